@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.18)
+file(STRINGS include/cknlab/base.h version REGEX "define CKN_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(cknlab VERSION ${version} LANGUAGES C
+        DESCRIPTION "Convolutional kernels on cyclic 1D domains: claims, norms and learning")
+
+option(CKN_TESTS "Build the tests and benchmarks (needs Criterion)" OFF)
+option(CKN_WERROR "Treat warnings as errors" OFF)
+option(CKN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+if(CKN_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g -O1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
+    -Wmissing-prototypes -Wcast-qual -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wdouble-promotion
+    $<$<BOOL:${CKN_WERROR}>:-Werror>)
+
+find_package(OpenMP REQUIRED)
+find_package(PkgConfig REQUIRED)
+# OpenBLAS comes before GSL, whose own CBLAS is many times slower.
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET openblas lapacke fftw3 gsl muparser jansson)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+set(band ${PROJECT_SOURCE_DIR}/src/kernel/band)
+set_source_files_properties(${band}/portable.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast")
+set_source_files_properties(${band}/avx2.c PROPERTIES COMPILE_OPTIONS
+                            "-ffp-contract=fast;-mavx2;-mfma")
+set_source_files_properties(${band}/avx512.c PROPERTIES COMPILE_OPTIONS
+                            "-ffp-contract=fast;-mavx512f")
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(REMOVE_ITEM library_sources ${band}/avx2.c ${band}/avx512.c)
+endif()
+
+# The command and the tests link the objects, so they run from anywhere and see internal names.
+add_library(core OBJECT ${library_sources})
+target_include_directories(core PUBLIC include src)
+target_compile_options(core PRIVATE ${warnings})
+target_link_libraries(core PUBLIC PkgConfig::DEPS OpenMP::OpenMP_C m)

@@ -1,0 +1,217 @@
+#include "base/complex_linalg.h"
+#include "base/linalg.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+#include <math.h>
+
+static const double complex ONE = 1;
+static const double complex ZERO = 0;
+
+ckn_cmat ckn_cmat_new(ckn_ctx *ctx, int rows, int cols)
+{
+    /* The zgemv of some OpenBLAS releases reads one stride past the end of a vector. */
+    const int size = ckn_count(ctx, (double)rows * cols + ckn_max(rows, cols));
+    double complex *data = CKN_NEW(ctx, double complex, size);
+    return data ? (ckn_cmat){rows, cols, data} : (ckn_cmat){0};
+}
+
+ckn_cmat ckn_cmat_from(ckn_ctx *ctx, ckn_mat real)
+{
+    const ckn_cmat out = ckn_cmat_new(ctx, real.rows, real.cols);
+    for (int i = 0; i < out.rows * out.cols; i++)
+        out.data[i] = real.data[i];
+    return out;
+}
+
+ckn_mat ckn_cmat_real(ckn_ctx *ctx, ckn_cmat a)
+{
+    const ckn_mat out = ckn_mat_new(ctx, a.rows, a.cols);
+    for (int i = 0; i < ckn_mat_size(out); i++)
+        out.data[i] = creal(a.data[i]);
+    return out;
+}
+
+ckn_cmat ckn_cmat_adjoint(ckn_ctx *ctx, ckn_cmat a)
+{
+    const ckn_cmat out = ckn_cmat_new(ctx, a.cols, a.rows);
+    for (int i = 0; i < out.rows; i++)
+        for (int j = 0; j < out.cols; j++)
+            CKN_AT(out, i, j) = conj(CKN_AT(a, j, i));
+    return out;
+}
+
+ckn_cmat ckn_cmat_rows(ckn_cmat a, int first, int count)
+{
+    if (!a.data || first + count > a.rows)
+        return (ckn_cmat){0};
+    return (ckn_cmat){count, a.cols, a.data + first * a.cols};
+}
+
+void ckn_cmat_put(ckn_cmat a, int row, int col, double complex factor, ckn_cmat block)
+{
+    for (int i = 0; a.data && i < block.rows; i++)
+        for (int j = 0; j < block.cols; j++)
+            CKN_AT(a, row + i, col + j) = factor * CKN_AT(block, i, j);
+}
+
+double ckn_cmat_norm(ckn_cmat a)
+{
+    return a.data ? cblas_dznrm2(a.rows * a.cols, a.data, 1) : 0;
+}
+
+double ckn_cmat_distance(ckn_cmat a, ckn_cmat b)
+{
+    double sum = 0;
+    for (int i = 0; b.data && i < a.rows * a.cols; i++)
+        sum += ckn_abs2(a.data[i] - b.data[i]);
+    return sqrt(sum);
+}
+
+static ckn_cmat product(ckn_ctx *ctx, ckn_cmat a, bool flip_a, ckn_cmat b, bool flip_b)
+{
+    const int inner = flip_a ? a.rows : a.cols;
+    const ckn_cmat out = ckn_cmat_new(ctx, flip_a ? a.cols : a.rows, flip_b ? b.rows : b.cols);
+    if (out.rows > 0 && out.cols > 0 && inner > 0)
+        cblas_zgemm(CblasRowMajor, flip_a ? CblasConjTrans : CblasNoTrans,
+                    flip_b ? CblasConjTrans : CblasNoTrans, out.rows, out.cols, inner, &ONE, a.data,
+                    a.cols, b.data, b.cols, &ZERO, out.data, out.cols);
+    return out;
+}
+
+ckn_cmat ckn_cmul(ckn_ctx *ctx, ckn_cmat a, ckn_cmat b)
+{
+    return product(ctx, a, false, b, false);
+}
+
+ckn_cmat ckn_cmul_hn(ckn_ctx *ctx, ckn_cmat a, ckn_cmat b)
+{
+    return product(ctx, a, true, b, false);
+}
+
+ckn_cmat ckn_cmul_nh(ckn_ctx *ctx, ckn_cmat a, ckn_cmat b)
+{
+    return product(ctx, a, false, b, true);
+}
+
+/* LAPACK sees the transpose, so its left and right vectors change places. */
+static int call_svd(bool divide, ckn_cmat a, ckn_csvd out, ckn_cmat left, double complex *work,
+                    int size, double *reals, int *integers)
+{
+    const int k = out.values.cols;
+    if (divide)
+        return LAPACKE_zgesdd_work(LAPACK_COL_MAJOR, 'S', a.cols, a.rows, a.data, a.cols,
+                                   out.values.data, out.right.data, a.cols, left.data, k, work,
+                                   size, reals, integers);
+    return LAPACKE_zgesvd_work(LAPACK_COL_MAJOR, 'S', 'S', a.cols, a.rows, a.data, a.cols,
+                               out.values.data, out.right.data, a.cols, left.data, k, work, size,
+                               reals);
+}
+
+static int run_svd(ckn_ctx *ctx, bool divide, ckn_cmat a, ckn_csvd out)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const double k = out.values.cols;
+    const double longer = ckn_max(a.rows, a.cols);
+    const ckn_cmat copy = ckn_cmat_new(ctx, a.rows, a.cols);
+    const ckn_cmat left = ckn_cmat_new(ctx, a.rows, out.values.cols);
+    double *reals = CKN_NEW(ctx, double, k *fmax(5 * k + 7, 2 * longer + 2 * k + 1));
+    int *integers = CKN_NEW(ctx, int, 8 * k);
+    double complex asked = 0;
+    ckn_cmat_put(copy, 0, 0, 1, a);
+    if (ckn_ok(ctx))
+        call_svd(divide, copy, out, left, &asked, -1, reals, integers);
+    const int size = ckn_lapack_workspace(ctx, creal(asked), 5 * k * k);
+    double complex *work = CKN_NEW(ctx, double complex, size + longer);
+    const int info = work ? call_svd(divide, copy, out, left, work, size, reals, integers) : 0;
+    ckn_cmat_put(out.left, 0, 0, 1, ckn_cmat_adjoint(ctx, left));
+    ckn_scope_end(ctx, scope);
+    return info;
+}
+
+ckn_csvd ckn_csvd_of(ckn_ctx *ctx, ckn_cmat a)
+{
+    const int k = ckn_min(a.rows, a.cols);
+    const ckn_csvd out = {ckn_cmat_new(ctx, k, a.rows), ckn_mat_new(ctx, 1, k),
+                          ckn_cmat_new(ctx, k, a.cols)};
+    if (ckn_ok(ctx) && k > 0 && run_svd(ctx, true, a, out) != 0)
+        ckn_lapack_ok(ctx, run_svd(ctx, false, a, out), "zgesvd");
+    return ckn_ok(ctx) ? out : (ckn_csvd){0};
+}
+
+static bool is_real(ckn_cmat a)
+{
+    for (int i = 0; i < a.rows * a.cols; i++)
+        if (cimag(a.data[i]) != 0)
+            return false;
+    return true;
+}
+
+static void hermitian_eigen(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)
+{
+    const int n = a.rows;
+    const int size = ckn_lapack_workspace(ctx, 2.0 * n * n + 80.0 * n + 8192, 0);
+    double complex *work = CKN_NEW(ctx, double complex, (double)size + n);
+    double *reals = CKN_NEW(ctx, double, size);
+    int *integers = CKN_NEW(ctx, int, 5 * n + 3);
+    if (!ckn_ok(ctx))
+        return;
+    /* LAPACK's eigenvalues rise, so those of -a fall. */
+    ckn_cmat_put(out.left, 0, 0, -1, a);
+    ckn_lapack_ok(ctx,
+                  LAPACKE_zheevd_work(LAPACK_COL_MAJOR, 'V', 'L', n, out.left.data, n,
+                                      out.values.data, work, size, reals, size, integers,
+                                      5 * n + 3),
+                  "zheevd");
+    for (int i = 0; i < n; i++)
+        out.values.data[i] = -out.values.data[i];
+}
+
+ckn_csvd ckn_ceigen_of(ckn_ctx *ctx, ckn_cmat hermitian)
+{
+    const int n = hermitian.rows;
+    const ckn_cmat vectors = ckn_cmat_new(ctx, n, n);
+    const ckn_csvd out = {vectors, ckn_mat_new(ctx, 1, n), vectors};
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    if (is_real(hermitian)) {
+        const ckn_eigen eigen = ckn_eigen_in_place(ctx, ckn_cmat_real(ctx, hermitian));
+        ckn_mat_put(ctx, out.values, 0, 0, eigen.values);
+        for (int i = 0; i < ckn_mat_size(eigen.vectors); i++)
+            vectors.data[i] = eigen.vectors.data[i];
+    } else {
+        hermitian_eigen(ctx, hermitian, out);
+    }
+    ckn_scope_end(ctx, scope);
+    return ckn_ok(ctx) ? out : (ckn_csvd){0};
+}
+
+ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a)
+{
+    /* Column by column this is conj(a) = Q R P^T, so a^+ = P conj(R)^-1 Q^T. */
+    const ckn_cmat q = ckn_cmat_adjoint(ctx, a);
+    const ckn_cmat r = ckn_cmat_new(ctx, a.cols, a.cols);
+    const ckn_cmat inverse = ckn_cmat_new(ctx, a.cols, a.rows);
+    const int size = 66 * (a.cols + 1);
+    double complex *work = CKN_NEW(ctx, double complex, size + a.rows);
+    double complex *reflectors = CKN_NEW(ctx, double complex, a.cols);
+    double *reals = CKN_NEW(ctx, double, 2 * a.cols);
+    int *pivots = CKN_NEW(ctx, int, a.cols);
+    if (!ckn_ok(ctx) || a.cols == 0)
+        return inverse;
+    const int info = LAPACKE_zgeqp3_work(LAPACK_COL_MAJOR, a.rows, a.cols, q.data, a.rows, pivots,
+                                         reflectors, work, size, reals);
+    for (int i = 0; i < a.cols; i++)
+        for (int j = i; j < a.cols; j++)
+            CKN_AT(r, i, j) = conj(CKN_AT(q, j, i));
+    if (!ckn_lapack_ok(ctx, info, "zgeqp3") ||
+        !ckn_lapack_ok(ctx,
+                       LAPACKE_zungqr_work(LAPACK_COL_MAJOR, a.rows, a.cols, a.cols, q.data, a.rows,
+                                           reflectors, work, size),
+                       "zungqr"))
+        return (ckn_cmat){0};
+    cblas_ztrsm(CblasRowMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, q.rows, q.cols,
+                &ONE, r.data, r.cols, q.data, q.cols);
+    for (int i = 0; i < a.cols; i++)
+        ckn_cmat_put(inverse, pivots[i] - 1, 0, 1, ckn_cmat_rows(q, i, 1));
+    return inverse;
+}

@@ -1,0 +1,55 @@
+/* The context's side that only the library and the command use. */
+#ifndef CKN_BASE_CONTEXT_H
+#define CKN_BASE_CONTEXT_H
+
+#include <cknlab/base.h>
+
+/* Zeroed memory, or NULL once the context has failed. The count is a double so that a product of
+ * sizes cannot overflow before it is checked. */
+void *ckn_alloc(ckn_ctx *ctx, double count, size_t size);
+#define CKN_NEW(ctx, type, count) ((type *)ckn_alloc(ctx, count, sizeof(type)))
+/* Resizes a block, which stays in the scope that made it. NULL on failure; the old block lives. */
+void *ckn_grow(ckn_ctx *ctx, void *block, size_t bytes);
+/* Hands over another library's object. False, with the object released, on failure. */
+bool ckn_adopt(ckn_ctx *ctx, void *object, void (*release)(void *));
+/* Ends the scope but for the block that result points to. Returns an empty matrix on failure. */
+ckn_mat ckn_scope_keep(ckn_ctx *ctx, ckn_scope scope, ckn_mat result);
+
+/* True when the context is sound and the argument is not NULL; fails otherwise. */
+bool ckn_given(ckn_ctx *ctx, const void *argument, const char *name);
+/* True when so many more bytes fit in the limit; fails otherwise. */
+bool ckn_fits(ckn_ctx *ctx, double bytes, const char *what, const char *remedy);
+/* A product of sizes as an int, or 0 and a failure when it is too large. */
+int ckn_count(ckn_ctx *ctx, double product);
+
+int ckn_threads(const ckn_ctx *ctx);
+void ckn_progress(ckn_ctx *ctx, const char *task, double fraction);
+/* Makes the allocation fail that comes after so many more, to test the paths of failure. */
+void ckn_ctx_starve(ckn_ctx *ctx, long allocations);
+
+/* The representative of a position in 0 ... n - 1. */
+static inline int ckn_wrap(long position, int n)
+{
+    const int rest = (int)(position % n);
+    return rest < 0 ? rest + n : rest;
+}
+
+static inline int ckn_min(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int ckn_max(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* The distance of two positions on the circle. */
+static inline int ckn_distance(long u, long v, int n)
+{
+    return ckn_min(ckn_wrap(u - v, n), ckn_wrap(v - u, n));
+}
+
+#define CKN_LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#endif

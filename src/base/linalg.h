@@ -1,0 +1,49 @@
+/* Real linear algebra through OpenBLAS and LAPACKE. Input that is not finite is an error. */
+#ifndef CKN_BASE_LINALG_H
+#define CKN_BASE_LINALG_H
+
+#include "base/matrix.h"
+
+ckn_mat ckn_mul(ckn_ctx *ctx, ckn_mat a, ckn_mat b);    /* a b */
+ckn_mat ckn_mul_tn(ckn_ctx *ctx, ckn_mat a, ckn_mat b); /* a^T b */
+ckn_mat ckn_mul_nt(ckn_ctx *ctx, ckn_mat a, ckn_mat b); /* a b^T */
+
+/* a = left diag(values) right, thin, with the values falling. */
+typedef struct {
+    ckn_mat left, values, right;
+} ckn_svd;
+ckn_svd ckn_svd_of(ckn_ctx *ctx, ckn_mat a);
+ckn_mat ckn_singular_values(ckn_ctx *ctx, ckn_mat a);
+double ckn_operator_norm(ckn_ctx *ctx, ckn_mat a);
+
+/* Row i of vectors belongs to values.data[i]; the values fall. */
+typedef struct {
+    ckn_mat values, vectors;
+} ckn_eigen;
+ckn_eigen ckn_eigen_of(ckn_ctx *ctx, ckn_mat symmetric);
+/* The same, with the matrix's own memory turned into the vectors. */
+ckn_eigen ckn_eigen_in_place(ckn_ctx *ctx, ckn_mat symmetric);
+/* (a + ridge * largest eigenvalue)^power, leaving out eigenvalues at rounding level. */
+ckn_mat ckn_symmetric_power(ckn_ctx *ctx, ckn_mat a, double ridge, double power);
+
+/* The size, relative to the largest, under which a singular value is rounding. */
+double ckn_rounding_level(int rows, int cols);
+/* How many of the falling values exceed the level times the first. */
+int ckn_rank(ckn_mat values, double level);
+/* The pseudo-inverse that keeps so many singular values. */
+ckn_mat ckn_svd_inverse(ckn_ctx *ctx, ckn_svd svd, int rank);
+ckn_mat ckn_pinv(ckn_ctx *ctx, ckn_mat a);
+/* (I + a)^-1 b, for a positive semi-definite a. */
+ckn_mat ckn_solve_shifted(ckn_ctx *ctx, ckn_mat a, ckn_mat b);
+/* The triangle R of the thin factorisation a = Q R. */
+ckn_mat ckn_qr_triangle(ckn_ctx *ctx, ckn_mat a);
+/* Multiplies row i by factors[i], in place. */
+void ckn_scale_rows(ckn_mat a, const double *factors);
+
+void ckn_linalg_set_threads(int threads);
+/* Fails unless LAPACK's status is 0. */
+bool ckn_lapack_ok(ckn_ctx *ctx, int info, const char *routine);
+/* The workspace that a query to LAPACK asked for, refusing sizes past its 32-bit integers. */
+int ckn_lapack_workspace(ckn_ctx *ctx, double asked, double at_least);
+
+#endif

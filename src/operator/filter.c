@@ -1,0 +1,161 @@
+#include "operator/filter.h"
+#include "base/text.h"
+#include "operator/op.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+static int whole(ckn_ctx *ctx, const char *word, const char *what, int least, const char *example)
+{
+    int value = 0;
+    if (!ckn_parse_int(word, &value) || value < least || value > CKN_MAX_LENGTH)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "the filter's %s '%.40s' is out of range; use a whole number from %d to %d, as in "
+                 "%s",
+                 what, word, least, CKN_MAX_LENGTH, example);
+    return ckn_ok(ctx) ? value : least;
+}
+
+static ckn_filter gaussian(ckn_ctx *ctx, ckn_words words)
+{
+    ckn_filter filter = {.kind = words.count == 2 ? CKN_FILTER_GAUSS : CKN_FILTER_CUT_GAUSS};
+    if (!ckn_parse_real(words.items[1], &filter.sigma) || filter.sigma < 1e-6 || filter.sigma > 1e6)
+        ckn_fail(
+            ctx, CKN_ERR_INPUT,
+            "the Gaussian's sigma '%.40s' must be positive, from 1e-6 to 1e6, as in gauss:1.5; "
+            "use dirac for no pooling",
+            words.items[1]);
+    if (words.count == 3)
+        filter.width = 2 * whole(ctx, words.items[2], "radius", 0, "gauss:1.5:3") + 1;
+    return filter;
+}
+
+static ckn_filter listed(ckn_ctx *ctx, ckn_words words)
+{
+    const ckn_mat taps = ckn_mat_new(ctx, 1, words.count - 1);
+    for (int i = 0; i < taps.cols; i++)
+        if (!ckn_parse_real(words.items[i + 1], &taps.data[i]))
+            ckn_fail(ctx, CKN_ERR_INPUT,
+                     "the tap '%.40s' is not a finite number; write taps as in taps:1:2:1",
+                     words.items[i + 1]);
+    if (ckn_mat_max(taps) < 1e-30 || ckn_mat_max(taps) > 1e30)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "the largest tap is %g; scale the taps so that it lies between 1e-30 and 1e30",
+                 ckn_mat_max(taps));
+    return (ckn_filter){.kind = CKN_FILTER_TAPS, .width = taps.cols, .taps = taps.data};
+}
+
+static ckn_filter from_words(ckn_ctx *ctx, ckn_words words, const char *text)
+{
+    const char *name = words.items[0];
+    if (strcmp(name, "dirac") == 0 && words.count == 1)
+        return (ckn_filter){.kind = CKN_FILTER_BOX, .width = 1};
+    if (strcmp(name, "global") == 0 && words.count == 1)
+        return (ckn_filter){.kind = CKN_FILTER_GLOBAL};
+    if (strcmp(name, "box") == 0 && words.count == 2)
+        return (ckn_filter){.kind = CKN_FILTER_BOX,
+                            .width = whole(ctx, words.items[1], "width", 1, "box:3")};
+    if (strcmp(name, "gauss") == 0 && (words.count == 2 || words.count == 3))
+        return gaussian(ctx, words);
+    if (strcmp(name, "ckn") == 0 && words.count == 2) {
+        const int radius = whole(ctx, words.items[1], "radius", 1, "ckn:2");
+        return (ckn_filter){
+            .kind = CKN_FILTER_CUT_GAUSS, .width = 2 * radius + 1, .sigma = radius / M_SQRT2};
+    }
+    if (strcmp(name, "taps") == 0 && words.count >= 2)
+        return listed(ctx, words);
+    ckn_fail(ctx, CKN_ERR_INPUT,
+             "unknown filter '%.60s'; use dirac, box:W, gauss:SIGMA, gauss:SIGMA:R, ckn:R, global "
+             "or taps:a:b:...",
+             text);
+    return (ckn_filter){0};
+}
+
+const ckn_filter *ckn_filter_parse(ckn_ctx *ctx, const char *text)
+{
+    if (!ckn_given(ctx, text, "filter"))
+        return NULL;
+    const ckn_words words = ckn_split(ctx, text, ':');
+    ckn_filter *filter = CKN_NEW(ctx, ckn_filter, 1);
+    if (!filter)
+        return NULL;
+    *filter = from_words(ctx, words, text);
+    filter->text = ckn_format(ctx, "%s", text);
+    return ckn_ok(ctx) ? filter : NULL;
+}
+
+static double tap(const ckn_filter *filter, int offset, int index)
+{
+    switch (filter->kind) {
+    case CKN_FILTER_GAUSS:
+    case CKN_FILTER_CUT_GAUSS:
+        return exp(-0.5 * (offset / filter->sigma) * (offset / filter->sigma));
+    case CKN_FILTER_TAPS:
+        return filter->taps[index];
+    case CKN_FILTER_BOX:
+    case CKN_FILTER_GLOBAL:
+        break;
+    }
+    return 1;
+}
+
+/* The taps before they are wrapped. A Gaussian underflows past 38 sigma, and one wider than twice
+ * the circle is flat to the last bit. */
+static int unwrapped_width(const ckn_filter *filter, int n, bool *flat)
+{
+    *flat = filter->kind == CKN_FILTER_GLOBAL ||
+            (filter->kind == CKN_FILTER_GAUSS && filter->sigma > 2.0 * n);
+    if (*flat)
+        return n;
+    return filter->kind == CKN_FILTER_GAUSS ? 2 * (int)(37.5 * filter->sigma) + 1 : filter->width;
+}
+
+ckn_taps ckn_filter_taps(ckn_ctx *ctx, const ckn_filter *filter, int n)
+{
+    if (!ckn_given(ctx, filter, "filter") || !ckn_length_check(ctx, n))
+        return (ckn_taps){0};
+    bool flat = false;
+    const int width = unwrapped_width(filter, n, &flat);
+    const int count = ckn_min(width, n);
+    const ckn_taps taps = {-((count - 1) / 2), count, CKN_NEW(ctx, double, count)};
+    if (!taps.values)
+        return (ckn_taps){0};
+    long double sum = 0;
+    for (int i = 0; i < width; i++) {
+        const int offset = i - (width - 1) / 2;
+        const double value = flat ? 1 : tap(filter, offset, i);
+        taps.values[ckn_wrap(offset - taps.first, n)] += value;
+        sum += value;
+    }
+    for (int i = 0; filter->kind != CKN_FILTER_TAPS && i < count; i++)
+        taps.values[i] /= (double)sum;
+    return taps;
+}
+
+ckn_mat ckn_filter_values(ckn_ctx *ctx, const ckn_filter *filter, int n)
+{
+    const ckn_taps taps = ckn_filter_taps(ctx, filter, n);
+    const ckn_mat values = ckn_mat_new(ctx, 1, n);
+    for (int i = 0; values.data && i < taps.count; i++)
+        values.data[ckn_wrap(taps.first + i, n)] = taps.values[i];
+    return values;
+}
+
+static bool whole_after(const ckn_filter *filter, double scale, double largest)
+{
+    for (int i = 0; i < filter->width; i++) {
+        const double scaled = fabs(filter->taps[i]) * scale;
+        if (scaled > largest || fabs(scaled - round(scaled)) > 2 * DBL_EPSILON * scaled)
+            return false;
+    }
+    return true;
+}
+
+bool ckn_filter_is_decimal(const ckn_filter *filter, double largest)
+{
+    for (int power = -30; filter->kind == CKN_FILTER_TAPS && power <= 40; power++)
+        if (whole_after(filter, pow(10, power), largest))
+            return true;
+    return false;
+}
