@@ -1,0 +1,160 @@
+/* Explicit feature maps: M, and Psi from P, M and A. */
+#include "base/linalg.h"
+#include "kernel/arch.h"
+
+#include <math.h>
+#include <string.h>
+
+double ckn_kernel_dimension(const ckn_kernel *kernel, int patch_dimension)
+{
+    double count = kernel->degree < 0 ? HUGE_VAL : 0;
+    for (int j = 0; j <= kernel->degree; j++)
+        if (ckn_kappa_coefficient(kernel, j) > 0)
+            count += pow(patch_dimension, j);
+    return count;
+}
+
+void ckn_tensor_powers(const ckn_kernel *kernel, const double *z, int dimension,
+                       const double *weights, double *features)
+{
+    for (int j = 0; j <= kernel->degree; j++) {
+        if (ckn_kappa_coefficient(kernel, j) == 0)
+            continue;
+        int size = 1;
+        features[0] = weights[j];
+        for (int factor = 0; factor < j; factor++, size *= dimension)
+            for (int i = size * dimension - 1; i >= 0; i--)
+                features[i] = features[i / dimension] * z[i % dimension];
+        features += size;
+    }
+}
+
+/* phi(z) = (sqrt(b_j) |z|^(homogeneity - j) z (x) ... (x) z)_j */
+static ckn_mat tensor_features(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat patches)
+{
+    const int size = (int)ckn_kernel_dimension(kernel, patches.cols);
+    const ckn_mat features = ckn_mat_new(ctx, patches.rows, size);
+    double weights[CKN_MAX_DEGREE + 1];
+    for (int i = 0; i < features.rows; i++) {
+        const double norm = ckn_mat_norm(ckn_mat_rows(patches, i, 1));
+        if (norm == 0)
+            continue;
+        for (int j = 0; j <= kernel->degree; j++)
+            weights[j] = sqrt(ckn_kappa_coefficient(kernel, j)) *
+                         pow(norm, ckn_kernel_homogeneity(kernel) - j);
+        ckn_tensor_powers(kernel, ckn_mat_row(patches, i), patches.cols, weights,
+                          ckn_mat_row(features, i));
+    }
+    return features;
+}
+
+/* Copies the distinct rows to the top of `distinct`, and says which one each row equals. */
+static int find_distinct(ckn_mat patches, ckn_mat distinct, int *which)
+{
+    const size_t bytes = (size_t)patches.cols * sizeof(double);
+    int count = 0;
+    for (int i = 0; i < patches.rows; i++) {
+        const ckn_mat row = ckn_mat_rows(patches, i, 1);
+        int j = 0;
+        while (j < count && memcmp(row.data, ckn_mat_row(distinct, j), bytes) != 0)
+            j++;
+        if (j == CKN_MAX_SIGNALS_ENUMERATED)
+            return j + 1;
+        if (j == count)
+            memcpy(ckn_mat_row(distinct, count++), row.data, bytes);
+        which[i] = j;
+    }
+    return count;
+}
+
+static ckn_mat factored_features(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat patches)
+{
+    ckn_mat distinct = ckn_mat_new(ctx, patches.rows, patches.cols);
+    int *which = CKN_NEW(ctx, int, patches.rows);
+    if (!ckn_ok(ctx))
+        return (ckn_mat){0};
+    distinct.rows = find_distinct(patches, distinct, which);
+    if (distinct.rows > CKN_MAX_SIGNALS_ENUMERATED)
+        ckn_fail(ctx, CKN_ERR_LIMIT,
+                 "explicit features of %s are limited to %d distinct patches; use fewer or shorter "
+                 "signals",
+                 kernel->text, CKN_MAX_SIGNALS_ENUMERATED);
+    const ckn_eigen gram =
+        ckn_eigen_in_place(ctx, ckn_kernel_matrix(ctx, kernel, distinct, distinct));
+    const int rank = ckn_rank(gram.values, 4 * DBL_EPSILON);
+    const ckn_mat features = ckn_mat_new(ctx, patches.rows, ckn_max(rank, 1));
+    for (int i = 0; i < features.rows; i++)
+        for (int j = 0; j < rank; j++)
+            CKN_AT(features, i, j) = sqrt(gram.values.data[j]) * CKN_AT(gram.vectors, j, which[i]);
+    return features;
+}
+
+ckn_mat ckn_kernel_features(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat patches)
+{
+    if (!ckn_given(ctx, kernel, "kernel") || !ckn_given(ctx, patches.data, "matrix of patches"))
+        return (ckn_mat){0};
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat features = ckn_kernel_dimension(kernel, patches.cols) <= CKN_MAX_TENSOR_FEATURES
+                                 ? tensor_features(ctx, kernel, patches)
+                                 : factored_features(ctx, kernel, patches);
+    if (!ckn_mat_finite(features))
+        ckn_fail(ctx, CKN_ERR_NUMERIC, "the features overflow float64; rescale the signals");
+    return ckn_scope_keep(ctx, scope, features);
+}
+
+ckn_signals ckn_patches(ckn_ctx *ctx, ckn_patch patch, ckn_signals x)
+{
+    const ckn_signals spread = ckn_op_apply_each(ctx, ckn_op_patch(ctx, x.length, patch), x);
+    return ckn_mat_signals(ckn_signals_mat(spread), x.length);
+}
+
+ckn_signals ckn_map_positions(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_signals patches)
+{
+    const ckn_mat features = ckn_kernel_features(ctx, kernel, ckn_positions(patches));
+    if (!features.data)
+        return (ckn_signals){0};
+    return (ckn_signals){patches.count, patches.length, features.cols, features.data};
+}
+
+ckn_signals ckn_feature_map(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x)
+{
+    if (!ckn_given(ctx, arch, "architecture") || !ckn_signals_check(ctx, x, ckn_arch_length(arch)))
+        return (ckn_signals){0};
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    for (int l = 0; l < arch->depth; l++) {
+        const ckn_layer layer = arch->layers[l];
+        x = ckn_map_positions(ctx, layer.kernel, ckn_patches(ctx, layer.patch, x));
+        x = ckn_op_apply_each(ctx, ckn_layer_pool(ctx, layer), x);
+    }
+    return ckn_mat_signals(ckn_scope_keep(ctx, scope, ckn_signals_mat(x)), x.length);
+}
+
+static void check_letters(ckn_ctx *ctx, ckn_mat alphabet)
+{
+    const int letters = ckn_mat_size(alphabet);
+    if (letters < 2 || !ckn_mat_finite(alphabet))
+        ckn_fail(ctx, CKN_ERR_INPUT, "an alphabet needs two or more finite letters, such as -1,1");
+    for (int i = 0; i < letters && ckn_ok(ctx); i++)
+        for (int j = 0; j < i; j++)
+            if (alphabet.data[i] == alphabet.data[j])
+                ckn_fail(ctx, CKN_ERR_INPUT, "the alphabet has the letter %g twice; list it once",
+                         alphabet.data[i]);
+}
+
+ckn_signals ckn_signals_enumerate(ckn_ctx *ctx, int length, ckn_mat alphabet)
+{
+    const int letters = ckn_mat_size(alphabet);
+    const double count = pow(letters, length);
+    if (ckn_length_check(ctx, length) && count > CKN_MAX_SIGNALS_ENUMERATED)
+        ckn_fail(ctx, CKN_ERR_LIMIT,
+                 "%d letters at length %d give more than the limit of %d signals; use fewer "
+                 "letters, or a length of at most %d",
+                 letters, length, CKN_MAX_SIGNALS_ENUMERATED,
+                 (int)(log(CKN_MAX_SIGNALS_ENUMERATED + 0.5) / log(letters)));
+    check_letters(ctx, alphabet);
+    const ckn_mat all = ckn_mat_new(ctx, ckn_count(ctx, count), length);
+    for (int i = 0; i < all.rows; i++)
+        for (int u = length - 1, rest = i; u >= 0; u--, rest /= letters)
+            CKN_AT(all, i, u) = alphabet.data[rest % letters];
+    return ckn_mat_signals(all, length);
+}

@@ -1,0 +1,77 @@
+/* Gram matrices: shares the pairs of signals out among the threads. */
+#include "kernel/band/runner.h"
+#include "kernel/plain.h"
+
+#include <omp.h>
+
+typedef struct {
+    ckn_band_runner runner;
+    ckn_packed x, y;
+    bool symmetric;
+    ckn_mat gram;
+} gram_job;
+
+static void fill_entries(const gram_job *job, int i, int pack)
+{
+    const ckn_band_plan *plan = job->runner.plan;
+    const int lanes = job->runner.engine->lanes;
+    const double *terms =
+        ckn_band_run(&job->runner, &job->x, i, &job->y, pack, CKN_EVERY_SEPARATION);
+    for (int lane = 0; lane < lanes; lane++) {
+        const int j = pack * lanes + lane;
+        if (j >= job->gram.cols || (job->symmetric && j < i))
+            continue;
+        double trace = 0;
+        for (int w = 0; w < plan->stages[plan->depth - 1].outputs; w++)
+            trace += terms[w * lanes + lane];
+        CKN_AT(job->gram, i, j) = ckn_band_unscale(&job->x, i, &job->y, j, trace);
+        if (job->symmetric)
+            CKN_AT(job->gram, j, i) = CKN_AT(job->gram, i, j);
+    }
+}
+
+/* Each entry is one thread's work from start to end, so their number cannot change it. */
+static void fill(ckn_ctx *ctx, const gram_job *job)
+{
+    const int lanes = job->runner.engine->lanes;
+    const int rows_a_task = ckn_max(1, ckn_min(32, job->x.count / 64));
+    const int tasks_a_pack = (job->x.count - 1) / rows_a_task + 1;
+    const int tasks = tasks_a_pack * job->y.packs;
+#pragma omp parallel for num_threads(job->runner.threads) schedule(dynamic)
+    for (int task = 0; task < tasks; task++) {
+        const int pack = task / tasks_a_pack;
+        const int first = task % tasks_a_pack * rows_a_task;
+        const int rows = job->symmetric ? ckn_min(job->x.count, (pack + 1) * lanes) : job->x.count;
+        for (int i = first; i < ckn_min(first + rows_a_task, rows); i++)
+            fill_entries(job, i, pack);
+        const double share = (double)task / tasks;
+        if (omp_get_thread_num() == 0 && first < rows)
+            ckn_progress(ctx, "Gram matrix", job->symmetric ? share * share : share);
+    }
+    ckn_progress(ctx, "Gram matrix", 1);
+}
+
+ckn_mat ckn_gram_on(ckn_ctx *ctx, const ckn_band_engine *engine, const ckn_arch *arch,
+                    ckn_gram_kind kind, ckn_signals x, const ckn_signals *y)
+{
+    const int columns = y ? y->count : x.count;
+    if (!ckn_gram_check(ctx, arch, kind, x, y) ||
+        !ckn_fits(ctx, 8.0 * x.count * columns, "the Gram matrix", "use fewer signals"))
+        return (ckn_mat){0};
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    gram_job job = {.symmetric = !y, .gram = ckn_mat_new(ctx, x.count, columns)};
+    job.runner = ckn_band_runner_new(ctx, engine, arch, kind, x.channels);
+    job.x = ckn_band_pack(ctx, &job.runner, x);
+    job.y = y ? ckn_band_pack(ctx, &job.runner, *y) : job.x;
+    if (ckn_ok(ctx)) {
+        fill(ctx, &job);
+        ckn_band_check_range(ctx, &job.x, &job.y, job.gram);
+    }
+    return ckn_scope_keep(ctx, scope, job.gram);
+}
+
+ckn_mat ckn_gram(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, ckn_signals x,
+                 const ckn_signals *y)
+{
+    return ckn_gram_on(ctx, ckn_band_engine_at(0), arch, kind, x, y);
+}

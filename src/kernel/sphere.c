@@ -1,0 +1,57 @@
+/* Eigenvalues of patch kernels on the sphere. Closed forms keep their relative accuracy far below
+ * the level at which quadrature gives only rounding. */
+#include "kernel/patch_kernel.h"
+
+#include <gsl/gsl_sf_gamma.h>
+#include <math.h>
+
+/* log |E[t^j P_k(t)]|, for t a coordinate of a uniform point and j - k even. The same expression
+ * with j = 1 gives twice the coefficient of max(t, 0) for every even k. */
+static double log_moment(int d, int j, int k)
+{
+    return gsl_sf_lngamma(0.5 * d) + gsl_sf_lngamma(j + 1) - j * M_LN2 -
+           gsl_sf_lngamma(0.5 * (j - k) + 1) - gsl_sf_lngamma(0.5 * (j + k + d));
+}
+
+static double eigenvalue(const ckn_kernel *kernel, int d, int k)
+{
+    /* kappa = 2 d E[max(<w, z>, 0) max(<w, z'>, 0)] over w on the sphere */
+    if (kernel->kind == CKN_KERNEL_RELU)
+        return k > 1 && k % 2 ? 0 : 0.5 * d * exp(2 * log_moment(d, 1, k));
+    /* The coefficients of exp are Poisson probabilities, negligible far above their mean. */
+    const int last = kernel->kind == CKN_KERNEL_EXP
+                         ? k + 60 + (int)(kernel->rate + 12 * sqrt(kernel->rate))
+                         : kernel->degree;
+    double sum = 0;
+    for (int j = k; j <= last; j += 2)
+        sum += ckn_kappa_coefficient(kernel, j) * exp(log_moment(d, j, k));
+    return sum;
+}
+
+static double multiplicity(int d, int k)
+{
+    if (k < 2)
+        return k == 0 ? 1 : d;
+    if (d == 1)
+        return 0;
+    const double choose = exp(gsl_sf_lnchoose((unsigned)(k + d - 3), (unsigned)(k - 1)));
+    return round(choose * (2 * k + d - 2) / k);
+}
+
+ckn_mat ckn_kernel_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dimension, int degrees)
+{
+    enum { MOST_DIMENSIONS = 256, MOST_DEGREES = 1024 };
+    ckn_given(ctx, kernel, "kernel");
+    if (dimension < 1 || dimension > MOST_DIMENSIONS || degrees < 1 || degrees > MOST_DEGREES)
+        ckn_fail(ctx, CKN_ERR_LIMIT,
+                 "%d degrees in dimension %d are out of range; use 1 to %d degrees and a dimension "
+                 "from 1 to %d",
+                 degrees, dimension, MOST_DEGREES, MOST_DIMENSIONS);
+    const ckn_mat spectrum = ckn_mat_new(ctx, degrees, 2);
+    for (int k = 0; k < spectrum.rows; k++) {
+        CKN_AT(spectrum, k, 1) = multiplicity(dimension, k);
+        if (CKN_AT(spectrum, k, 1) > 0)
+            CKN_AT(spectrum, k, 0) = eigenvalue(kernel, dimension, k);
+    }
+    return spectrum;
+}

@@ -1,0 +1,19 @@
+/* Splits the squared norm of f = sum_i alpha_i K(x_i, .) among the last layer's features. */
+#ifndef CKN_KERNEL_SPLIT_H
+#define CKN_KERNEL_SPLIT_H
+
+#include "kernel/arch.h"
+
+typedef struct {
+    ckn_mat by_position; /* a row for each output: its first sample, and its part */
+    ckn_mat
+        by_distance; /* a row for each |p - q| in samples; empty unless the layer is quadratic */
+} ckn_split_parts;
+
+/* The table for these parts, with all of them still 0. */
+ckn_split_parts ckn_split_parts_new(ckn_ctx *ctx, const ckn_arch *arch);
+/* alpha has a row for each signal. The parts of its columns are added up. */
+ckn_split_parts ckn_split_norm(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind,
+                               ckn_signals x, ckn_mat alpha);
+
+#endif
