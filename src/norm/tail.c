@@ -1,0 +1,121 @@
+#include "norm/tail.h"
+
+#include <math.h>
+
+ckn_tail ckn_tail_of(ckn_ctx *ctx, const ckn_arch *arch)
+{
+    if (!ckn_ok(ctx))
+        return (ckn_tail){0};
+    int first = arch->depth - 1;
+    while (first > 0 && ckn_kernel_is_linear(arch->layers[first].kernel))
+        first--;
+    const int m = arch->layers[first].length;
+    const ckn_tail tail = {first, m, m / ckn_layer_output(ckn_arch_last(arch)),
+                           ckn_filter_symbol(ctx, arch->layers[first].pool, m)};
+    for (int l = first + 1; l < arch->depth; l++) {
+        const ckn_layer layer = arch->layers[l];
+        const ckn_symbol *symbol = ckn_filter_symbol(ctx, layer.pool, layer.length);
+        for (int k = 0; symbol && k < m; k++) {
+            const ckn_symbol factor = symbol[k % layer.length];
+            tail.gains[k].log_size += factor.log_size;
+            tail.gains[k].phase *= factor.phase;
+            tail.gains[k].error += factor.error;
+        }
+    }
+    return ckn_ok(ctx) ? tail : (ckn_tail){0};
+}
+
+/* Values between 1 and 2 that obey no small algebraic relation. */
+static double generic(int index)
+{
+    return 1.5 + 0.5 * sin(1 + index * (index + M_SQRT2));
+}
+
+static const double *generic_like(ckn_ctx *ctx, const double *values, int count)
+{
+    double *out = CKN_NEW(ctx, double, count);
+    for (int i = 0; out && i < count; i++)
+        out[i] = values[i] == 0 ? 0 : generic(i);
+    return out;
+}
+
+static bool spread_over(const double *values, int count, double ratio)
+{
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < count; j++)
+            if (values[j] != 0 && fabs(values[i]) > ratio * fabs(values[j]))
+                return true;
+    return false;
+}
+
+static const ckn_filter *tame_filter(ckn_ctx *ctx, const ckn_filter *filter)
+{
+    ckn_filter tame = *filter;
+    const int radius = filter->width / 2;
+    if (filter->kind == CKN_FILTER_GAUSS)
+        tame.sigma = 0.7;
+    if (filter->kind == CKN_FILTER_CUT_GAUSS && radius > 0)
+        tame.sigma = radius / M_SQRT2;
+    if (filter->taps &&
+        (!ckn_filter_is_decimal(filter, 100) || spread_over(filter->taps, filter->width, 10)))
+        tame.taps = generic_like(ctx, filter->taps, filter->width);
+    if (tame.sigma == filter->sigma && tame.taps == filter->taps)
+        return filter;
+    ckn_filter *copy = CKN_NEW(ctx, ckn_filter, 1);
+    if (copy)
+        *copy = tame;
+    return copy;
+}
+
+static const ckn_kernel *tame_kernel(ckn_ctx *ctx, const ckn_kernel *kernel)
+{
+    if (kernel->kind == CKN_KERNEL_EXP && (kernel->rate < 2 || kernel->rate > 6))
+        return ckn_kernel_parse(ctx, "exp:0.6");
+    if (!kernel->series || !spread_over(kernel->series, kernel->degree + 1, 10))
+        return kernel;
+    ckn_kernel *copy = CKN_NEW(ctx, ckn_kernel, 1);
+    if (copy) {
+        *copy = *kernel;
+        copy->series = generic_like(ctx, kernel->series, kernel->degree + 1);
+    }
+    return copy;
+}
+
+const ckn_arch *ckn_tame(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail)
+{
+    ckn_arch *tame = CKN_NEW(ctx, ckn_arch, 1);
+    if (!tame)
+        return NULL;
+    *tame = *arch;
+    bool changed = false;
+    for (int l = 0; l <= tail->first; l++) {
+        ckn_layer *layer = &tame->layers[l];
+        layer->kernel = tame_kernel(ctx, layer->kernel);
+        if (l < tail->first)
+            layer->pool = tame_filter(ctx, layer->pool);
+        changed |= layer->kernel != arch->layers[l].kernel || layer->pool != arch->layers[l].pool;
+    }
+    return changed ? tame : arch;
+}
+
+ckn_mat ckn_tame_alphabet(ckn_ctx *ctx, ckn_mat alphabet)
+{
+    const int letters = ckn_mat_size(alphabet);
+    const double largest = ckn_mat_max(alphabet);
+    double closest = HUGE_VAL;
+    bool whole = true;
+    for (int i = 0; i < letters; i++) {
+        for (int j = 0; j < i; j++)
+            closest = fmin(closest, fabs(alphabet.data[i] - alphabet.data[j]));
+        const double steps = 60 * alphabet.data[i] / largest;
+        whole &= fabs(steps - round(steps)) < 1e-13 * fabs(steps) || steps == 0;
+    }
+    if (whole && largest <= 6 * closest)
+        return alphabet;
+    const ckn_mat tame = ckn_mat_new(ctx, 1, letters);
+    for (int i = 0; i < tame.cols; i++) {
+        const int step = i / 2;
+        tame.data[i] = alphabet.data[i] == 0 ? 0 : (i % 2 ? 1 : -1) * (step + generic(i) / 2);
+    }
+    return tame;
+}
