@@ -1,0 +1,56 @@
+/* What a fitted model holds. */
+#ifndef CKN_LEARN_MODEL_H
+#define CKN_LEARN_MODEL_H
+
+#include "base/linalg.h"
+#include "kernel/arch.h"
+
+#include <cknlab/learn.h>
+
+/* Mairal's approximation: each layer projects its features on those of a few unit patches. */
+typedef struct {
+    ckn_mat anchors[CKN_MAX_LAYERS];     /* an anchor a row */
+    ckn_mat projections[CKN_MAX_LAYERS]; /* k(anchors, anchors)^(-1/2) */
+} ckn_nystrom;
+
+struct ckn_model {
+    ckn_model_info info;
+    double offset;             /* the mean target of a regression */
+    double invariance_penalty; /* its part of the squared norm */
+    ckn_mat patch_mean, whitening;
+    ckn_nystrom nystrom;
+    ckn_mat support;      /* the prepared signals of an exact model, one a row */
+    ckn_mat coefficients; /* a row for each of them, or for each Nystrom feature */
+};
+
+static inline bool ckn_model_is_exact(const ckn_model *model)
+{
+    return model->info.options.nystrom[0] == 0;
+}
+
+/* Resampling, differences and, once it is fitted, whitening. */
+ckn_signals ckn_prepare(ckn_ctx *ctx, const ckn_model *model, ckn_signals x);
+void ckn_fit_whitening(ckn_ctx *ctx, ckn_model *model, ckn_signals x);
+/* The architecture that prepared signals go through: whitened patches are its channels. */
+const ckn_arch *ckn_prepared_arch(ckn_ctx *ctx, const ckn_model *model);
+
+ckn_nystrom ckn_nystrom_fit(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x, const int *sizes,
+                            unsigned long seed);
+/* A row for each signal; the anchors run fastest within a position. */
+ckn_mat ckn_nystrom_features(ckn_ctx *ctx, const ckn_arch *arch, const ckn_nystrom *nystrom,
+                             ckn_signals x);
+
+/* Y: 0.9 and -0.1 for classes, or the centred values. Sets the classes or the offset. */
+ckn_mat ckn_encode_targets(ckn_ctx *ctx, ckn_model *model, ckn_dataset train);
+/* The labels of a regression, as a column. */
+ckn_mat ckn_numeric_labels(ckn_ctx *ctx, ckn_dataset data);
+/* The column of a row's largest entry. */
+int ckn_best_column(ckn_mat scores, int row);
+
+/* Both set lambda, the norm, the leave-one-out figures and the condition in `info`. */
+/* alpha, from a Gram matrix, which is overwritten. */
+ckn_mat ckn_ridge_dual(ckn_ctx *ctx, ckn_mat gram, ckn_mat y, ckn_model_info *info);
+/* The weights of explicit features, through the smaller of the two systems. */
+ckn_mat ckn_ridge_primal(ckn_ctx *ctx, ckn_mat features, ckn_mat y, ckn_model_info *info);
+
+#endif

@@ -1,0 +1,72 @@
+#include "learn/model.h"
+
+#include <math.h>
+#include <string.h>
+
+static ckn_mat outputs(ckn_ctx *ctx, const ckn_model *model, ckn_signals raw)
+{
+    enum { BATCH = 4096 };
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_signals x = ckn_prepare(ctx, model, raw);
+    const ckn_arch *arch = ckn_prepared_arch(ctx, model);
+    const ckn_signals support = ckn_mat_signals(model->support, x.length);
+    const ckn_mat out = ckn_mat_new(ctx, x.count, model->coefficients.cols);
+    for (int first = 0; first < out.rows; first += BATCH) {
+        const ckn_scope inner = ckn_scope_begin(ctx);
+        const ckn_signals batch = ckn_signals_slice(x, first, ckn_min(BATCH, x.count - first));
+        const ckn_mat design = ckn_model_is_exact(model)
+                                   ? ckn_gram(ctx, arch, model->info.options.kind, batch, &support)
+                                   : ckn_nystrom_features(ctx, arch, &model->nystrom, batch);
+        ckn_mat_put(ctx, out, first, 0, ckn_mul(ctx, design, model->coefficients));
+        ckn_scope_end(ctx, inner);
+    }
+    for (int i = 0; i < ckn_mat_size(out); i++)
+        out.data[i] += model->offset;
+    if (!ckn_mat_finite(out))
+        ckn_fail(ctx, CKN_ERR_NUMERIC,
+                 "the predictions overflow; scale the signals as in training");
+    return ckn_scope_keep(ctx, scope, out);
+}
+
+static double accuracy(ckn_ctx *ctx, const ckn_model_info *info, const char *const *predicted,
+                       ckn_dataset data)
+{
+    int right = 0;
+    int unseen = 0;
+    const char *example = NULL;
+    for (int i = 0; i < data.signals.count; i++) {
+        int c = 0;
+        while (c < info->classes && strcmp(data.labels[i], info->class_names[c]) != 0)
+            c++;
+        if (c == info->classes && unseen++ == 0)
+            example = data.labels[i];
+        right += strcmp(data.labels[i], predicted[i]) == 0;
+    }
+    if (example)
+        ckn_note(ctx,
+                 "%d of %d signals have a label that was not in the training set, such as '%.40s'; "
+                 "they count as errors",
+                 unseen, data.signals.count, example);
+    return (double)right / data.signals.count;
+}
+
+ckn_prediction ckn_predict(ckn_ctx *ctx, const ckn_model *model, ckn_dataset data)
+{
+    if (!ckn_given(ctx, model, "model"))
+        return (ckn_prediction){0};
+    ckn_prediction out = {.outputs = outputs(ctx, model, data.signals), .score = NAN};
+    const char **labels = CKN_NEW(ctx, const char *, out.outputs.rows);
+    if (!labels)
+        return (ckn_prediction){0};
+    if (model->info.task == CKN_CLASSIFICATION) {
+        for (int i = 0; i < out.outputs.rows; i++)
+            labels[i] = model->info.class_names[ckn_best_column(out.outputs, i)];
+        out.labels = labels;
+        if (data.labels)
+            out.score = accuracy(ctx, &model->info, labels, data);
+    } else if (data.labels) {
+        out.score = ckn_mat_norm(ckn_mat_sum(ctx, out.outputs, -1, ckn_numeric_labels(ctx, data))) /
+                    sqrt(data.signals.count);
+    }
+    return ckn_ok(ctx) ? out : (ckn_prediction){0};
+}

@@ -1,0 +1,74 @@
+/* Warping from Gram matrices alone, and the representers that it takes. */
+#include "warp/warping.h"
+
+#include <math.h>
+
+ckn_mat ckn_warp_gram(ckn_ctx *ctx, ckn_mat k, ckn_mat z_x, ckn_mat z_y, ckn_mat k_z)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat correction = ckn_mul_tn(ctx, z_x, ckn_solve_shifted(ctx, k_z, z_y));
+    return ckn_scope_keep(ctx, scope, ckn_mat_sum(ctx, k, -1, correction));
+}
+
+static double root_of_weight(ckn_ctx *ctx, double weight)
+{
+    if (!(weight >= 0 && isfinite(weight)))
+        ckn_fail(ctx, CKN_ERR_INPUT, "the invariance weight %g is out of range; use 0 or more",
+                 weight);
+    return ckn_ok(ctx) ? sqrt(weight) : 0;
+}
+
+ckn_representers ckn_representers_move(ckn_ctx *ctx, ckn_signals x, const ckn_op *move,
+                                       double weight)
+{
+    return (ckn_representers){ckn_op_apply_each(ctx, move, x), x, root_of_weight(ctx, weight)};
+}
+
+ckn_representers ckn_representers_shift(ckn_ctx *ctx, ckn_signals x, double weight,
+                                        double mean_kernel)
+{
+    root_of_weight(ctx, weight);
+    return ckn_representers_move(ctx, x, ckn_op_shift(ctx, x.length, 1),
+                                 mean_kernel > 0 ? weight / mean_kernel : 0);
+}
+
+ckn_representers ckn_representers_derivative(ckn_ctx *ctx, ckn_signals x, ckn_signals directions,
+                                             double step, double weight)
+{
+    ckn_signals_check(ctx, x, x.length);
+    ckn_signals_check(ctx, directions, x.length);
+    if (!(step > 0)) {
+        ckn_fail(ctx, CKN_ERR_INPUT, "the step %g is not positive; use one such as 1e-3", step);
+        return (ckn_representers){0};
+    }
+    const ckn_mat at = ckn_signals_mat(x);
+    const ckn_mat along = ckn_signals_mat(directions);
+    return (ckn_representers){ckn_mat_signals(ckn_mat_sum(ctx, at, step, along), x.length),
+                              ckn_mat_signals(ckn_mat_sum(ctx, at, -step, along), x.length),
+                              root_of_weight(ctx, weight) / (2 * step)};
+}
+
+/* z_i(x_j) */
+static ckn_mat values_at(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, ckn_representers z,
+                         ckn_signals x)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat values = ckn_gram(ctx, arch, kind, z.plus, &x);
+    ckn_mat_add(ctx, values, -1, ckn_gram(ctx, arch, kind, z.minus, &x));
+    return ckn_scope_keep(ctx, scope, ckn_mat_scaled(ctx, z.scale, values));
+}
+
+ckn_mat ckn_gram_warped(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, ckn_representers z,
+                        ckn_signals x, const ckn_signals *y)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat z_x = values_at(ctx, arch, kind, z, x);
+    const ckn_mat z_y = y ? values_at(ctx, arch, kind, z, *y) : z_x;
+    const ckn_mat k_z = ckn_mat_scaled(ctx, z.scale, values_at(ctx, arch, kind, z, z.plus));
+    ckn_mat_add(ctx, k_z, -z.scale, values_at(ctx, arch, kind, z, z.minus));
+    const ckn_mat warped = ckn_warp_gram(ctx, ckn_gram(ctx, arch, kind, x, y), z_x, z_y, k_z);
+    for (int i = 0; !y && i < warped.rows; i++)
+        for (int j = 0; j < i; j++)
+            CKN_AT(warped, i, j) = CKN_AT(warped, j, i);
+    return ckn_scope_keep(ctx, scope, warped);
+}

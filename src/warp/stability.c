@@ -1,0 +1,130 @@
+/* Lemma 1, term by term. */
+#include "base/text.h"
+#include "warp/warping.h"
+
+#include <math.h>
+
+enum { LONGEST = 512 };
+typedef enum { PATCH_TERM, WARP_TERM, MAP_TERM, TERMS } term;
+
+static double norm_of(ckn_ctx *ctx, const ckn_op *op)
+{
+    return ckn_operator_norm(ctx, ckn_op_dense(ctx, op));
+}
+
+/* |[P A, L]|, where L moves whole patches on the left. */
+static double patch_commutator(ckn_ctx *ctx, ckn_patch patch, const ckn_op *pool,
+                               const ckn_op *move)
+{
+    const ckn_op *pa = ckn_op_compose(ctx, ckn_op_patch(ctx, move->cols, patch), pool);
+    const ckn_op *move_patches = ckn_op_tensor(ctx, move, ckn_op_shift(ctx, patch.size, 0));
+    return norm_of(ctx, ckn_op_sum(ctx, ckn_op_compose(ctx, pa, move), -1,
+                                   ckn_op_compose(ctx, move_patches, pa)));
+}
+
+static double apart(ckn_ctx *ctx, ckn_signals a, ckn_signals b)
+{
+    return ckn_mat_norm(ckn_mat_sum(ctx, ckn_signal(a, 0), -1, ckn_signal(b, 0)));
+}
+
+/* M on the batch, and e = |M L y - L M y| for its first member y. */
+static ckn_signals map_batch(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_signals patches,
+                             const ckn_op *move, double *e)
+{
+    const ckn_signals moved = ckn_op_apply_each(ctx, move, ckn_signals_slice(patches, 0, 1));
+    const ckn_signals maps = ckn_map_positions(ctx, kernel, ckn_signals_join(ctx, moved, patches));
+    *e = apart(ctx, maps, ckn_op_apply_each(ctx, move, ckn_signals_slice(maps, 1, 1)));
+    return ckn_signals_slice(maps, 1, patches.count);
+}
+
+ckn_stability ckn_stability_with(ckn_ctx *ctx, const ckn_arch *arch, ckn_representers z,
+                                 ckn_mat signal, const ckn_op *move, bool normalise_patches)
+{
+    const int n = ckn_arch_length(arch);
+    const ckn_signals x = {1, signal.rows, signal.cols, signal.data};
+    ckn_given(ctx, arch, "architecture");
+    if (n > LONGEST)
+        ckn_fail(ctx, CKN_ERR_LIMIT,
+                 "the length %d is past the limit for explicit stability; use or --resample to at "
+                 "most %d",
+                 n, LONGEST);
+    if (!ckn_given(ctx, move, "deformation") || !ckn_signals_check(ctx, x, n))
+        return (ckn_stability){0};
+    ckn_stability out = {.terms = ckn_mat_new(ctx, arch->depth, TERMS)};
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const double size = ckn_mat_norm(signal);
+    ckn_signals maps =
+        ckn_batch_of(ctx, ckn_signals_join(ctx, x, ckn_op_apply_each(ctx, move, x)), z);
+    const ckn_op *pool = ckn_op_shift(ctx, n, 0);
+    for (int l = 0; l < out.terms.rows; l++) {
+        const ckn_layer layer = arch->layers[l];
+        const double scale = normalise_patches ? 1 / sqrt(layer.patch.size) : 1;
+        double *terms = ckn_mat_row(out.terms, l);
+        terms[PATCH_TERM] = size * scale * patch_commutator(ctx, layer.patch, pool, move);
+        const ckn_mat patches = ckn_signals_mat(ckn_patches(ctx, layer.patch, maps));
+        maps = map_batch(ctx, layer.kernel, ckn_mat_signals(ckn_mat_scaled(ctx, scale, patches), n),
+                         move, &terms[MAP_TERM]);
+        if (l + 1 < arch->depth) {
+            const ckn_mat representers = ckn_batch_representers(ctx, maps, z);
+            terms[WARP_TERM] = size * ckn_warp_commutator(ctx, representers, move);
+            maps = ckn_warp_maps(ctx, representers, maps);
+        }
+        pool = ckn_op_pool(ctx, n, layer.pool, 1);
+        maps = ckn_op_apply_each(ctx, pool, maps);
+        out.bound += terms[PATCH_TERM] + terms[WARP_TERM] + terms[MAP_TERM];
+    }
+    out.pooling_term =
+        size * norm_of(ctx, ckn_op_sum(ctx, ckn_op_compose(ctx, pool, move), -1, pool));
+    out.bound += out.pooling_term;
+    out.change = apart(ctx, maps, ckn_signals_slice(maps, 1, 1));
+    ckn_scope_end(ctx, scope);
+    return ckn_ok(ctx) ? out : (ckn_stability){0};
+}
+
+ckn_stability ckn_stability_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_representers z,
+                               ckn_mat signal, const ckn_op *move)
+{
+    return ckn_stability_with(ctx, arch, z, signal, move, true);
+}
+
+static void add_breaches(ckn_ctx *ctx, ckn_text *text, ckn_layer layer, int number, int n)
+{
+    const double slack = 1 + 1e-12;
+    const ckn_kernel *kernel = layer.kernel;
+    const ckn_symbol *symbol = ckn_filter_symbol(ctx, layer.pool, n);
+    double gain = 0;
+    for (int k = 0; symbol && k < n; k++)
+        gain = fmax(gain, exp(symbol[k].log_size));
+    if (gain > slack)
+        ckn_text_add(text, "layer %d: ‖A‖ = %.4g is above 1\n", number, gain);
+    if (ckn_kernel_homogeneity(kernel) > 1) {
+        ckn_text_add(text, "layer %d: %s is not homogeneous, so M expands large patches\n", number,
+                     kernel->text);
+        return;
+    }
+    if (fabs(ckn_kappa(kernel, 1) - 1) > slack - 1)
+        ckn_text_add(text, "layer %d: κ(1) = %.4g is not 1\n", number, ckn_kappa(kernel, 1));
+    if (ckn_kappa_slope(kernel) > slack)
+        ckn_text_add(text, "layer %d: κ′(1) = %.4g is above 1 for %s, so M can expand distances\n",
+                     number, ckn_kappa_slope(kernel), kernel->text);
+}
+
+const char *ckn_stability_hypotheses(ckn_ctx *ctx, const ckn_arch *arch, bool *covered)
+{
+    if (!ckn_given(ctx, arch, "architecture") || !ckn_given(ctx, covered, "place for the verdict"))
+        return "";
+    ckn_text text = ckn_text_new(ctx);
+    for (int l = 0; l < arch->depth; l++)
+        add_breaches(ctx, &text, arch->layers[l], l + 1, ckn_arch_length(arch));
+    *covered = text.size == 0;
+    for (int l = 0; l < arch->depth; l++) {
+        const ckn_layer layer = arch->layers[l];
+        if (layer.stride > 1)
+            ckn_text_add(&text, "layer %d: the stride %d is not 1; it is taken as 1 here\n", l + 1,
+                         layer.stride);
+        if (layer.patch.size > 1)
+            ckn_text_add(&text, "layer %d: ‖P‖ = √%d is above 1; P is divided by it here\n", l + 1,
+                         layer.patch.size);
+    }
+    return ckn_text_bytes(&text).data;
+}
