@@ -40,11 +40,14 @@ CKN_API ckn_mat ckn_gram_warped(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kin
 CKN_API ckn_signals ckn_warped_feature_map(ckn_ctx *ctx, const ckn_arch *arch, ckn_representers z,
                                            ckn_signals x);
 
+/* [P_k A_(k-1), L], [W_k, L] and e_k */
+typedef enum { CKN_TERM_PATCH, CKN_TERM_WARP, CKN_TERM_MAP, CKN_TERMS } ckn_stability_term;
+
 /* Both sides of Lemma 1. The terms that the lemma multiplies by |x| come multiplied. */
 typedef struct {
     double change;       /* |Psi(L x) - Psi(x)| */
     double bound;        /* the sum of all terms */
-    ckn_mat terms;       /* a row for each layer k: [P_k A_(k-1), L], [W_k, L] and e_k */
+    ckn_mat terms;       /* a row for each layer k, a column for each kind of term */
     double pooling_term; /* A_n L - A_n */
 } ckn_stability;
 

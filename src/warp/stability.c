@@ -5,7 +5,6 @@
 #include <math.h>
 
 enum { LONGEST = 512 };
-typedef enum { PATCH_TERM, WARP_TERM, MAP_TERM, TERMS } term;
 
 static double norm_of(ckn_ctx *ctx, const ckn_op *op)
 {
@@ -50,7 +49,7 @@ ckn_stability ckn_stability_with(ckn_ctx *ctx, const ckn_arch *arch, ckn_represe
                  n, LONGEST);
     if (!ckn_given(ctx, move, "deformation") || !ckn_signals_check(ctx, x, n))
         return (ckn_stability){0};
-    ckn_stability out = {.terms = ckn_mat_new(ctx, arch->depth, TERMS)};
+    ckn_stability out = {.terms = ckn_mat_new(ctx, arch->depth, CKN_TERMS)};
     const ckn_scope scope = ckn_scope_begin(ctx);
     const double size = ckn_mat_norm(signal);
     ckn_signals maps =
@@ -60,18 +59,18 @@ ckn_stability ckn_stability_with(ckn_ctx *ctx, const ckn_arch *arch, ckn_represe
         const ckn_layer layer = arch->layers[l];
         const double scale = normalise_patches ? 1 / sqrt(layer.patch.size) : 1;
         double *terms = ckn_mat_row(out.terms, l);
-        terms[PATCH_TERM] = size * scale * patch_commutator(ctx, layer.patch, pool, move);
+        terms[CKN_TERM_PATCH] = size * scale * patch_commutator(ctx, layer.patch, pool, move);
         const ckn_mat patches = ckn_signals_mat(ckn_patches(ctx, layer.patch, maps));
         maps = map_batch(ctx, layer.kernel, ckn_mat_signals(ckn_mat_scaled(ctx, scale, patches), n),
-                         move, &terms[MAP_TERM]);
+                         move, &terms[CKN_TERM_MAP]);
         if (l + 1 < arch->depth) {
             const ckn_mat representers = ckn_batch_representers(ctx, maps, z);
-            terms[WARP_TERM] = size * ckn_warp_commutator(ctx, representers, move);
+            terms[CKN_TERM_WARP] = size * ckn_warp_commutator(ctx, representers, move);
             maps = ckn_warp_maps(ctx, representers, maps);
         }
         pool = ckn_op_pool(ctx, n, layer.pool, 1);
         maps = ckn_op_apply_each(ctx, pool, maps);
-        out.bound += terms[PATCH_TERM] + terms[WARP_TERM] + terms[MAP_TERM];
+        out.bound += terms[CKN_TERM_PATCH] + terms[CKN_TERM_WARP] + terms[CKN_TERM_MAP];
     }
     out.pooling_term =
         size * norm_of(ctx, ckn_op_sum(ctx, ckn_op_compose(ctx, pool, move), -1, pool));

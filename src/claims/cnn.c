@@ -1,0 +1,151 @@
+/* Appendix C: CNNs in the CKN's space. */
+#include "claims/table.h"
+#include "warp/warping.h"
+
+/* An activation with every degree up to 4 that all the kernels have, and random weights. */
+static bool draw(ckn_trial *t, const ckn_arch *arch, ckn_cnn *cnn)
+{
+    ckn_ctx *ctx = t->ctx;
+    *cnn = (ckn_cnn){.activation = ckn_mat_random(ctx, t->rng, 1, 5, 0.5)};
+    int channels = 1;
+    for (int l = 0; l < arch->depth; l++) {
+        const ckn_layer layer = arch->layers[l];
+        for (int j = 0; j < cnn->activation.cols; j++)
+            if (ckn_kernel_homogeneity(layer.kernel) > 1 ||
+                ckn_kappa_coefficient(layer.kernel, j) < 1e-6)
+                cnn->activation.data[j] = 0;
+        const int inputs = channels * layer.patch.size;
+        channels = ckn_rng_int(t->rng, 1, 3);
+        cnn->filters[l] = ckn_mat_random(ctx, t->rng, channels, inputs, 0.5 / sqrt(inputs));
+    }
+    cnn->output = ckn_mat_random(ctx, t->rng, ckn_layer_output(ckn_arch_last(arch)), channels, 1);
+    return ckn_applies(t, ckn_mat_max(cnn->activation) > 0,
+                       "it needs homogeneous kernels that share a term of degree at most 4") &&
+           ckn_short_enough(t, arch, 128);
+}
+
+static ckn_mat values(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn, ckn_cnn_norms norms,
+                      ckn_signals x)
+{
+    const ckn_mat f = ckn_mat_new(ctx, x.count, 1);
+    for (int i = 0; i < f.rows; i++)
+        f.data[i] = ckn_cnn_value(ctx, arch, cnn, norms, ckn_signal(x, i));
+    return f;
+}
+
+static ckn_mat embedded(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn, ckn_signals x)
+{
+    const ckn_mat f = ckn_mat_as_column(ckn_cnn_embed(ctx, arch, cnn));
+    return ckn_mul(ctx, ckn_signals_mat(ckn_feature_map(ctx, arch, x)), f);
+}
+
+static void check_membership(ckn_trial *t, const ckn_arch *arch)
+{
+    ckn_ctx *ctx = t->ctx;
+    ckn_cnn cnn;
+    if (!draw(t, arch, &cnn))
+        return;
+    const ckn_signals x = ckn_draw_signals(t, 4, ckn_arch_length(arch), 1);
+    const ckn_mat in_space = embedded(ctx, arch, &cnn, x);
+    ckn_record(t, ckn_mat_gap(values(ctx, arch, &cnn, CKN_CNN_KERNEL_NORMS, x), in_space));
+    ckn_record_control(t, 0, ckn_mat_gap(values(ctx, arch, &cnn, CKN_CNN_OWN_NORMS, x), in_space));
+}
+
+#define HANDY "series:0.25:0.5:0.25"
+
+static void one_sample(ckn_trial *t)
+{
+    ckn_ctx *ctx = t->ctx;
+    const ckn_arch *arch = ckn_arch_from_line(ctx, 1, "kernel=" HANDY " kernel=" HANDY);
+    const ckn_mat one = {1, 1, (double[]){1}};
+    const ckn_cnn cnn = {{1, 3, (double[]){0.1, 0.5, 0.4}}, {{1, 1, (double[]){0.5}}, one}, one};
+    const double built = ckn_mat_trace(embedded(ctx, arch, &cnn, ckn_mat_signals(one, 1)));
+    const double printed = ckn_cnn_value(ctx, arch, &cnn, CKN_CNN_OWN_NORMS, one);
+    ckn_recompute(t, "the CKN's construction", built, 0.406, 1e-12);
+    ckn_recompute(t, "the CNN as printed", printed, 0.45, 1e-12);
+    ckn_record_printed(t, ckn_gap(built, printed));
+}
+
+/* On a sample of signals, so at most the true norm. */
+static double sampled_norm(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn, ckn_signals x)
+{
+    return ckn_gram_norm(ctx, ckn_gram_plain(ctx, arch, CKN_GRAM_KERNEL, x, NULL),
+                         values(ctx, arch, cnn, CKN_CNN_KERNEL_NORMS, x), NULL);
+}
+
+static void check_bound(ckn_trial *t, const ckn_arch *arch)
+{
+    ckn_cnn cnn;
+    if (!draw(t, arch, &cnn))
+        return;
+    const double norm =
+        sampled_norm(t->ctx, arch, &cnn, ckn_draw_signals(t, 24, ckn_arch_length(arch), 1));
+    ckn_record(t, ckn_excess(norm, ckn_cnn_bound(t->ctx, arch, &cnn)));
+}
+
+/* Two identical channels in each of two layers attain every inequality. The upper layer is linear
+ * in the features, so that the sample determines the function's coordinates. */
+static void identical_channels(ckn_trial *t)
+{
+    ckn_ctx *ctx = t->ctx;
+    const ckn_mat twice = {1, 2, (double[]){0.7, 0.7}};
+    const ckn_mat filter = ckn_mat_random(ctx, t->rng, 1, 2, 1);
+    ckn_cnn cnn = {{1, 3, (double[]){0, 0.5, 0.4}},
+                   {ckn_mat_stack(ctx, filter, filter), ckn_mat_stack(ctx, twice, twice)},
+                   twice};
+    const ckn_signals x = ckn_draw_signals(t, 24, 1, 2);
+    for (int depth = 1; depth <= 2; depth++) {
+        const ckn_arch *arch = ckn_arch_from_line(
+            ctx, 1,
+            depth == 1 ? "kernel=series:0:0.6:0.4" : "kernel=series:0:0.6:0.4 kernel=series:0:0.5");
+        cnn.activation.cols = depth == 1 ? 3 : 2;
+        const double norm = sampled_norm(ctx, arch, &cnn, x);
+        const double bound = ckn_cnn_bound(ctx, arch, &cnn);
+        ckn_record(t, ckn_gap(norm, bound));
+        ckn_record_control(t, 0, ckn_excess(norm, bound / twice.cols));
+    }
+}
+
+static const char SHARP[] =
+    "patch=2,kernel=" HANDY ",pool=taps:1:3,stride=2 patch=0:2,kernel=series:1:2:0.5,pool=box:2";
+
+const ckn_claim_def ckn_claim_cnn_membership = {
+    .claim = {.id = "cnn-membership",
+              .where = "Ma, App. C",
+              .statement = "A CNN with a smooth homogeneous activation equals its construction in "
+                           "the CKN's space.",
+              .method = "The CNN's forward pass against ⟨F, Ψx⟩ with explicit tensor features.",
+              .control = "The CNN as printed, which divides by its own patch norms.",
+              .counterexample =
+                  "With σ = 0.1 + 0.5t + 0.4t², n = 1, x = 1 and weights (0.5, 1, 1), the "
+                  "construction gives 0.406 and the printed CNN 0.45.",
+              .repair = "n_k(u) is the patch norm of the CKN's feature map, not of the CNN's.",
+              .tolerance = 1e-10},
+    .controls = 1,
+    .sharp_length = 6,
+    .sharp = SHARP,
+    .family = {.lengths = {3, 7},
+               .depths = {1, 2},
+               .kernels = {HANDY " series:1:2:0.5 poly:2", HANDY " series:0:1:1"}},
+    .check = check_membership,
+    .once = one_sample,
+};
+
+const ckn_claim_def ckn_claim_cnn_norm_bound = {
+    .claim = {.id = "cnn-norm-bound",
+              .where = "Ma, eqs. 70–72",
+              .statement =
+                  "The CNN's norm is bounded layer by layer through C_σ²(t) = Σ a_j² t^j / b_j.",
+              .method =
+                  "fᵀK⁺f of the CNN's values against the bound; identical channels attain it.",
+              .control = "The bound without the number of channels.",
+              .tolerance = 1e-8},
+    .controls = 1,
+    .sharp_length = 6,
+    .sharp = SHARP,
+    .family = {.lengths = {3, 7},
+               .depths = {1, 2},
+               .kernels = {HANDY " exp:0.6 relu", HANDY " exp:1 relu"}},
+    .check = check_bound,
+    .once = identical_channels,
+};

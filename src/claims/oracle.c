@@ -1,0 +1,35 @@
+/* Plain routes that several claims compare against. */
+#include "claims/trial.h"
+
+double ckn_gram_norm(ckn_ctx *ctx, ckn_mat gram, ckn_mat f, double *distance)
+{
+    const ckn_eigen eigen = ckn_eigen_of(ctx, gram);
+    const ckn_mat c = ckn_mul(ctx, eigen.vectors, ckn_mat_as_column(f));
+    const int rank = ckn_rank(eigen.values, 1e-10);
+    double norm = ckn_ok(ctx) ? 0 : (double)NAN;
+    double outside = 0;
+    for (int i = 0; i < c.rows; i++)
+        if (i < rank)
+            norm += c.data[i] * c.data[i] / eigen.values.data[i];
+        else
+            outside += c.data[i] * c.data[i];
+    if (distance)
+        *distance = outside == 0 ? 0 : outside / ckn_mat_dot(f, f);
+    return norm;
+}
+
+double ckn_pool_condition(ckn_ctx *ctx, ckn_layer layer, bool *full_row_rank)
+{
+    const ckn_symbol *energy = ckn_pool_energy(
+        ctx, ckn_filter_symbol(ctx, layer.pool, layer.length), layer.length, layer.stride);
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    *full_row_rank = true;
+    for (int j = 0; energy && j < ckn_layer_output(layer); j++) {
+        *full_row_rank &= !isinf(energy[j].log_size);
+        high = fmax(high, energy[j].log_size);
+        if (!isinf(energy[j].log_size))
+            low = fmin(low, energy[j].log_size);
+    }
+    return isinf(high) ? HUGE_VAL : exp((high - low) / 2);
+}

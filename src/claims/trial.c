@@ -1,0 +1,91 @@
+#include "claims/trial.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static double or_infinite(double residual)
+{
+    return isnan(residual) ? HUGE_VAL : residual;
+}
+
+double ckn_gap(double a, double b)
+{
+    return a == b ? 0 : or_infinite(fabs(a - b) / fmax(fabs(a), fabs(b)));
+}
+
+double ckn_excess(double a, double b)
+{
+    return a <= b ? 0 : ckn_gap(a, b);
+}
+
+void ckn_record(ckn_trial *t, double residual)
+{
+    t->residual = fmax(t->residual, or_infinite(residual));
+}
+
+void ckn_record_exact(ckn_trial *t, ckn_mat a, ckn_mat b)
+{
+    t->result.exact_trials++;
+    ckn_record(t, ckn_mat_gap(a, b));
+    if (ckn_mat_gap(a, b) != 0)
+        t->failure = "the two routes differ on small whole numbers";
+}
+
+void ckn_record_control(ckn_trial *t, int control, double residual)
+{
+    if (isfinite(residual)) /* a variant that gives no answer has not been told apart */
+        t->controls[control] = fmax(t->controls[control], residual);
+}
+
+void ckn_record_printed(ckn_trial *t, double gap)
+{
+    if (isfinite(gap))
+        t->printed_gap = fmax(t->printed_gap, gap);
+}
+
+void ckn_measure(ckn_trial *t, const char *name, double value)
+{
+    ckn_claim_result *result = &t->result;
+    for (int i = 0; i < result->measured; i++)
+        if (strcmp(result->measurements[i].name, name) == 0) {
+            result->measurements[i].value = fmax(result->measurements[i].value, value);
+            return;
+        }
+    if (result->measured < CKN_MAX_MEASUREMENTS)
+        result->measurements[result->measured++] = (ckn_measurement){name, value};
+}
+
+double ckn_recompute(ckn_trial *t, const char *name, double value, double known, double within)
+{
+    ckn_measure(t, name, value);
+    if (!(fabs(value - known) <= within))
+        t->failure = "a worked example does not come out at its known value";
+    return value;
+}
+
+static bool require(ckn_trial *t, bool condition, ckn_verdict excuse, const char *why)
+{
+    if (!condition && !*t->why && ckn_ok(t->ctx)) {
+        t->excuse = excuse;
+        snprintf(t->why, sizeof t->why, "%s", why);
+    }
+    return condition && ckn_ok(t->ctx);
+}
+
+bool ckn_applies(ckn_trial *t, bool condition, const char *otherwise)
+{
+    return require(t, condition, CKN_VERDICT_NOT_APPLICABLE, otherwise);
+}
+
+bool ckn_resolves(ckn_trial *t, bool condition, const char *otherwise)
+{
+    return require(t, condition, CKN_VERDICT_UNDETERMINED, otherwise);
+}
+
+bool ckn_short_enough(ckn_trial *t, const ckn_arch *arch, int longest)
+{
+    return ckn_applies(t, ckn_arch_length(arch) <= longest,
+                       ckn_format(t->ctx,
+                                  "its check builds dense operators; use a length of at most %d",
+                                  longest));
+}

@@ -1,0 +1,138 @@
+/* Runs a claim's trials and derives its verdict. */
+#include "claims/trial.h"
+
+#include <stdio.h>
+
+enum {
+    DEFAULT_TRIALS = 12,
+    DEFAULT_OWN_TRIALS = 3,
+    MOST_TRIALS = 100000,
+    REDRAWS = 200,
+    MARGIN = 100
+};
+
+const char *ckn_verdict_name(ckn_verdict verdict)
+{
+    static const char *const names[] = {"holds",  "conditional",    "corrected",
+                                        "failed", "not-applicable", "undetermined"};
+    return (int)verdict >= 0 && (int)verdict < CKN_LENGTH(names) ? names[verdict] : "";
+}
+
+/* One case: on `own`, on the sharp architecture, or on a random one. False when it is set aside. */
+static bool run_case(ckn_trial *t, const ckn_claim_def *def, const ckn_arch *own)
+{
+    ckn_ctx *ctx = t->ctx;
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_arch *arch = own;
+    if (!own && def->sharp)
+        arch = t->sharp ? ckn_arch_from_line(ctx, def->sharp_length, def->sharp)
+                        : ckn_draw_arch(t, def->family);
+    ckn_trial attempt = *t;
+    attempt.why[0] = '\0';
+    if (ckn_ok(ctx))
+        def->check(&attempt, arch);
+    if (own && !ckn_ok(ctx)) { /* the caller's sizes or values are past what the check can take */
+        char message[sizeof t->why];
+        const bool numeric = ckn_ctx_status(ctx) == CKN_ERR_NUMERIC;
+        snprintf(message, sizeof message, "%s", ckn_ctx_message(ctx));
+        ckn_ctx_clear(ctx);
+        (numeric ? ckn_resolves : ckn_applies)(&attempt, false, message);
+    }
+    ckn_scope_end(ctx, scope);
+    if (!*attempt.why) {
+        *t = attempt;
+        t->result.trials++;
+        return true;
+    }
+    t->why[0] = '\0';
+    (attempt.excuse == CKN_VERDICT_UNDETERMINED ? ckn_resolves : ckn_applies)(t, false,
+                                                                              attempt.why);
+    return false;
+}
+
+static void run_trials(ckn_trial *t, const ckn_claim_def *def, ckn_verify_options options)
+{
+    const ckn_scope scope = ckn_scope_begin(t->ctx);
+    if (def->once)
+        def->once(t);
+    ckn_scope_end(t->ctx, scope);
+    t->sharp = true;
+    if (!run_case(t, def, NULL))
+        t->failure = "the fixed case was set aside";
+    t->sharp = false;
+    if (options.arch) {
+        t->result.trials = 0;
+        const int trials = options.trials ? options.trials : DEFAULT_OWN_TRIALS;
+        if (ckn_applies(t, def->sharp, "it is not about a convolutional architecture"))
+            while (t->result.trials < trials && run_case(t, def, options.arch))
+                continue;
+        return;
+    }
+    const int trials = options.trials ? options.trials : DEFAULT_TRIALS;
+    for (int misses = 0; t->result.trials < trials && !t->failure && ckn_ok(t->ctx);) {
+        misses = run_case(t, def, NULL) ? 0 : misses + 1;
+        if (misses > REDRAWS)
+            t->failure = "no random case met the claim's hypotheses";
+    }
+}
+
+static const char *find_failure(const ckn_trial *t, const ckn_claim *claim)
+{
+    if (t->failure)
+        return t->failure;
+    if (!(t->residual <= claim->tolerance))
+        return "the residual is above the tolerance";
+    if (!t->result.control_rejected)
+        return "a control was not rejected, so the check shows nothing";
+    if ((claim->hypothesis || claim->repair) && t->printed_gap <= MARGIN * claim->tolerance)
+        return "the counterexample does not break the printed statement";
+    return NULL;
+}
+
+static ckn_claim_result conclude(ckn_trial *t, const ckn_claim_def *def)
+{
+    const ckn_claim *claim = &def->claim;
+    ckn_claim_result *result = &t->result;
+    result->residual = t->residual;
+    result->control_residual = t->controls[0];
+    for (int i = 1; i < def->controls; i++)
+        result->control_residual = fmin(result->control_residual, t->controls[i]);
+    result->control_rejected = result->control_residual > MARGIN * claim->tolerance;
+    const char *failure = find_failure(t, claim);
+    result->ok = !failure;
+    result->reason = failure ? failure : result->trials ? "" : ckn_format(t->ctx, "%s", t->why);
+    if (failure)
+        result->verdict = CKN_VERDICT_FAILED;
+    else if (result->trials == 0)
+        result->verdict = t->excuse;
+    else if (t->printed_gap > MARGIN * claim->tolerance)
+        result->verdict = claim->hypothesis ? CKN_VERDICT_CONDITIONAL : CKN_VERDICT_CORRECTED;
+    else
+        result->verdict = CKN_VERDICT_HOLDS;
+    return *result;
+}
+
+ckn_claim_result ckn_verify(ckn_ctx *ctx, const ckn_claim *claim, ckn_verify_options options)
+{
+    const ckn_claim_result nothing = {.verdict = CKN_VERDICT_FAILED, .reason = ""};
+    if (options.trials < 0 || options.trials > MOST_TRIALS)
+        ckn_fail(ctx, CKN_ERR_INPUT, "%d trials cannot be run; ask for 1 to %d", options.trials,
+                 MOST_TRIALS);
+    if (!ckn_given(ctx, claim, "claim"))
+        return nothing;
+    const ckn_claim_def *def = (const ckn_claim_def *)ckn_claim_find(ctx, claim->id);
+    ckn_trial t = {.ctx = ctx, .rng = ckn_rng_new(ctx, options.seed)};
+    if (!ckn_ok(ctx))
+        return nothing;
+    run_trials(&t, def, options);
+    if (ckn_ctx_status(ctx) == CKN_ERR_LIMIT)
+        return nothing;
+    if (!ckn_ok(ctx)) { /* the cases are the library's own, so their errors are failed checks */
+        char message[sizeof t.why];
+        snprintf(message, sizeof message, "%s", ckn_ctx_message(ctx));
+        ckn_ctx_clear(ctx);
+        t.failure = ckn_format(ctx, "%s", message);
+        t.residual = HUGE_VAL;
+    }
+    return conclude(&t, def);
+}
