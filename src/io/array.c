@@ -1,0 +1,41 @@
+/* Arrays of numbers, in and out. */
+#include "io/reader.h"
+
+ckn_array ckn_array_read(ckn_ctx *ctx, const char *path)
+{
+    const ckn_bytes bytes = ckn_file_read(ctx, path);
+    if (ckn_is_npy(bytes))
+        return ckn_npy_decode(&(ckn_reader){.ctx = ctx, .name = path}, bytes);
+    const ckn_mat table = ckn_signals_mat(
+        ckn_dataset_parse(ctx, path, bytes, (ckn_read_options){.labels = CKN_LABELS_NONE}).signals);
+    return table.data ? (ckn_array){2, {table.rows, table.cols}, table.data} : (ckn_array){0};
+}
+
+void ckn_array_path_check(ckn_ctx *ctx, const char *path)
+{
+    if (!ckn_path_ends(path, ".npy") && !ckn_path_ends(path, ".csv"))
+        ckn_fail(ctx, CKN_ERR_INPUT, "the format of '%s' is unknown; end the name in .csv or .npy",
+                 path);
+}
+
+static ckn_bytes as_csv(ckn_ctx *ctx, ckn_array array)
+{
+    ckn_text text = ckn_text_new(ctx);
+    const int size = ckn_count(ctx, ckn_array_size(array));
+    for (int i = 0; i < size && ckn_ok(ctx); i++) {
+        ckn_text_add_exact(&text, array.data[i]);
+        ckn_text_append(&text, (i + 1) % array.shape[array.axes - 1] ? "," : "\n", 1);
+    }
+    return ckn_text_bytes(&text);
+}
+
+void ckn_array_write(ckn_ctx *ctx, const char *path, ckn_array array)
+{
+    if (!ckn_given(ctx, path, "path") ||
+        !ckn_given(ctx, array.axes >= 1 && array.axes <= CKN_MAX_AXES ? array.data : NULL, "array"))
+        return;
+    ckn_array_path_check(ctx, path);
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    ckn_file_write(ctx, path, (ckn_path_ends(path, ".npy") ? ckn_npy_encode : as_csv)(ctx, array));
+    ckn_scope_end(ctx, scope);
+}

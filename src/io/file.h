@@ -1,0 +1,29 @@
+/* What the command needs of files and tables beyond the public interface. */
+#ifndef CKN_IO_FILE_H
+#define CKN_IO_FILE_H
+
+#include "base/text.h"
+
+#include <cknlab/io.h>
+
+/* Case is ignored. */
+bool ckn_path_ends(const char *path, const char *ending);
+/* Fails now where ckn_file_write is sure to fail later. */
+void ckn_file_check(ckn_ctx *ctx, const char *path);
+/* Fails unless ckn_array_write knows the ending. */
+void ckn_array_path_check(ckn_ctx *ctx, const char *path);
+/* Makes a folder and those above it. */
+void ckn_folder_make(ckn_ctx *ctx, const char *path);
+/* All that is left to read from a descriptor. */
+ckn_bytes ckn_read_all(ckn_ctx *ctx, int descriptor, const char *name);
+bool ckn_write_all(int descriptor, ckn_bytes bytes);
+/* Lowers the context's memory limit to that of the process's control group. */
+void ckn_limit_to_control_group(ckn_ctx *ctx);
+
+/* Quoted where CSV needs it, and guarded where a spreadsheet would run it as a formula. */
+void ckn_csv_add_text(ckn_text *csv, const char *cell);
+/* Row 0 holds the headings. No words past the last row. */
+ckn_words ckn_table_row(ckn_ctx *ctx, const ckn_table *table, int row);
+ckn_bytes ckn_table_csv(ckn_ctx *ctx, const ckn_table *table);
+
+#endif
