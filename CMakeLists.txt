@@ -49,3 +49,25 @@ add_library(core OBJECT ${library_sources})
 target_include_directories(core PUBLIC include src)
 target_compile_options(core PRIVATE ${warnings})
 target_link_libraries(core PUBLIC PkgConfig::DEPS OpenMP::OpenMP_C m)
+
+# The lessons' page, style and script become strings, so the command needs no files.
+foreach(kind html css js)
+  set(source ${PROJECT_SOURCE_DIR}/src/cli/page/page.${kind})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(APPEND page "const char cli_page_${kind}[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT page.c CONTENT "${page}")
+
+# Experiments see only the public headers.
+file(GLOB_RECURSE experiment_sources CONFIGURE_DEPENDS experiments/*.c)
+add_library(experiments OBJECT ${experiment_sources})
+target_include_directories(experiments PUBLIC include experiments)
+target_compile_options(experiments PRIVATE ${warnings})
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(command ${command_sources} ${PROJECT_BINARY_DIR}/page.c)
+set_target_properties(command PROPERTIES OUTPUT_NAME cknlab)
+target_compile_options(command PRIVATE ${warnings})
+target_link_libraries(command PRIVATE core experiments)

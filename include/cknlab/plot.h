@@ -28,7 +28,7 @@ typedef struct ckn_figure ckn_figure;
 CKN_API ckn_figure *ckn_figure_new(ckn_ctx *ctx);
 /* Starts a panel, to the right of the one before. A figure holds up to 6. */
 CKN_API void ckn_figure_panel(ckn_figure *figure, ckn_axes axes);
-/* Adds rows of x and y to the last panel, which holds up to 12 series. A NULL label stays out of
+/* Adds rows of x and y to the last panel, which holds up to 16 series. A NULL label stays out of
  * the legend. Points that the axes cannot show leave a gap. Neither the text nor the data is
  * copied. */
 CKN_API void ckn_figure_series(ckn_figure *figure, const char *label, ckn_style style,

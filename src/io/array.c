@@ -18,7 +18,7 @@ void ckn_array_path_check(ckn_ctx *ctx, const char *path)
                  path);
 }
 
-static ckn_bytes as_csv(ckn_ctx *ctx, ckn_array array)
+ckn_bytes ckn_array_csv(ckn_ctx *ctx, ckn_array array)
 {
     ckn_text text = ckn_text_new(ctx);
     const int size = ckn_count(ctx, ckn_array_size(array));
@@ -36,6 +36,7 @@ void ckn_array_write(ckn_ctx *ctx, const char *path, ckn_array array)
         return;
     ckn_array_path_check(ctx, path);
     const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_file_write(ctx, path, (ckn_path_ends(path, ".npy") ? ckn_npy_encode : as_csv)(ctx, array));
+    ckn_file_write(ctx, path,
+                   (ckn_path_ends(path, ".npy") ? ckn_npy_encode : ckn_array_csv)(ctx, array));
     ckn_scope_end(ctx, scope);
 }

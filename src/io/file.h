@@ -12,6 +12,7 @@ bool ckn_path_ends(const char *path, const char *ending);
 void ckn_file_check(ckn_ctx *ctx, const char *path);
 /* Fails unless ckn_array_write knows the ending. */
 void ckn_array_path_check(ckn_ctx *ctx, const char *path);
+ckn_bytes ckn_array_csv(ckn_ctx *ctx, ckn_array array);
 /* Makes a folder and those above it. */
 void ckn_folder_make(ckn_ctx *ctx, const char *path);
 /* All that is left to read from a descriptor. */

@@ -7,7 +7,7 @@
 
 #include <cknlab/plot.h>
 
-enum { CKN_MAX_PANELS = 6, CKN_MAX_SERIES = 12 };
+enum { CKN_MAX_PANELS = 6, CKN_MAX_SERIES = 16 };
 
 typedef struct {
     const char *label;

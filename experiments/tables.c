@@ -1,0 +1,133 @@
+/* Bietti's Tables 1 to 6, with the same rows on 1D signals and ridge regression throughout. */
+#include "scoring.h"
+
+typedef struct {
+    const char *kernels[3];
+    int patches[3], poolings[3];
+    double published; /* on images: CIFAR-10 with 10,000 examples, or SVHN for Table 6 */
+    ckn_gram_kind kind;
+} row;
+
+typedef struct {
+    bool exact, nystrom;
+} columns;
+
+static const ckn_arch *arch_of(ckn_ctx *ctx, const experiment_input *in, const row *r,
+                               const char **cells)
+{
+    const char *texts[3] = {0};
+    const char *patches = "";
+    const char *poolings = "";
+    int stride = 1;
+    *cells = r->kind == CKN_GRAM_TANGENT ? "NTK of " : "";
+    for (int l = 0; l < 3 && r->kernels[l]; l++) {
+        const char *gap = l ? " " : "";
+        texts[l] = paper_layer(ctx, r->patches[l], r->kernels[l], r->poolings[l]);
+        stride *= r->poolings[l];
+        *cells = ckn_format(ctx, "%s%s%s", *cells, gap, r->kernels[l]);
+        patches = ckn_format(ctx, "%s%s%d", patches, gap, r->patches[l]);
+        poolings = ckn_format(ctx, "%s%s%d", poolings, gap, r->poolings[l]);
+    }
+    *cells = ckn_format(ctx, "%s\t%s\t%s", *cells, patches, poolings);
+    return layers(ctx, fitting_length(ctx, in->train.signals, stride), texts[0], texts[1],
+                  texts[2]);
+}
+
+static void fill(ckn_ctx *ctx, const experiment_input *in, experiment_output *out, const row *rows,
+                 int count, columns shown)
+{
+    const int all = in->train.signals.count;
+    const char *exact = ckn_format(ctx, "\t%d examples\t%d examples", all / 5, all);
+    out->table = ckn_table_new(
+        ctx, ckn_format(ctx, "kernels\tpatches\tpooling%s%s\tpaper, on images",
+                        shown.exact ? exact : "", shown.nystrom ? "\tNyström 32, 256" : ""));
+    out->caption = score_name(in);
+    for (const row *r = rows; r < rows + count; r++) {
+        const char *line = NULL;
+        const ckn_arch *arch = arch_of(ctx, in, r, &line);
+        const ckn_fit_options options[] = {
+            {.kind = r->kind}, {.kind = r->kind}, {.nystrom = {32, 256}}};
+        for (int c = shown.exact ? 0 : 2; c < 2 + shown.nystrom; c++)
+            line = ckn_format(
+                ctx, "%s\t%s", line,
+                score_cell(ctx, in, score(ctx, in, arch, c ? all : all / 5, options[c])));
+        ckn_table_add(out->table, ckn_format(ctx, "%s\t%.1f", line, r->published));
+    }
+}
+
+#define TWO(first, second, patch, accuracy)                                                        \
+    {                                                                                              \
+        .kernels = {first, second}, .patches = {3, patch}, .poolings = {2, 5},                     \
+        .published = (accuracy)                                                                    \
+    }
+#define THREE(second, third, accuracy)                                                             \
+    {                                                                                              \
+        .kernels = {"exp", second, third}, .patches = {3, 3, 3}, .poolings = {2, 2, 2},            \
+        .published = (accuracy)                                                                    \
+    }
+#define ONE(pooling, accuracy)                                                                     \
+    {                                                                                              \
+        .kernels = {"exp"}, .patches = {6}, .poolings = {pooling}, .published = (accuracy)         \
+    }
+
+static void run1(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
+{
+    static const row rows[] = {TWO("exp", "exp", 3, 80.5),       TWO("exp", "poly:3", 3, 80.5),
+                               TWO("exp", "poly:2", 3, 79.4),    TWO("poly:2", "exp", 3, 77.4),
+                               TWO("poly:2", "poly:2", 3, 75.1), TWO("exp", "linear", 3, 74.2)};
+    fill(ctx, in, out, rows, COUNT(rows), (columns){true, true});
+}
+
+static void run2(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
+{
+    static const row rows[] = {THREE("exp", "exp", 80.7), THREE("poly:2", "poly:2", 80.5),
+                               THREE("poly:4", "linear", 80.2), THREE("linear", "poly:4", 79.2),
+                               THREE("linear", "linear", 74.1)};
+    fill(ctx, in, out, rows, COUNT(rows), (columns){.exact = true});
+}
+
+static void run3(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
+{
+    static const row rows[] = {TWO("exp", "exp", 5, 81.1),    TWO("exp", "poly:4", 5, 81.3),
+                               TWO("exp", "poly:3", 5, 81.1), TWO("exp", "poly:2", 7, 80.1),
+                               TWO("exp", "poly:2", 5, 80.1), TWO("exp", "poly:2", 3, 79.4),
+                               TWO("exp", "poly:2", 1, 76.3)};
+    fill(ctx, in, out, rows, COUNT(rows), (columns){.exact = true});
+}
+
+static void run4(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
+{
+    static const row rows[] = {TWO("relu", "relu", 3, 78.5),
+                               {{"relu", "relu"}, {3, 3}, {2, 5}, 79.2, CKN_GRAM_TANGENT},
+                               TWO("relu", "poly:2", 3, 77.2),
+                               TWO("relu", "linear", 3, 71.5)};
+    fill(ctx, in, out, rows, COUNT(rows), (columns){.exact = true});
+}
+
+static void run5(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
+{
+    static const row rows[] = {ONE(2, 67.6), ONE(4, 73.3), ONE(6, 75.5), ONE(8, 75.8),
+                               ONE(10, 75.5)};
+    fill(ctx, in, out, rows, COUNT(rows), (columns){.exact = true});
+}
+
+static void run6(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
+{
+    static const row rows[] = {TWO("exp", "exp", 3, 89.5),       TWO("exp", "poly:3", 3, 89.3),
+                               TWO("exp", "poly:2", 3, 88.6),    TWO("poly:2", "exp", 3, 87.1),
+                               TWO("poly:2", "poly:2", 3, 86.6), TWO("exp", "linear", 3, 78.5)};
+    fill(ctx, in, out, rows, COUNT(rows), (columns){.nystrom = true});
+}
+
+const experiment table1 = {"table1", "Bietti's Table 1 in 1D: the kernels of two layers", run1,
+                           NEEDS_LABELS, false};
+const experiment table2 = {"table2", "Bietti's Table 2 in 1D: the kernels of three layers", run2,
+                           NEEDS_LABELS, false};
+const experiment table3 = {"table3", "Bietti's Table 3 in 1D: the second layer's patch size", run3,
+                           NEEDS_LABELS, false};
+const experiment table4 = {"table4", "Bietti's Table 4 in 1D: arc-cosine kernels and the NTK", run4,
+                           NEEDS_LABELS, false};
+const experiment table5 = {"table5", "Bietti's Table 5 in 1D: one layer with wider pooling", run5,
+                           NEEDS_LABELS, false};
+const experiment table6 = {"table6", "Bietti's Table 6 in 1D: the Nyström approximation", run6,
+                           NEEDS_LABELS, false};

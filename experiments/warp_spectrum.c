@@ -1,0 +1,53 @@
+#include "views.h"
+
+enum { N = 24, SIGNALS = 10 };
+
+/* Every shift of every signal, signal after signal. */
+static ckn_signals orbits(ckn_ctx *ctx, ckn_signals x)
+{
+    const ckn_mat all = ckn_mat_new(ctx, x.count * N, N);
+    for (int i = 0; i < all.rows; i++)
+        for (int u = 0; u < N; u++)
+            CKN_AT(all, i, (u + i) % N) = x.data[i / N * N + u];
+    return (ckn_signals){all.rows, N, 1, all.data};
+}
+
+static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
+{
+    static const double weights[] = {0, 0.01, 0.1, 1};
+    const ckn_arch *arch = layers(ctx, N, "patch=3,kernel=exp:0.6,pool=ckn:1", NULL, NULL);
+    const ckn_signals x =
+        orbits(ctx, ckn_dataset_motifs(ctx, ckn_rng_new(ctx, in->seed), SIGNALS, N).signals);
+    ckn_mat grams[COUNT(weights)];
+    const char *names[COUNT(weights)];
+    out->table =
+        ckn_table_new(ctx, "weight\tsimilarity at a shift of 4\teigenvalue 11 over eigenvalue 10");
+    ckn_figure_panel(out->figure, (ckn_axes){.title = "A signal against its own shifts",
+                                             .x_label = "shift (samples)",
+                                             .y_label = "k°(x, Lx) / k°(x, x)"});
+    for (int w = 0; w < COUNT(weights); w++) {
+        const ckn_representers z =
+            ckn_representers_move(ctx, x, ckn_op_shift(ctx, N, 1), weights[w]);
+        grams[w] = ckn_gram_warped(ctx, arch, CKN_GRAM_KERNEL, z, x, NULL);
+        names[w] = w ? ckn_format(ctx, "weight %g", weights[w]) : "not warped";
+        const ckn_mat points = ckn_mat_new(ctx, N / 2 + 1, 2);
+        for (int shift = 0; shift < points.rows; shift++)
+            set_point(points, shift, shift, grams[w].data[shift] / grams[w].data[0]);
+        ckn_figure_series(out->figure, names[w], CKN_MARKED_LINES, points);
+    }
+    ckn_figure_panel(out->figure,
+                     (ckn_axes){"Spectrum on all shifts of 10 signals", "rank",
+                                "eigenvalue / trace", CKN_LOGARITHMIC, CKN_LOGARITHMIC});
+    for (int w = 0; w < COUNT(weights); w++) {
+        const ckn_mat values = view_decay(ctx, out->figure, names[w], grams[w]);
+        if (values.data)
+            ckn_table_add(out->table, ckn_format(ctx, "%g\t%.4f\t%.4g", weights[w],
+                                                 grams[w].data[4] / grams[w].data[0],
+                                                 values.data[SIGNALS] / values.data[SIGNALS - 1]));
+    }
+}
+
+const experiment warp_spectrum = {.name = "warp-spectrum",
+                                  .summary =
+                                      "How warping by shifts reshapes a kernel and its spectrum",
+                                  .run = run};

@@ -1,0 +1,107 @@
+/* One run of a command. A command reads its options, prints text and leaves its other results here;
+ * the driver then prints the JSON and writes the files. */
+#ifndef CKN_CLI_CLI_H
+#define CKN_CLI_CLI_H
+
+#include "cli/options.h"
+#include "kernel/arch.h"
+#include "plot/figure.h"
+
+#include <cknlab/cknlab.h>
+#include <jansson.h>
+#include <stdio.h>
+
+typedef enum { EXIT_ANSWER, EXIT_CLAIM_FAILED, EXIT_BAD_INPUT } cli_exit;
+
+typedef struct cli cli;
+
+typedef struct {
+    const char *name, *usage, *summary, *details, *example;
+    const char *words; /* its first argument's choices, for completion; may be NULL */
+    int least_arguments, most_arguments;
+    cli_options options;
+    bool own_format; /* -o takes something other than an array */
+    void (*run)(cli *run);
+} cli_command;
+
+struct cli {
+    ckn_ctx *ctx;
+    const cli_command *command;
+    const char *values[OPTIONS]; /* NULL when not given; "" for a flag */
+    int depth, argument_count;
+    const char *layers[CKN_MAX_LAYERS];
+    const char **arguments;
+
+    FILE *out;
+    json_t *json;       /* owned */
+    ckn_array array;    /* for -o */
+    ckn_bytes contents; /* for -o, in a command's own format */
+    ckn_figure *figure;
+    cli_exit exit;
+};
+
+/* commands.c: NULL past the last. */
+const cli_command *cli_command_at(int index);
+extern const cli_command cli_verify, cli_reproduce, cli_operator, cli_response, cli_norm,
+    cli_spectrum, cli_stability, cli_gram, cli_fit, cli_predict, cli_explain, cli_generate,
+    cli_lessons, cli_manual;
+
+/* parse.c: the words start with the command's name. */
+void cli_parse(cli *run, int count, const char *const *words);
+
+/* values.c: each fails on a bad value. */
+bool cli_has(const cli *run, cli_option option);
+const char *cli_required(cli *run, cli_option option);
+/* Fails when one of these options is given. */
+void cli_refuse(cli *run, cli_options options, const char *why);
+int cli_int(cli *run, cli_option option, int fallback, int least, int most);
+unsigned long cli_seed(cli *run);
+/* A row of the numbers between commas. */
+ckn_mat cli_numbers(cli *run, cli_option option, const char *fallback);
+/* Whole numbers, at most `most` of them; returns how many. */
+int cli_integers(cli *run, cli_option option, int *values, int most);
+/* The index of the word among the choices, which have blanks between them. */
+int cli_choice(cli *run, const char *word, const char *choices, const char *what);
+double cli_invariance(cli *run, double fallback);
+ckn_gram_kind cli_gram_kind(const cli *run);
+ckn_task cli_task(cli *run, ckn_task fallback);
+/* The text with the value for every {name}. */
+const char *cli_substitute(ckn_ctx *ctx, const char *text, const char *name, const char *value);
+int cli_length(cli *run);
+/* Without --layer, one layer of defaults. */
+const ckn_arch *cli_arch(cli *run, int length);
+ckn_read_options cli_read_options(cli *run, ckn_labels fallback);
+/* Reads, resamples and takes differences as the options say. */
+ckn_dataset cli_read(cli *run, const char *path, ckn_labels fallback);
+
+/* output.c */
+void cli_say(cli *run, const char *format, ...) CKN_PRINTF(2, 3);
+/* Folds the text to the width of a terminal, with the label before its first line. */
+void cli_paragraph(cli *run, const char *label, int indent, const char *text);
+/* Leaves an array for -o or, without it, prints it as CSV or adds it to the JSON. */
+void cli_give_array(cli *run, const char *key, ckn_array array);
+ckn_array cli_array_of(ckn_mat matrix);
+/* Takes over the value. */
+void cli_set(json_t *object, const char *key, json_t *value);
+/* null unless it is finite */
+json_t *cli_real(double value);
+json_t *cli_json_row(ckn_mat values);
+/* A list with an object for each row; the keys have blanks between them. */
+json_t *cli_json_records(ckn_ctx *ctx, ckn_mat rows, const char *keys);
+json_t *cli_json_table(ckn_ctx *ctx, const ckn_table *table);
+json_t *cli_json_layers(ckn_ctx *ctx, const ckn_arch *arch);
+/* The picture and, with --script, its data and script. */
+void cli_save_figure(cli *run, const ckn_figure *figure, const char *path);
+
+/* gram.c: the kernel between the signals of two files; the second may be NULL. */
+ckn_mat cli_gram_of(cli *run, const char *path, const char *other);
+
+/* help.c */
+void cli_help(cli *run, const cli_command *command); /* NULL for the overview */
+bool cli_takes(const cli_command *command, cli_option option);
+extern const char CLI_ABOUT[], CLI_LAYERS[], CLI_EXITS[];
+
+/* listener.c: notes and progress on standard error. */
+ckn_listener *cli_listener(void);
+
+#endif

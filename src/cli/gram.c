@@ -1,0 +1,52 @@
+#include "cli/cli.h"
+#include "kernel/band/runner.h"
+#include "warp/warping.h"
+
+ckn_mat cli_gram_of(cli *run, const char *path, const char *other)
+{
+    ckn_ctx *ctx = run->ctx;
+    cli_required(run, OPT_LAYER);
+    const double weight = cli_invariance(run, 0);
+    const ckn_gram_kind kind = cli_gram_kind(run);
+    const ckn_signals x = cli_read(run, path, CKN_LABELS_UNSAID).signals;
+    const ckn_signals y = other ? cli_read(run, other, CKN_LABELS_UNSAID).signals : x;
+    if (y.length != x.length)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "%s has signals of length %d and %s of length %d; pass --resample N", path,
+                 x.length, other, y.length);
+    const ckn_arch *arch = cli_arch(run, x.length);
+    cli_set(run->json, "layers", cli_json_layers(ctx, arch));
+    cli_set(run->json, "instruction_set", json_string(ckn_band_engine_at(0)->name));
+    if (weight == 0)
+        return ckn_gram(ctx, arch, kind, x, other ? &y : NULL);
+    const double mean = ckn_mat_trace(ckn_gram(ctx, arch, kind, x, NULL)) / ckn_max(x.count, 1);
+    return ckn_gram_warped(ctx, arch, kind, ckn_representers_shift(ctx, x, weight, mean), x,
+                           other ? &y : NULL);
+}
+
+static void run_gram(cli *run)
+{
+    const ckn_mat gram =
+        cli_gram_of(run, run->arguments[0], run->argument_count > 1 ? run->arguments[1] : NULL);
+    cli_give_array(run, "gram", cli_array_of(gram));
+    ckn_figure_panel(
+        run->figure,
+        (ckn_axes){.title = "Gram matrix", .x_label = "second signal", .y_label = "first signal"});
+    ckn_figure_image(run->figure, "kernel", gram, 0);
+}
+
+const cli_command cli_gram = {
+    .name = "gram",
+    .usage = "FILE [FILE2] --layer SPEC...",
+    .summary = "Compute the kernel between signals",
+    .details = "Rows follow FILE and columns FILE2, or FILE again. Without -o or --plot the matrix "
+               "is printed as CSV. "
+               "--invariance takes its representers from FILE.",
+    .example =
+        "train.csv --labels first --layer patch=3,kernel=exp:0.6,pool=box:5,stride=2 -o gram.npy",
+    .least_arguments = 1,
+    .most_arguments = 2,
+    .options =
+        WITH_ARCH | WITH(NTK) | WITH(INVARIANCE) | WITH(THREADS) | WITH_READING | WITH_RESULTS,
+    .run = run_gram,
+};

@@ -1,0 +1,137 @@
+/* The driver: checks what can fail early, runs a command, and delivers its results. */
+#include "base/linalg.h"
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static void check_target(cli *run, const char *path)
+{
+    static const cli_option inputs[] = {OPT_WEIGHTS_FILE, OPT_APPLY, OPT_DATA, OPT_TEST};
+    bool is_input = false;
+    for (int i = 0; i < run->argument_count; i++)
+        is_input |= same_file(path, run->arguments[i]);
+    for (int i = 0; i < CKN_LENGTH(inputs); i++)
+        is_input |= same_file(path, run->values[inputs[i]]);
+    if (is_input)
+        ckn_fail(run->ctx, CKN_ERR_INPUT,
+                 "%s is an input and would be overwritten; name another output", path);
+    ckn_file_check(run->ctx, path);
+}
+
+/* A long computation should not end in a mistake that was plain from the start. */
+static void check_early(cli *run)
+{
+    const char *output = run->values[OPT_OUTPUT];
+    const char *plot = run->values[OPT_PLOT];
+    for (int l = 0; l < run->depth && !cli_has(run, OPT_SWEEP); l++)
+        ckn_layer_parse(run->ctx, run->layers[l]);
+    if (output && strcmp(output, "-") == 0)
+        ckn_fail(run->ctx, CKN_ERR_INPUT, "-o takes a file; leave it out to print the result");
+    if (output && !run->command->own_format)
+        ckn_array_path_check(run->ctx, output);
+    if (output)
+        check_target(run, output);
+    const bool to_file = plot && ckn_picture_of(run->ctx, plot) != CKN_TERMINAL;
+    if (to_file)
+        check_target(run, plot);
+    if (cli_has(run, OPT_SCRIPT) && !to_file && (plot || run->command != &cli_reproduce))
+        ckn_fail(run->ctx, CKN_ERR_INPUT,
+                 "--script saves beside a picture; add --plot with a file's name");
+    const int threads = cli_int(run, OPT_THREADS, 0, 1, 1024);
+    ckn_ctx_set_threads(run->ctx, threads);
+    if (threads > 0 && ckn_ok(run->ctx))
+        ckn_linalg_set_threads(threads);
+}
+
+/* The numbers come first, so that they survive a failed write or a missing gnuplot. */
+static void deliver(cli *run)
+{
+    ckn_ctx *ctx = run->ctx;
+    const char *output = run->values[OPT_OUTPUT];
+    if (!ckn_ok(ctx))
+        return;
+    if (cli_has(run, OPT_JSON)) {
+        json_dumpf(run->json, run->out, JSON_INDENT(2));
+        fputc('\n', run->out);
+    }
+    fflush(run->out);
+    if (output && run->contents.data)
+        ckn_file_write(ctx, output, run->contents);
+    else if (output && run->array.data)
+        ckn_array_write(ctx, output, run->array);
+    else if (output)
+        ckn_fail(ctx, CKN_ERR_NUMERIC,
+                 "%s was not written, because there is no result that can be trusted and "
+                 "represented; leave -o out",
+                 output);
+    if (cli_has(run, OPT_PLOT))
+        cli_save_figure(run, run->figure, run->values[OPT_PLOT]);
+}
+
+static void dispatch(cli *run, int count, const char *const *words)
+{
+    if (count == 0) {
+        run->out = stderr;
+        run->exit = EXIT_BAD_INPUT;
+        cli_help(run, NULL);
+        return;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        cli_say(run, "cknlab %s\n", CKN_VERSION);
+        return;
+    }
+    if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
+        strcmp(words[0], "help") == 0) {
+        if (count > 1)
+            cli_parse(run, 2, (const char *const[]){words[1], "--help"});
+        cli_help(run, run->command);
+        return;
+    }
+    cli_parse(run, count, words);
+    if (cli_has(run, OPT_HELP)) {
+        run->values[OPT_JSON] = NULL;
+        cli_help(run, run->command);
+        return;
+    }
+    if (ckn_ok(run->ctx))
+        check_early(run);
+    if (ckn_ok(run->ctx))
+        run->command->run(run);
+    deliver(run);
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGXFSZ, SIG_IGN); /* so that a size limit is a failed write, with a message */
+    ckn_ctx *ctx = ckn_ctx_new();
+    ckn_limit_to_control_group(ctx);
+    ckn_ctx_listen(ctx, cli_listener());
+    cli run = {.ctx = ctx, .out = stdout, .json = json_object(), .figure = ckn_figure_new(ctx)};
+    const char **words = CKN_NEW(ctx, const char *, argc);
+    for (int i = 0; words && i < argc; i++)
+        words[i] = argv[i];
+    if (words)
+        dispatch(&run, argc - 1, words + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        ckn_fail(ctx, CKN_ERR_IO,
+                 "cannot write to standard output: %s; free some space or write elsewhere",
+                 strerror(errno));
+    if (!ckn_ok(ctx)) {
+        fprintf(stderr, "cknlab: %s\n", ckn_ctx_message(ctx));
+        run.exit = EXIT_BAD_INPUT;
+    }
+    json_decref(run.json);
+    ckn_ctx_free(ctx);
+    return (int)run.exit;
+}

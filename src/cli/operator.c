@@ -1,0 +1,146 @@
+#include "cli/cli.h"
+
+#include <math.h>
+
+typedef enum { SHIFT, PATCH, MAP, POOL, DIAG, DIAG2, INTERACTION } which;
+
+static const ckn_op *interaction(cli *run, const ckn_arch *arch)
+{
+    enum { INDICES = 6 };
+    ckn_ctx *ctx = run->ctx;
+    const ckn_layer first = arch->layers[0];
+    if (cli_has(run, OPT_ALPHA)) {
+        int alpha[INDICES] = {0};
+        cli_refuse(run, WITH(P) | WITH(Q), "with --alpha");
+        if (cli_integers(run, OPT_ALPHA, alpha, INDICES) != INDICES || arch->depth != 3)
+            ckn_fail(ctx, CKN_ERR_INPUT,
+                     "E_alpha is not defined here; give three --layer options and six indices");
+        const ckn_op *pools[3];
+        for (int l = 0; l < 3; l++)
+            pools[l] = ckn_layer_pool(ctx, ckn_arch_layer(arch, l));
+        return ckn_op_nested_interaction(ctx, pools, alpha);
+    }
+    /* A dense SVD cannot see a singular value that the closed form puts below rounding. */
+    const ckn_mat spectrum =
+        cli_has(run, OPT_PINV)
+            ? ckn_interaction_spectrum(ctx, first.pool, first.length, first.stride)
+            : (ckn_mat){0};
+    for (int j = 0; j < spectrum.rows; j++)
+        if (isfinite(CKN_AT(spectrum, j, 0)) &&
+            CKN_AT(spectrum, j, 0) < CKN_AT(spectrum, 0, 0) - 11)
+            ckn_fail(ctx, CKN_ERR_NUMERIC,
+                     "E has singular values under rounding level, so its pseudo-inverse cannot be "
+                     "trusted; use a narrower filter");
+    const int pq[] = {cli_int(run, OPT_P, 0, -CKN_MAX_LENGTH, CKN_MAX_LENGTH),
+                      cli_int(run, OPT_Q, 0, -CKN_MAX_LENGTH, CKN_MAX_LENGTH)};
+    return ckn_op_interaction(ctx, ckn_layer_pool(ctx, first), 2, pq);
+}
+
+static const ckn_op *build(cli *run, which name, const ckn_arch *arch)
+{
+    ckn_ctx *ctx = run->ctx;
+    const ckn_layer layer = arch->layers[0];
+    switch (name) {
+    case SHIFT:
+        return ckn_op_shift(ctx, layer.length, cli_int(run, OPT_BY, 1, -1000000000, 1000000000));
+    case PATCH:
+        return ckn_op_patch(ctx, layer.length, layer.patch);
+    case MAP: {
+        const ckn_signals patches =
+            ckn_signals_enumerate(ctx, layer.patch.size, cli_numbers(run, OPT_ALPHABET, "-1,1"));
+        return ckn_op_matrix(ctx, ckn_kernel_features(ctx, layer.kernel, ckn_signals_mat(patches)));
+    }
+    case POOL:
+        return ckn_layer_pool(ctx, layer);
+    case DIAG:
+        return ckn_op_diag(ctx, layer.length, 2);
+    case DIAG2:
+        return ckn_op_diag2(ctx, layer.length);
+    case INTERACTION:
+        break;
+    }
+    return interaction(run, arch);
+}
+
+static void give_signals(cli *run, ckn_signals y)
+{
+    cli_give_array(run, "result",
+                   (ckn_array){y.channels > 1 ? 3 : 2, {y.count, y.length, y.channels}, y.data});
+    ckn_figure_panel(
+        run->figure,
+        (ckn_axes){.title = "The result", .x_label = "entry", .y_label = "row of the file"});
+    ckn_figure_image(run->figure, "value", ckn_signals_mat(y), 0);
+}
+
+static void apply(cli *run, const ckn_op *op)
+{
+    ckn_signals x = cli_read(run, run->values[OPT_APPLY], CKN_LABELS_UNSAID).signals;
+    /* Pairs may come as square arrays. */
+    if (x.length != ckn_op_cols(op) && x.length == x.channels &&
+        x.length * x.channels == ckn_op_cols(op))
+        x = ckn_mat_signals(ckn_signals_mat(x), ckn_op_cols(op));
+    if (x.length != ckn_op_cols(op))
+        ckn_fail(run->ctx, CKN_ERR_INPUT,
+                 "the operator takes %d values and the rows of %s have %d; change --length, or "
+                 "pass --resample",
+                 ckn_op_cols(op), run->values[OPT_APPLY], x.length);
+    give_signals(run, ckn_op_apply_each(run->ctx, op, x));
+}
+
+static void run_operator(cli *run)
+{
+    ckn_ctx *ctx = run->ctx;
+    const which name = (which)cli_choice(run, run->arguments[0], cli_operator.words, "an operator");
+    const ckn_arch *arch = cli_arch(run, cli_length(run));
+    cli_refuse(run,
+               (name == SHIFT ? 0 : WITH(BY)) | (name == MAP ? 0 : WITH(ALPHABET)) |
+                   (name == INTERACTION ? 0 : WITH(P) | WITH(Q) | WITH(ALPHA)),
+               "for this operator");
+    cli_refuse(run, cli_has(run, OPT_APPLY) ? 0 : WITH_READING, "without --apply");
+    if (!ckn_ok(ctx))
+        return;
+    cli_set(run->json, "operator", json_string(run->arguments[0]));
+    if (name == MAP && cli_has(run, OPT_APPLY)) {
+        cli_refuse(run, WITH(TRANSPOSE) | WITH(PINV) | WITH(ALPHABET),
+                   "for M on signals, which is not linear");
+        const ckn_signals x = cli_read(run, run->values[OPT_APPLY], CKN_LABELS_UNSAID).signals;
+        ckn_signals_check(ctx, x, ckn_arch_length(arch));
+        give_signals(run, ckn_map_positions(ctx, arch->layers[0].kernel,
+                                            ckn_patches(ctx, arch->layers[0].patch, x)));
+        return;
+    }
+    const ckn_op *op = build(run, name, arch);
+    if (cli_has(run, OPT_PINV))
+        op = ckn_op_pinv(ctx, op);
+    if (cli_has(run, OPT_TRANSPOSE))
+        op = ckn_op_transpose(ctx, op);
+    if (cli_has(run, OPT_APPLY)) {
+        apply(run, op);
+        return;
+    }
+    const ckn_mat matrix = ckn_op_dense(ctx, op);
+    cli_give_array(run, "matrix", cli_array_of(matrix));
+    ckn_figure_panel(run->figure,
+                     (ckn_axes){.title = ckn_format(ctx, "%s%s%s", run->arguments[0],
+                                                    cli_has(run, OPT_PINV) ? "⁺" : "",
+                                                    cli_has(run, OPT_TRANSPOSE) ? "ᵀ" : ""),
+                                .x_label = "column",
+                                .y_label = "row"});
+    ckn_figure_image(run->figure, "entry", matrix, 0);
+}
+
+const cli_command cli_operator = {
+    .name = "operator",
+    .usage = "L|P|M|A|diag|diag2|E --length N [--layer SPEC...]",
+    .summary = "Build an operator as a matrix, or apply it",
+    .details = "P, M, A and E are those of the first layer. M is not linear: its matrix has a row "
+               "of features for each patch "
+               "over the alphabet, and --apply gives the features of the signals' patches.",
+    .example = "A --length 6 --layer pool=box:3,stride=2 --pinv",
+    .words = "L P M A diag diag2 E",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .options = WITH_ARCH | WITH(BY) | WITH(P) | WITH(Q) | WITH(ALPHA) | WITH(ALPHABET) |
+               WITH(TRANSPOSE) | WITH(PINV) | WITH(APPLY) | WITH_READING | WITH_RESULTS,
+    .run = run_operator,
+};

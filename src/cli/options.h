@@ -1,0 +1,73 @@
+/* Every option of every command. Help, the manual and completion are made from this table. */
+#ifndef CKN_CLI_OPTIONS_H
+#define CKN_CLI_OPTIONS_H
+
+#include <stdint.h>
+
+typedef enum {
+    OPT_LIST,
+    OPT_LENGTH,
+    OPT_LAYER,
+    OPT_WEIGHTS,
+    OPT_WEIGHTS_FILE,
+    OPT_FUNCTION,
+    OPT_ALPHABET,
+    OPT_CURVE,
+    OPT_SWEEP,
+    OPT_BY,
+    OPT_P,
+    OPT_Q,
+    OPT_ALPHA,
+    OPT_AT,
+    OPT_TRANSPOSE,
+    OPT_PINV,
+    OPT_APPLY,
+    OPT_DIMENSION,
+    OPT_DEGREES,
+    OPT_TAU,
+    OPT_ROUNDED,
+    OPT_SIGNAL,
+    OPT_DATA,
+    OPT_TEST,
+    OPT_NTK,
+    OPT_LAMBDA,
+    OPT_WHITEN,
+    OPT_INVARIANCE,
+    OPT_NYSTROM,
+    OPT_TASK,
+    OPT_COUNT,
+    OPT_SEED,
+    OPT_TRIALS,
+    OPT_THREADS,
+    OPT_LABELS,
+    OPT_CHANNELS,
+    OPT_RESAMPLE,
+    OPT_DIFFERENCE,
+    OPT_HEADER,
+    OPT_OUT,
+    OPT_OUTPUT,
+    OPT_PLOT,
+    OPT_SCRIPT,
+    OPT_JSON,
+    OPT_HELP,
+    OPTIONS
+} cli_option;
+
+typedef struct {
+    const char *name;
+    const char *value; /* NULL for a flag */
+    const char *help;
+    const char *choices; /* for completion, with blanks between them; may be NULL */
+} cli_option_info;
+
+extern const cli_option_info CLI_OPTIONS[OPTIONS];
+
+typedef uint64_t cli_options;
+#define WITH(option) ((cli_options)1 << OPT_##option)
+#define WITH_ARCH (WITH(LENGTH) | WITH(LAYER))
+#define WITH_READING                                                                               \
+    (WITH(LABELS) | WITH(CHANNELS) | WITH(RESAMPLE) | WITH(DIFFERENCE) | WITH(HEADER))
+#define WITH_PLOT (WITH(PLOT) | WITH(SCRIPT))
+#define WITH_RESULTS (WITH(OUTPUT) | WITH(JSON) | WITH_PLOT)
+
+#endif

@@ -1,0 +1,168 @@
+/* From the text of options to values. */
+#include "cli/cli.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+bool cli_has(const cli *run, cli_option option)
+{
+    return run->values[option] != NULL;
+}
+
+const char *cli_required(cli *run, cli_option option)
+{
+    if (cli_has(run, option))
+        return run->values[option];
+    ckn_fail(run->ctx, CKN_ERR_INPUT, "%s is missing; add %s %s: %s", CLI_OPTIONS[option].name,
+             CLI_OPTIONS[option].name, CLI_OPTIONS[option].value, CLI_OPTIONS[option].help);
+    return "";
+}
+
+void cli_refuse(cli *run, cli_options options, const char *why)
+{
+    for (cli_option option = 0; option < OPTIONS; option++)
+        if (options >> option & 1 && cli_has(run, option))
+            ckn_fail(run->ctx, CKN_ERR_INPUT, "%s has no meaning %s; leave it out",
+                     CLI_OPTIONS[option].name, why);
+}
+
+int cli_int(cli *run, cli_option option, int fallback, int least, int most)
+{
+    int value = fallback;
+    if (!cli_has(run, option) ||
+        (ckn_parse_int(run->values[option], &value) && value >= least && value <= most))
+        return value;
+    ckn_fail(run->ctx, CKN_ERR_INPUT,
+             "%s '%.40s' is out of range; use a whole number from %d to %d",
+             CLI_OPTIONS[option].name, run->values[option], least, most);
+    return fallback;
+}
+
+unsigned long cli_seed(cli *run)
+{
+    return (unsigned long)cli_int(run, OPT_SEED, 1, 0, INT_MAX);
+}
+
+ckn_mat cli_numbers(cli *run, cli_option option, const char *fallback)
+{
+    const ckn_words words = ckn_split(
+        run->ctx, fallback && !cli_has(run, option) ? fallback : cli_required(run, option), ',');
+    const ckn_mat values = ckn_mat_new(run->ctx, 1, words.count);
+    for (int i = 0; i < values.cols; i++)
+        if (!ckn_parse_real(words.items[i], &values.data[i]))
+            ckn_fail(run->ctx, CKN_ERR_INPUT,
+                     "'%.40s' in %s is not a number; write numbers with commas between them",
+                     words.items[i], CLI_OPTIONS[option].name);
+    return values;
+}
+
+int cli_integers(cli *run, cli_option option, int *values, int most)
+{
+    const ckn_mat numbers = cli_numbers(run, option, NULL);
+    for (int i = 0; i < numbers.cols; i++)
+        if (i == most || numbers.data[i] != round(numbers.data[i]) ||
+            fabs(numbers.data[i]) > CKN_MAX_LENGTH)
+            ckn_fail(run->ctx, CKN_ERR_INPUT,
+                     "%s is out of range; give at most %d whole numbers, each up to %d",
+                     CLI_OPTIONS[option].name, most, CKN_MAX_LENGTH);
+        else if (i < most)
+            values[i] = (int)numbers.data[i];
+    return ckn_ok(run->ctx) ? numbers.cols : 0;
+}
+
+int cli_choice(cli *run, const char *word, const char *choices, const char *what)
+{
+    const ckn_words words = ckn_split(run->ctx, choices, ' ');
+    for (int i = 0; i < words.count; i++)
+        if (strcmp(word, words.items[i]) == 0)
+            return i;
+    ckn_fail(run->ctx, CKN_ERR_INPUT, "'%.40s' is not %s; use one of: %s", word, what, choices);
+    return 0;
+}
+
+double cli_invariance(cli *run, double fallback)
+{
+    static const char prefix[] = "shift:";
+    const char *text = run->values[OPT_INVARIANCE];
+    double weight = fallback;
+    if (text && (strncmp(text, prefix, strlen(prefix)) != 0 ||
+                 !ckn_parse_real(text + strlen(prefix), &weight) || weight < 0))
+        ckn_fail(
+            run->ctx, CKN_ERR_INPUT,
+            "'%.40s' is not an invariance; write shift:W with a weight of 0 or more, as in shift:1",
+            text);
+    return weight;
+}
+
+ckn_gram_kind cli_gram_kind(const cli *run)
+{
+    return cli_has(run, OPT_NTK) ? CKN_GRAM_TANGENT : CKN_GRAM_KERNEL;
+}
+
+int cli_length(cli *run)
+{
+    cli_required(run, OPT_LENGTH);
+    return cli_int(run, OPT_LENGTH, 1, 1, CKN_MAX_LENGTH);
+}
+
+const ckn_arch *cli_arch(cli *run, int length)
+{
+    if (cli_int(run, OPT_LENGTH, length, 1, CKN_MAX_LENGTH) != length)
+        ckn_fail(run->ctx, CKN_ERR_INPUT,
+                 "the signals have length %d, not %s; drop --length, or pass --resample %s", length,
+                 run->values[OPT_LENGTH], run->values[OPT_LENGTH]);
+    if (run->depth == 0)
+        return ckn_arch_from_line(run->ctx, length, "");
+    return ckn_arch_parse(run->ctx, length, run->depth, run->layers);
+}
+
+ckn_read_options cli_read_options(cli *run, ckn_labels fallback)
+{
+    const char *where = run->values[OPT_LABELS];
+    ckn_read_options options = {.labels = fallback,
+                                .column = where,
+                                .channels = cli_int(run, OPT_CHANNELS, 0, 1, CKN_MAX_LENGTH),
+                                .resample = cli_int(run, OPT_RESAMPLE, 0, 1, CKN_MAX_LENGTH)};
+    if (where)
+        options.labels = strcmp(where, "first") == 0  ? CKN_LABELS_FIRST
+                         : strcmp(where, "last") == 0 ? CKN_LABELS_LAST
+                         : strcmp(where, "none") == 0 ? CKN_LABELS_NONE
+                                                      : CKN_LABELS_COLUMN;
+    if (cli_has(run, OPT_HEADER))
+        options.header = cli_choice(run, run->values[OPT_HEADER], "yes no", "an answer to --header")
+                             ? CKN_HEADER_NO
+                             : CKN_HEADER_YES;
+    return options;
+}
+
+ckn_dataset cli_read(cli *run, const char *path, ckn_labels fallback)
+{
+    ckn_dataset data = ckn_dataset_read(run->ctx, path, cli_read_options(run, fallback));
+    if (data.signals.length == 1 && data.signals.count > 1 && data.signals.channels == 1)
+        ckn_note(run->ctx,
+                 "%s has one value a line, which makes %d signals of length 1; a signal is a row",
+                 path, data.signals.count);
+    if (cli_has(run, OPT_DIFFERENCE))
+        data.signals = ckn_signals_difference(run->ctx, data.signals);
+    return data;
+}
+
+ckn_task cli_task(cli *run, ckn_task fallback)
+{
+    if (!cli_has(run, OPT_TASK))
+        return fallback;
+    return (ckn_task)cli_choice(run, run->values[OPT_TASK], CLI_OPTIONS[OPT_TASK].choices,
+                                "a task");
+}
+
+const char *cli_substitute(ckn_ctx *ctx, const char *text, const char *name, const char *value)
+{
+    const char *mark = ckn_format(ctx, "{%s}", name);
+    ckn_text out = ckn_text_new(ctx);
+    for (const char *at = NULL; ckn_ok(ctx) && (at = strstr(text, mark)) != NULL;
+         text = at + strlen(mark))
+        ckn_text_add(&out, "%.*s%s", (int)(at - text), text, value);
+    ckn_text_add(&out, "%s", text);
+    return ckn_text_bytes(&out).data;
+}
