@@ -71,3 +71,8 @@ add_executable(command ${command_sources} ${PROJECT_BINARY_DIR}/page.c)
 set_target_properties(command PROPERTIES OUTPUT_NAME cknlab)
 target_compile_options(command PRIVATE ${warnings})
 target_link_libraries(command PRIVATE core experiments)
+
+if(CKN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

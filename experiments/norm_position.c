@@ -27,10 +27,11 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     (void)in;
     out->table = ckn_table_new(ctx, "pooling\tweights\tsigma\tsquared norm");
     for (int layer = 1; layer <= 2; layer++) {
-        ckn_figure_panel(out->figure, (ckn_axes){layer == 1 ? "Pooling before the product (A₁)"
-                                                            : "Pooling after the product (A₂)",
-                                                 "pooling width σ (samples)", "squared norm",
-                                                 CKN_LINEAR, CKN_EXPONENTS});
+        ckn_figure_panel(out->figure,
+                         (ckn_axes){layer == 1 ? "A₁, before the product: both cost alike"
+                                               : "A₂, after the product: only one pays",
+                                    "pooling width σ (samples)", "squared norm", CKN_LINEAR,
+                                    CKN_EXPONENTS});
         sweep(ctx, out, layer, "varies with u − v (relative)", "cos(2*pi*3*(u-v)/n)");
         sweep(ctx, out, layer, "varies with u + v (global)", "cos(2*pi*3*(u+v)/n)");
     }

@@ -31,7 +31,7 @@ ckn_dataset subset(ckn_ctx *ctx, ckn_dataset data, int count, const char **label
         /* One from each of `count` runs, at a place that no period of the classes follows. */
         const int first = (int)((long)i * total / count);
         const int run = (int)((i + 1L) * total / count) - first;
-        const int pick = first + (int)(run * fmod(i * M_SQRT2, 1));
+        const int pick = first + (int)(run * fmod(M_SQRT2 * i * i, 1));
         memcpy(&CKN_AT(rows, i, 0), data.signals.data + pick * width,
                (size_t)width * sizeof *rows.data);
         if (labels)

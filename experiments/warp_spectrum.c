@@ -21,7 +21,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     ckn_mat grams[COUNT(weights)];
     const char *names[COUNT(weights)];
     out->table =
-        ckn_table_new(ctx, "weight\tsimilarity at a shift of 4\teigenvalue 11 over eigenvalue 10");
+        ckn_table_new(ctx, "weight\tsimilarity at a shift of 4\tsecond eigenvalue over the first");
     ckn_figure_panel(out->figure, (ckn_axes){.title = "A signal against its own shifts",
                                              .x_label = "shift (samples)",
                                              .y_label = "k°(x, Lx) / k°(x, x)"});
@@ -43,7 +43,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
         if (values.data)
             ckn_table_add(out->table, ckn_format(ctx, "%g\t%.4f\t%.4g", weights[w],
                                                  grams[w].data[4] / grams[w].data[0],
-                                                 values.data[SIGNALS] / values.data[SIGNALS - 1]));
+                                                 values.data[1] / values.data[0]));
     }
 }
 

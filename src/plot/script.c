@@ -95,8 +95,8 @@ static void add_style(ckn_text *script, const ckn_panel *panel, int s, ckn_pictu
     const char *colour = COLOURS[s % CKN_LENGTH(COLOURS)];
     const int mark = picture == CKN_TERMINAL ? s + 1 : MARKS[s % CKN_LENGTH(MARKS)];
     if (series->style == CKN_GUIDE)
-        ckn_text_add(script, "with lines dt 2 lw 1.5 lc rgb '%s'",
-                     panel->image.data ? "#D55E00" : "#555555");
+        ckn_text_add(script, "with lines dt (6,4) lw 2 lc rgb '%s'",
+                     panel->image.data ? "#E69F00" : "#555555");
     else if (series->style == CKN_BARS)
         ckn_text_add(script, "with boxes fs solid 0.85 lc rgb '%s'", colour);
     else if (series->style == CKN_ERROR_BARS)
@@ -180,8 +180,9 @@ ckn_bytes ckn_figure_script(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture 
                      figure->panels[0].image.data ? 42 : 28);
     if (output)
         add_output(&script, output);
-    ckn_text_add(&script, "set key below Left reverse samplen 2\nset tics out nomirror scale "
-                          "0.6\nset boxwidth 0.8 relative\n");
+    ckn_text_add(&script,
+                 "set key below Left reverse samplen 2 height 1\nset tics out nomirror scale "
+                 "0.6\nset boxwidth 0.8 relative\n");
     if (picture != CKN_TERMINAL)
         ckn_text_add(&script, "set multiplot layout %d,%d\n", rows, columns);
     for (int p = 0; p < figure->count; p++)
