@@ -35,11 +35,11 @@ pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET openblas lapacke fftw3 gsl mupar
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
 set(band ${PROJECT_SOURCE_DIR}/src/kernel/band)
-set_source_files_properties(${band}/portable.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast")
+set_source_files_properties(${band}/portable.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-funroll-loops")
 set_source_files_properties(${band}/avx2.c PROPERTIES COMPILE_OPTIONS
-                            "-ffp-contract=fast;-mavx2;-mfma")
+                            "-ffp-contract=fast;-funroll-loops;-mavx2;-mfma")
 set_source_files_properties(${band}/avx512.c PROPERTIES COMPILE_OPTIONS
-                            "-ffp-contract=fast;-mavx512f")
+                            "-ffp-contract=fast;-funroll-loops;-mavx512f")
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(REMOVE_ITEM library_sources ${band}/avx2.c ${band}/avx512.c)
 endif()

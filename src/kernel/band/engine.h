@@ -2,7 +2,8 @@
  * sets LANES and makes its ckn_band_engine of `start` and `stage`.
  *
  * The table of kernel values is never stored: each row is summed over the patch, mapped and pooled
- * while it is in the first-level cache. */
+ * while it is in the first-level cache. The cosines and their map are separate loops, because the
+ * processor overlaps the iterations of short chains far better than those of one long one. */
 #ifndef CKN_KERNEL_BAND_ENGINE_H
 #define CKN_KERNEL_BAND_ENGINE_H
 
@@ -100,22 +101,32 @@ INLINE void map_exp(const row_sum *sum, row_target to, double rate, bool clamp)
         vec x = sum_at(sum, d) * to.inverse[d] - rate;
         if (clamp)
             x = greater(lesser(x, splat(0)), splat(-1000));
-        to.out[d] = to.weight[d] * power_of_two(x);
+        to.out[d] = x;
     }
+    for (int d = 0; d < to.count; d++)
+        to.out[d] = to.weight[d] * power_of_two(to.out[d]);
 }
 
 INLINE void map_relu(const row_sum *sum, row_target to)
 {
     for (int d = 0; d < to.count; d++)
-        to.out[d] = to.weight[d] * relu_kappa(sum_at(sum, d) * to.inverse[d]);
+        to.out[d] = sum_at(sum, d) * to.inverse[d];
+    for (int d = 0; d < to.count; d++)
+        to.out[d] = to.weight[d] * relu_kappa(to.out[d]);
 }
 
 INLINE void map_tangent(const row_sum *sum, const row_sum *theta, row_target to, vec *theta_out)
 {
     for (int d = 0; d < to.count; d++) {
         const vec t = sum_at(sum, d) * to.inverse[d];
-        to.out[d] = to.weight[d] * relu_kappa(t);
-        theta_out[d] = to.out[d] + sum_at(theta, d) * step_kappa(t);
+        to.out[d] = t;
+        theta_out[d] = sum_at(theta, d);
+    }
+    for (int d = 0; d < to.count; d++)
+        theta_out[d] *= step_kappa(to.out[d]);
+    for (int d = 0; d < to.count; d++) {
+        to.out[d] = to.weight[d] * relu_kappa(to.out[d]);
+        theta_out[d] += to.out[d];
     }
 }
 
@@ -135,7 +146,7 @@ INLINE void map_polynomial(const row_sum *sum, row_target to, const ckn_kernel *
 }
 
 /* The square of the cosine is a sum over pairs of offsets; this keeps those of one separation. */
-static void map_separation(const ckn_band_stage *s, ckn_band_pair pair, const vec *table, int u,
+INLINE void map_separation(const ckn_band_stage *s, ckn_band_pair pair, const vec *table, int u,
                            row_target to)
 {
     const vec scale = from_x(pair, s->inverse_at + (size_t)u);
@@ -156,19 +167,27 @@ static void map_separation(const ckn_band_stage *s, ckn_band_pair pair, const ve
 }
 
 /* Pools along the row, then adds the result to each output row that this one feeds. */
-INLINE void pool_with(const ckn_band_stage *s, const ckn_band_row *row, int taps, vec *values,
-                      vec weight, vec *pooled, vec *table)
+INLINE void pool(const ckn_band_stage *s, const ckn_band_row *row, vec *values, vec weight,
+                 vec *pooled, vec *table)
 {
-    const double *h = s->taps.values;
+    const double *restrict h = s->taps.values;
     const int width = s->out.width;
     const int stride = s->stride;
+    const int taps = s->taps.count;
     for (int d = row->computed; d < row->extent; d++)
         values[d] = values[d - row->computed];
     const vec *last = values + row->offset + taps - 1;
-    for (int e = 0; e < width + row->taps - 1; e++, last += stride) {
-        vec sum = h[0] * last[0];
+    enum { HELD = 5 }; /* so many taps stay in registers */
+    vec held[HELD];
 #pragma GCC unroll 5
-        for (int j = 1; j < taps; j++)
+    for (int j = 0; j < HELD; j++)
+        held[j] = splat(j < taps ? h[j] : 0);
+    for (int e = 0; e < width + row->taps - 1; e++, last += stride) {
+        vec sum = held[0] * last[0];
+#pragma GCC unroll 5
+        for (int j = 1; j < ckn_min(taps, HELD); j++)
+            sum += held[j] * last[-j];
+        for (int j = HELD; j < taps; j++)
             sum += h[j] * last[-j];
         pooled[e] = sum;
     }
@@ -180,58 +199,95 @@ INLINE void pool_with(const ckn_band_stage *s, const ckn_band_row *row, int taps
     }
 }
 
-INLINE void pool(const ckn_band_stage *s, const ckn_band_row *row, vec *values, vec weight,
-                 vec *pooled, vec *table)
+/* What a row does, decided once for each stage. */
+typedef enum {
+    MAP_SEPARATION,
+    MAP_TANGENT,
+    MAP_EXP,
+    MAP_CLAMPED_EXP,
+    MAP_RELU,
+    MAP_POLYNOMIAL
+} map;
+
+typedef struct {
+    const vec *table, *theta_table;
+    vec *next, *theta_next, *row, *theta_row, *pooled;
+    double rate;
+} stage_memory;
+
+/* The stage comes by value, so that the compiler keeps it in registers and folds what the caller
+ * knows of it. */
+INLINE void run_rows(ckn_band_stage s, ckn_band_pair pair, stage_memory m, map kind)
 {
-    if (s->taps.count == 5)
-        pool_with(s, row, 5, values, weight, pooled, table);
-    else
-        pool_with(s, row, s->taps.count, values, weight, pooled, table);
+    for (int u = 0; u < s.length; u++) {
+        const ckn_band_row row = s.rows[u];
+        if (row.taps == 0)
+            continue;
+        const vec *y = (const vec *)pair.y + row.position;
+        const row_target to = {y + s.inverse_at, y + s.weight_at, m.row, row.computed};
+        const vec scale = m.rate * from_x(pair, s.inverse_at + (size_t)u);
+        const vec weight = from_x(pair, s.weight_at + (size_t)u);
+        const row_sum sum = patch_sum(&s, pair, m.table, u, scale, m.row);
+        if (kind == MAP_SEPARATION) {
+            map_separation(&s, pair, m.table, u, to);
+        } else if (kind == MAP_TANGENT) {
+            const row_sum theta = patch_sum(&s, pair, m.theta_table, u, scale, m.theta_row);
+            map_tangent(&sum, &theta, to, m.theta_row);
+            pool(&s, &row, m.theta_row, weight, m.pooled, m.theta_next);
+        } else if (kind == MAP_RELU) {
+            map_relu(&sum, to);
+        } else if (kind == MAP_POLYNOMIAL) {
+            map_polynomial(&sum, to, s.kernel);
+        } else {
+            map_exp(&sum, to, m.rate, kind == MAP_CLAMPED_EXP);
+        }
+        pool(&s, &row, m.row, weight, m.pooled, m.next);
+    }
+}
+
+/* Rows are short, so their set-up counts. The papers' shape gets a copy with its loops unrolled. */
+INLINE void run_shape(ckn_band_stage s, ckn_band_pair pair, stage_memory m, map kind)
+{
+    if (s.patch_size == 3 && s.taps.count == 5 && s.stride == 2 && pair.lane != CKN_EVERY_LANE) {
+        s.patch_size = 3;
+        s.taps.count = 5;
+        s.stride = 2;
+        run_rows(s, pair, m, kind);
+    } else {
+        run_rows(s, pair, m, kind);
+    }
 }
 
 static void stage(const ckn_band_plan *plan, int l, ckn_band_pair pair, const ckn_band_work *work)
 {
-    const ckn_band_stage *s = &plan->stages[l];
-    const bool last = l + 1 == plan->depth;
+    const ckn_band_stage s = plan->stages[l];
+    const bool exponential = s.kernel->kind == CKN_KERNEL_EXP;
     const vec *table = l == 0 && plan->channels == 1 ? NULL : (const vec *)work->tables[l % 2];
-    const vec *theta_table = l == 0 ? table : (const vec *)work->tangent_tables[l % 2];
-    vec *next = (vec *)work->tables[1 - l % 2];
-    vec *theta_next = (vec *)work->tangent_tables[1 - l % 2];
-    vec *theta_row = (vec *)work->tangent_row;
-    const size_t bytes = (size_t)s->outputs * (size_t)s->out.width * sizeof *next;
-    const ckn_kernel_kind kind = s->kernel->kind;
-    const double rate = kind == CKN_KERNEL_EXP ? s->kernel->rate * M_LOG2E : 1;
-    memset(next, 0, bytes);
+    const stage_memory m = {.table = table,
+                            .theta_table =
+                                l == 0 ? table : (const vec *)work->tangent_tables[l % 2],
+                            .next = (vec *)work->tables[1 - l % 2],
+                            .theta_next = (vec *)work->tangent_tables[1 - l % 2],
+                            .row = (vec *)work->row,
+                            .theta_row = (vec *)work->tangent_row,
+                            .pooled = (vec *)work->pooled,
+                            .rate = exponential ? s.kernel->rate * M_LOG2E : 1};
+    const size_t bytes = (size_t)s.outputs * (size_t)s.out.width * sizeof *m.next;
+    memset(m.next, 0, bytes);
     if (plan->tangent)
-        memset(theta_next, 0, bytes);
-
-    for (int u = 0; u < s->length; u++) {
-        const ckn_band_row *row = &s->rows[u];
-        if (row->taps == 0)
-            continue;
-        const vec *y = (const vec *)pair.y + row->position;
-        const row_target to = {y + s->inverse_at, y + s->weight_at, (vec *)work->row,
-                               row->computed};
-        const vec scale = rate * from_x(pair, s->inverse_at + (size_t)u);
-        const vec weight = from_x(pair, s->weight_at + (size_t)u);
-        const row_sum sum = patch_sum(s, pair, table, u, scale, to.out);
-        if (last && pair.separation != CKN_EVERY_SEPARATION) {
-            map_separation(s, pair, table, u, to);
-        } else if (plan->tangent) {
-            const row_sum theta = patch_sum(s, pair, theta_table, u, scale, theta_row);
-            map_tangent(&sum, &theta, to, theta_row);
-            pool(s, row, theta_row, weight, (vec *)work->pooled, theta_next);
-        } else if (kind == CKN_KERNEL_EXP && l == 0 && rate < 400) {
-            map_exp(&sum, to, rate, false);
-        } else if (kind == CKN_KERNEL_EXP) {
-            map_exp(&sum, to, rate, true);
-        } else if (kind == CKN_KERNEL_RELU) {
-            map_relu(&sum, to);
-        } else {
-            map_polynomial(&sum, to, s->kernel);
-        }
-        pool(s, row, to.out, weight, (vec *)work->pooled, next);
-    }
+        memset(m.theta_next, 0, bytes);
+    if (l + 1 == plan->depth && pair.separation != CKN_EVERY_SEPARATION)
+        run_rows(s, pair, m, MAP_SEPARATION);
+    else if (plan->tangent)
+        run_shape(s, pair, m, MAP_TANGENT);
+    else if (exponential && l == 0 && m.rate < 400)
+        run_shape(s, pair, m, MAP_EXP);
+    else if (exponential)
+        run_shape(s, pair, m, MAP_CLAMPED_EXP);
+    else if (s.kernel->kind == CKN_KERNEL_RELU)
+        run_shape(s, pair, m, MAP_RELU);
+    else
+        run_shape(s, pair, m, MAP_POLYNOMIAL);
 }
 
 #endif
