@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <math.h>
 #include <omp.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -39,13 +40,18 @@ static double process_memory(void)
     return bytes;
 }
 
+static void silence_gsl(void)
+{
+    gsl_set_error_handler_off();
+}
+
 ckn_ctx *ckn_ctx_new(void)
 {
     ckn_ctx *ctx = calloc(1, sizeof *ctx);
     if (!ctx)
         return NULL;
-#pragma omp critical(ckn_gsl_handler)
-    gsl_set_error_handler_off();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, silence_gsl);
     ctx->limit = process_memory();
     ctx->starve_after = -1;
     return ctx;

@@ -2,25 +2,28 @@
 
 #include <fftw3.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 void ckn_fft_rows(ckn_ctx *ctx, ckn_cmat a, ckn_direction direction, double scale)
 {
     if (!ckn_ok(ctx) || a.rows == 0 || a.cols == 0)
         return;
-    fftw_plan plan = NULL;
+    static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
     /* Planning is not thread-safe. An estimated plan that ignores alignment gives the same bits
      * on every run. */
-#pragma omp critical(ckn_fftw_planner)
-    plan = fftw_plan_many_dft(1, &a.cols, a.rows, a.data, NULL, 1, a.cols, a.data, NULL, 1, a.cols,
-                              direction, FFTW_ESTIMATE | FFTW_UNALIGNED);
+    pthread_mutex_lock(&planner);
+    fftw_plan plan = fftw_plan_many_dft(1, &a.cols, a.rows, a.data, NULL, 1, a.cols, a.data, NULL,
+                                        1, a.cols, direction, FFTW_ESTIMATE | FFTW_UNALIGNED);
+    pthread_mutex_unlock(&planner);
     if (!plan) {
         ckn_fail(ctx, CKN_ERR_NUMERIC, "FFTW has no plan for length %d; use another", a.cols);
         return;
     }
     fftw_execute(plan);
-#pragma omp critical(ckn_fftw_planner)
+    pthread_mutex_lock(&planner);
     fftw_destroy_plan(plan);
+    pthread_mutex_unlock(&planner);
     for (int i = 0; i < a.rows * a.cols; i++)
         a.data[i] *= scale;
 }

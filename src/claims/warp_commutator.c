@@ -84,11 +84,9 @@ static void check(ckn_trial *t, const ckn_arch *arch)
                                     ckn_mat_random(ctx, t->rng, 1, n, 0.02));
     const sides s = measure(t, z, move);
     ckn_record(t, ckn_excess(s.commutator, s.mass_term + s.lipschitz_term + 1e-13));
-    ckn_record_control(t, 0, s.commutator - s.mass_term);
 
     const sides flat = measure(t, wave(ctx, n, 0.5, 0, 0), move);
     ckn_record(t, fabs(flat.commutator - flat.mass_term));
-    ckn_record_control(t, 1, flat.commutator - flat.lipschitz_term);
 
     /* L takes the ramp v to u - tau(u), wherever it does not wrap. */
     const ckn_mat l = ckn_op_dense(ctx, move);
@@ -113,6 +111,9 @@ static void once(ckn_trial *t)
     ckn_measure(t, "‖[W, L]‖ for a rounded τ", s.commutator);
     ckn_measure(t, "the bound linear in τ′", bound);
     ckn_record_printed(t, ckn_excess(s.commutator, bound));
+    ckn_record_control(t, 0, s.commutator - s.lipschitz_term);
+    const sides shifted = measure(t, wave(t->ctx, N, 0.5, 0.3, 0), ckn_op_shift(t->ctx, N, 2));
+    ckn_record_control(t, 1, shifted.commutator - shifted.mass_term);
 }
 
 const ckn_claim_def ckn_claim_warp_commutator = {

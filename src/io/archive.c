@@ -45,7 +45,7 @@ void ckn_read_channels(ckn_reader *reader, ckn_line line, const char *label)
         for (int u = 0; u < ckn_min(row.count, values.rows); u++)
             CKN_AT(values, u, c) = ckn_cell_value(reader, row.cells[u], line.number, u);
     }
-    reader->records[reader->count++] = (ckn_record){line.number, values, label};
+    reader->records[reader->count++] = (ckn_raw_signal){line.number, values, label};
 }
 
 /* (stamp,value) becomes the value. A stamp may hold colons, but no comma. */
@@ -122,7 +122,7 @@ void ckn_read_ts(ckn_reader *reader, ckn_lines lines)
         ckn_note(reader->ctx,
                  "%s: the time stamps are dropped, and the values taken as evenly spaced",
                  reader->name);
-    reader->records = CKN_NEW(reader->ctx, ckn_record, lines.count);
+    reader->records = CKN_NEW(reader->ctx, ckn_raw_signal, lines.count);
     for (int i = data + 1; i < lines.count && ckn_ok(reader->ctx); i++) {
         const ckn_line line = lines.lines[i];
         if (header.stamps)
@@ -222,7 +222,7 @@ void ckn_read_arff(ckn_reader *reader, ckn_lines lines)
                      .header_rows = &header.names,
                      .declared = header.label >= 0,
                      .label = header.label};
-    reader->records = CKN_NEW(reader->ctx, ckn_record, lines.count);
+    reader->records = CKN_NEW(reader->ctx, ckn_raw_signal, lines.count);
     if (header.names.count == 0 || (header.relational && header.names.count > 2))
         ckn_reject(reader, 0,
                    "these attributes are not a signal; give numeric ones, or one relational one, "

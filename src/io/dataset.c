@@ -70,7 +70,7 @@ static void read_text(ckn_reader *reader, ckn_bytes bytes)
 }
 
 /* The archives pad short signals with missing values, which resampling can do without. */
-static bool trim_padding(ckn_record *record)
+static bool trim_padding(ckn_raw_signal *record)
 {
     const int rows = record->values.rows;
     for (bool padding = true; padding && record->values.rows > 0; record->values.rows -= padding)
@@ -79,9 +79,9 @@ static bool trim_padding(ckn_record *record)
     return record->values.rows < rows;
 }
 
-static void check_record(ckn_reader *reader, ckn_record record)
+static void check_record(ckn_reader *reader, ckn_raw_signal record)
 {
-    const ckn_record first = reader->records[0];
+    const ckn_raw_signal first = reader->records[0];
     const ckn_mat values = record.values;
     if (values.rows == 0)
         ckn_reject(reader, record.line, "there is no signal here; delete the %s, or check --labels",

@@ -107,7 +107,8 @@ static bool looks_like_labels(ckn_grid grid, int column)
     const bool telling =
         varies || (column != LAST_COLUMN && cell_at(grid.rows[0], column).value != 0);
     return 2 * words > grid.count ||
-           (all_whole && telling && grid.count > 1 && whole - grid.count < cells / 2);
+           (all_whole && telling && grid.count > (column == LAST_COLUMN ? 3 : 1) &&
+            whole - grid.count < cells / 2);
 }
 
 static int named_by_user(ckn_reader *reader, ckn_grid grid)
@@ -167,7 +168,7 @@ static int label_column(ckn_reader *reader, ckn_grid grid, int first)
     return expected ? first : NO_COLUMN;
 }
 
-static ckn_record record_of(ckn_reader *reader, ckn_row row, int first, int label)
+static ckn_raw_signal record_of(ckn_reader *reader, ckn_row row, int first, int label)
 {
     const int channels = ckn_max(1, reader->options.channels);
     const ckn_mat values = ckn_mat_new(reader->ctx, 1, row.count);
@@ -179,15 +180,15 @@ static ckn_record record_of(ckn_reader *reader, ckn_row row, int first, int labe
         ckn_reject(reader, row.line,
                    "%d values do not make %d channels; check --channels and --labels", count,
                    channels);
-    return (ckn_record){row.line,
-                        {count / channels, channels, values.data},
-                        label == NO_COLUMN ? NULL
-                                           : ckn_cell_label(reader, cell_at(row, label), row.line)};
+    return (ckn_raw_signal){
+        row.line,
+        {count / channels, channels, values.data},
+        label == NO_COLUMN ? NULL : ckn_cell_label(reader, cell_at(row, label), row.line)};
 }
 
 void ckn_read_grid(ckn_reader *reader, ckn_grid grid)
 {
-    reader->records = CKN_NEW(reader->ctx, ckn_record, grid.count);
+    reader->records = CKN_NEW(reader->ctx, ckn_raw_signal, grid.count);
     if (!reader->records || grid.count == 0)
         return;
     int first = !grid.declared && has_index(grid);

@@ -21,7 +21,7 @@ typedef struct {
     int line;
     ckn_mat values; /* a position a row; NaN where a value is missing */
     const char *label;
-} ckn_record;
+} ckn_raw_signal;
 
 typedef struct {
     ckn_ctx *ctx;
@@ -29,7 +29,7 @@ typedef struct {
     const char *unit; /* what the file is made of: lines, or rows */
     ckn_read_options options;
     int count;
-    ckn_record *records;
+    ckn_raw_signal *records;
     bool task_declared;
     ckn_task task;
 } ckn_reader;

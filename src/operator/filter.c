@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "operator/op.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -142,11 +141,15 @@ ckn_mat ckn_filter_values(ckn_ctx *ctx, const ckn_filter *filter, int n)
     return values;
 }
 
-static bool whole_after(const ckn_filter *filter, double scale, double largest)
+/* Powers of ten are exact up to 1e22, so this rebuilds exactly the double that the decimal reads
+ * as. */
+static bool whole_after(const ckn_filter *filter, int power, double largest)
 {
+    const double scale = pow(10, fabs((double)power));
     for (int i = 0; i < filter->width; i++) {
-        const double scaled = fabs(filter->taps[i]) * scale;
-        if (scaled > largest || fabs(scaled - round(scaled)) > 2 * DBL_EPSILON * scaled)
+        const double value = filter->taps[i];
+        const double digits = round(power < 0 ? value / scale : value * scale);
+        if (fabs(digits) > largest || (power < 0 ? digits * scale : digits / scale) != value)
             return false;
     }
     return true;
@@ -154,8 +157,8 @@ static bool whole_after(const ckn_filter *filter, double scale, double largest)
 
 bool ckn_filter_is_decimal(const ckn_filter *filter, double largest)
 {
-    for (int power = -30; filter->kind == CKN_FILTER_TAPS && power <= 40; power++)
-        if (whole_after(filter, pow(10, power), largest))
+    for (int power = -22; filter->kind == CKN_FILTER_TAPS && power <= 22; power++)
+        if (whole_after(filter, power, largest))
             return true;
     return false;
 }

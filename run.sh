@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# ./run.sh         installs what is missing, builds, checks the claims and draws everything into out/
+# ./run.sh test    the same set-up, then the tests
+# ./run.sh bench   the same set-up, then the benchmarks
+set -euo pipefail
+cd "$(dirname "$0")"
+source cmake/packages.sh
+
+mode=${1:-all}
+packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev liblapacke-dev libopenblas-dev
+    libmuparser-dev libjansson-dev gnuplot-nox fonts-dejavu-core)
+options=()
+case $mode in
+all) ;;
+test | bench)
+    packages+=(libcriterion-dev python3-numpy python3-mpmath)
+    options=(-DCKN_TESTS=ON)
+    ;;
+*)
+    echo "usage: ./run.sh [test|bench]" >&2
+    exit 2
+    ;;
+esac
+
+need_packages "${packages[@]}"
+echo "Building in build/" >&2
+cmake -S . -B build "${options[@]}" -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF >/dev/null
+cmake --build build -j "$(getconf _NPROCESSORS_ONLN)"
+
+case $mode in
+all)
+    mkdir -p out
+    build/cknlab verify | tee out/claims.txt
+    echo
+    build/cknlab reproduce --out out
+    build/cknlab lessons -o out/lessons.html
+    echo "The pictures and tables are in $PWD/out. Start with figure2.png and lessons.html."
+    ;;
+test)
+    # Criterion runs tests side by side, so each gets one thread unless it asks for more.
+    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 build/tests/unit
+    "$(find_python)" -m unittest discover -s tests/e2e
+    ;;
+bench)
+    build/tests/bench
+    "${PYTHON:-$(find_python)}" tests/bench/peer.py build/cknlab
+    ;;
+esac

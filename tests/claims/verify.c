@@ -1,0 +1,61 @@
+#include "support.h"
+
+SUITE(claims);
+
+static ckn_claim_result run(const char *id, int length, const char *layers)
+{
+    return ckn_verify(
+        ctx, ckn_claim_find(ctx, id),
+        (ckn_verify_options){.seed = 1, .trials = 1, .arch = arch_of(length, layers)});
+}
+
+Test(claims, have_their_known_verdicts)
+{
+    static const char conditional[] =
+        " prop2-shift-sign loewner warp-stability warp-norm-increase ";
+    static const char corrected[] =
+        " prop2-pseudoinverse localized warp-commutator warp-gradient cnn-membership ";
+    int count = 0;
+    for (; ckn_claim_at(count); count++)
+        for (int seed = 1; seed <= cases(1); seed++) {
+            const char *id = ckn_format(ctx, " %s ", ckn_claim_at(count)->id);
+            const ckn_claim_result result = ckn_verify(
+                ctx, ckn_claim_at(count), (ckn_verify_options){.seed = (unsigned long)seed});
+            const ckn_verdict known = strstr(conditional, id) ? CKN_VERDICT_CONDITIONAL
+                                      : strstr(corrected, id) ? CKN_VERDICT_CORRECTED
+                                                              : CKN_VERDICT_HOLDS;
+            cr_assert(result.verdict == known && result.control_rejected && result.trials == 12,
+                      "%s, seed %d: %s", id, seed, result.reason);
+        }
+    cr_assert(count == 21);
+}
+
+Test(claims, run_on_an_architecture_or_say_why_not)
+{
+    cr_assert(run("prop2", 8, "pool=ckn:1 patch=3,kernel=power:2").verdict == CKN_VERDICT_HOLDS);
+    cr_assert(strstr(run("prop2", 8, "pool=box:2 patch=3,kernel=power:2").reason, "row rank"));
+    cr_assert(strstr(run("prop2", 8, "pool=dirac patch=2,kernel=power:2").reason, "symmetric"));
+    cr_assert(run("prop3", 8, "pool=dirac").verdict == CKN_VERDICT_NOT_APPLICABLE);
+    cr_assert(run("prop1", 32, "pool=gauss:4").verdict == CKN_VERDICT_UNDETERMINED);
+    cr_assert(run("feature-map", 4096, "").verdict == CKN_VERDICT_NOT_APPLICABLE);
+    REFUSED(ckn_claim_find(ctx, "prop4"), "--list");
+}
+
+Test(claims, never_fail_for_want_of_a_suitable_architecture)
+{
+    for (int i = 0; i < cases(8); i++) {
+        const ckn_arch *arch = random_arch(
+            (ckn_family){.lengths = {1, 10},
+                         .depths = {1, 3},
+                         .kernels = {NULL, i % 2 ? "power:2" : NULL, "power:2 exp"},
+                         .filters = i % 3 ? NULL : "gauss:2 gauss:6 taps:1:-1 box:8 taps:1e6:1"});
+        for (int c = 0; ckn_claim_at(c); c++) {
+            const ckn_claim_result result = ckn_verify(
+                ctx, ckn_claim_at(c),
+                (ckn_verify_options){.seed = (unsigned long)i, .trials = 1, .arch = arch});
+            cr_expect(result.ok, "%s on %s, n = %d: %g %s", ckn_claim_at(c)->id,
+                      ckn_arch_line(ctx, arch), ckn_arch_length(arch), result.residual,
+                      result.reason);
+        }
+    }
+}

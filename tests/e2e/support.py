@@ -1,0 +1,47 @@
+"""What the end-to-end tests share. CKNLAB names the command, if it is not build/cknlab."""
+
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+COMMAND = Path(os.environ.get("CKNLAB", ROOT / "build" / "cknlab")).resolve()
+
+
+def reject_constant(name):
+    raise AssertionError(f"{name} in the JSON")
+
+
+class Case(unittest.TestCase):
+    """Each test runs in an empty folder."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def call(self, words, status=0, **options):
+        options.setdefault("cwd", self.folder)
+        done = subprocess.run(words, capture_output=True, text=True, **options)
+        self.assertEqual(done.returncode, status, f"{words}\n{done.stdout[-2000:]}{done.stderr}")
+        return done
+
+    def cknlab(self, line, status=0, **options):
+        return self.call([COMMAND, *shlex.split(line)], status, **options)
+
+    def json(self, line, **options):
+        text = self.cknlab(line + " --json", **options).stdout
+        return json.loads(text, parse_constant=reject_constant)
+
+    def refused(self, line, words, **options):
+        self.assertIn(words, self.cknlab(line, 2, **options).stderr)
+
+    def lessons(self):
+        """The page, and the frames in it."""
+        self.cknlab("lessons -o lessons.html")
+        page = (self.folder / "lessons.html").read_text()
+        return page, json.loads(page.split('id="frames">')[1].split("</script>")[0])

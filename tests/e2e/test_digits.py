@@ -1,0 +1,115 @@
+"""The error of a norm never exceeds what its digits promise. The truth is in 150-digit arithmetic.
+
+CKN_TEST_SCALE multiplies the number of cases.
+"""
+
+import itertools
+import os
+import random
+
+import mpmath as mp
+import numpy as np
+
+from support import Case
+
+mp.mp.dps = 150
+CASES = int(60 * float(os.environ.get("CKN_TEST_SCALE", 1)))
+FILTERS = "dirac box:2 box:3 taps:1:2:4 taps:1:-3 ckn:2 gauss:0.3 gauss:0.7 gauss:1 gauss:1.5 gauss:2 gauss:3"
+
+
+def offsets(size):
+    return range(-((size - 1) // 2), size // 2 + 1)
+
+
+def pooling(text, n, stride):
+    name, *values = text.split(":")
+    if name in ("gauss", "ckn"):
+        sigma = mp.mpf(float(values[0])) / (mp.sqrt(2) if name == "ckn" else 1)
+        radius = 90 if name == "gauss" else int(values[0])
+        taps = [mp.exp(-(p**2) / (2 * sigma**2)) for p in range(-radius, radius + 1)]
+    else:
+        taps = [mp.mpf(v) for v in values] if name == "taps" else [mp.mpf(1)] * int(*values or "1")
+    total = 1 if name == "taps" else sum(taps)
+    a = np.full((n // stride, n), mp.mpf(0))
+    for w, (p, tap) in itertools.product(range(len(a)), zip(offsets(len(taps)), taps)):
+        a[w, (stride * w - p) % n] += tap / total
+    return a
+
+
+def features(n, layers):
+    """B: a row for each feature of the last layer, as symmetric weights."""
+    rows = [pooling(layers[0][2], n, layers[0][3])]
+    for size, degree, text, stride in layers[1:]:
+        rows = [np.roll(row, -p, 0) for p in offsets(size) for row in rows]
+        if degree == 2:
+            pairs = [a[:, :, None] * b[:, None, :] for a in rows for b in rows]
+            rows = [(t + t.transpose(0, 2, 1)).reshape(len(t), -1) / 2 for t in pairs]
+        rows = [pooling(text, len(row), stride) @ row for row in rows]
+    return np.vstack(rows)
+
+
+def least_squares(rows, target):
+    """The least squared norm and the distance, by Gram-Schmidt with pivoting."""
+    rest, basis = rows.copy(), []
+    while True:
+        sizes = (rest * rest).sum(1)
+        if sizes.max() < mp.mpf(10) ** -240:
+            break
+        basis.append(rest[sizes.argmax()] / mp.sqrt(sizes.max()))
+        rest = rest - np.outer(rest @ basis[-1], basis[-1])
+    q = np.array(basis)
+    c, m = q @ target, q @ rows.T
+    miss = target - c @ q
+    with mp.workdps(400):
+        solution = mp.lu_solve(mp.matrix(m) * mp.matrix(m).T, mp.matrix(c))
+    return mp.fdot(solution, c), mp.sqrt(miss @ miss / (target @ target))
+
+
+class Digits(Case):
+    def draw(self, rng):
+        n = m = rng.choice([4, 5, 6])
+        layers = []
+        for index in range(rng.choice([1, 2, 2, 2])):
+            stride = rng.choice([s for s in (1, 1, 1, 2, 3) if m % s == 0])
+            m //= stride
+            size, degree = (rng.randint(1, 4), rng.choice([1, 2, 2])) if index else (1, 1)
+            layers.append((size, degree, rng.choice(FILTERS.split()), stride))
+        return n, layers
+
+    def test_promises_are_kept(self):
+        rng = random.Random(1)
+        judged = 0
+        for _ in range(CASES):
+            n, layers = self.draw(rng)
+            order = layers[-1][1]
+            rows = features(n, layers)
+            member = rng.random() < 0.5
+            if member:
+                w = np.array([mp.mpf(rng.gauss(0, 1)) for _ in rows]) @ rows
+            else:
+                w = np.array([mp.mpf(rng.gauss(0, 1)) for _ in range(n**order)])
+                w = (w + w.reshape((n,) * order).T.ravel()) / 2
+            norm, distance = least_squares(rows, w)
+            np.save(self.folder / "w.npy", w.astype(float))
+            arch = f"--length {n} " + " ".join(
+                "--layer patch={},kernel=power:{},pool={},stride={}".format(*layer) for layer in layers
+            )
+            terms = [
+                f"({float(value)!r})*" + "*".join(f"x({u})" for u in place)
+                for value, place in zip(w, itertools.product(range(n), repeat=order))
+            ]
+            for source in ("--weights-file w.npy", f"--function {'+'.join(terms)} --alphabet=-1,0,1"):
+                answer = self.json(f"norm {arch} {source}")
+                with self.subTest(arch=arch, source=source[:14], member=member, distance=float(distance)):
+                    self.check(answer, norm, distance, "weights" in source)
+                judged += answer["in_rkhs"] is not None
+        self.assertGreater(judged, 1.4 * CASES)
+
+    def check(self, answer, norm, distance, weights):
+        if answer["in_rkhs"] is False:
+            self.assertGreater(distance, 1e-100)
+        if answer["in_rkhs"]:
+            self.assertLess(distance, 1e-8)
+        if answer["digits"] and not answer["zeroed_could_matter"] and (weights or distance < 1e-100):
+            error = abs(10 ** mp.mpf(answer["log10_nearest_norm_squared"]) / norm - 1)
+            self.assertLessEqual(float(error), 10 ** -answer["digits"])

@@ -1,0 +1,115 @@
+#include "support.h"
+
+#include "io/reader.h"
+
+SUITE(readers);
+
+static ckn_dataset parse(const char *text, ckn_read_options options)
+{
+    return ckn_dataset_parse(ctx, "file", (ckn_bytes){text, strlen(text)}, options);
+}
+
+static const ckn_read_options AS_IS = {0};
+static const ckn_read_options LABELLED = {.labels = CKN_LABELS_EXPECTED};
+
+static void check(ckn_dataset data, const char *text)
+{
+    cr_assert(ckn_mat_gap(ckn_mat_as_row(ckn_signals_mat(data.signals)),
+                          ROW(0.5, -1.25, 3, 4.5, 0, 6.75)) == 0 &&
+                  data.signals.count == 2,
+              "%s: %s", text, ckn_ctx_message(ctx));
+}
+
+Test(readers, every_spelling_gives_the_clean_table)
+{
+    static const char *const spellings[] = {
+        "2,0.5,-1.25,3\n7,4.5,0,6.75",
+        "\xEF\xBB\xBF"
+        "2,0.5,-1.25,3\r\n\r\n7,4.5,0,6.75\r\n",
+        "2;0,5;-1,25;3;\r7;4,5;0;6,75;\r;;;;\r",
+        "sep=;\n2;0.5;-1.25;3\n7;4.5;0;6.75\n",
+        "\"2\",\"0,5\",\"-1,25\",\"3\"\n\"7\",\"4,5\",\"0\",\"6,75\"\n",
+        "  2.0000000e+00  5e-1 \xE2\x88\x92"
+        "1.25\t+3\n  7.0 4.5 0 6.75\n",
+        "2\t0,5\t-1,25\t3\n7\t4,5\t0\t6,75\n",
+        "Caf\xE9 signals, run 3\nRows,2\n\n# a comment\nClass, a, b, c\n2, 0.5, -1.25, 3\n7, 4.5, "
+        "0, 6.75\n",
+        ",label,t0,t1,t2\n0,2,0.5,-1.25,3\n1,7,4.5,0,6.75\n",
+        ",0,1,2,3\n0,2,0.5,-1.25,3\n1,7,4.5,0,6.75\n",
+        "0,1,2,3\n2,0.5,-1.25,3\n7,4.5,0,6.75\n",
+        "label,0.0,0.1,0.2\n2,0.5,-1.25,3\n7,4.5,0,6.75\n",
+        "label,a,b,c\n,V,V,V\n2,0.5,-1.25,3\n7,4.5,0,6.75\n",
+        "\"y\" \"a\" \"b\" \"c\"\n\"1\" 2 0.5 -1.25 3\n\"2\" 7 4.5 0 6.75\n",
+        "# about\n@PROBLEMNAME x\n@ClassLabel TRUE 2 7\n@DATA\n0.5,-1.25,3:2.0\n4.5,0,6.75:7\n",
+        "@timeStamps true\n@classLabel true 2 "
+        "7\n@data\n(0:01,0.5),(0:02,-1.25),(0:03,3):2\n(1,4.5),(2,0),(3,6.75):7\n",
+        "% about\n@RELATION x\n@attribute 'a b' REAL\n@attribute b numeric\n@attribute c "
+        "numeric\n@ATTRIBUTE k {2, 7}\n@Data\n"
+        "0.5,-1.25,3,'2'\n4.5,0,6.75,7\n",
+    };
+    for (int i = 0; i < CKN_LENGTH(spellings); i++) {
+        const ckn_dataset data = parse(spellings[i], LABELLED);
+        check(data, spellings[i]);
+        cr_assert(strcmp(data.labels[0], "2") == 0 && strcmp(data.labels[1], "7") == 0 &&
+                      data.task == CKN_CLASSIFICATION,
+                  "%s", spellings[i]);
+    }
+}
+
+Test(readers, take_labels_from_where_they_are_told)
+{
+    const char *text = "a,b,kind,c\n0.5,-1.25,\"x, y\",3\n4.5,0,z,6.75\n";
+    check(parse(text, (ckn_read_options){.labels = CKN_LABELS_COLUMN, .column = "3"}), text);
+    cr_assert_str_eq(
+        parse(text, (ckn_read_options){.labels = CKN_LABELS_COLUMN, .column = "Kind"}).labels[0],
+        "x, y");
+    text = "0.5,-1.25,3,1.5\n4.5,0,6.75,2\n";
+    check(parse(text, (ckn_read_options){.labels = CKN_LABELS_LAST}), text);
+    cr_assert(parse(text, LABELLED).task == CKN_REGRESSION);
+    cr_assert(parse("1,2,3\n2,3,4\n", AS_IS).signals.length == 3);
+}
+
+Test(readers, put_channels_last)
+{
+    static const char *const texts[] = {"1,4,2,5,3,6\n", "@classLabel false\n@data\n1,2,3:4,5,6\n",
+                                        "@attribute r relational\n@attribute a numeric\n@end "
+                                        "r\n@attribute c {a}\n@data\n'1,2,3\\n4,5,6',a\n"};
+    for (int i = 0; i < CKN_LENGTH(texts); i++) {
+        const ckn_signals x = parse(texts[i], (ckn_read_options){.channels = 2}).signals;
+        SAME(ckn_signal(x, 0), ckn_mat_reshape(ROW(1, 4, 2, 5, 3, 6), 3, 2), 0);
+    }
+}
+
+Test(readers, resample_unequal_lengths)
+{
+    SAME(ckn_mat_as_row(ckn_signals_mat(
+             parse("1.5,1.5\n2.5,2.5,2.5,NaN\n", (ckn_read_options){.resample = 3}).signals)),
+         ROW(1.5, 1.5, 1.5, 2.5, 2.5, 2.5), 1e-15);
+}
+
+Test(readers, say_what_is_wrong_and_where)
+{
+    static const char *const faults[][2] = {
+        {"1.5,2,3\n1.5,2\n", "line 2: the signal has length 2"},
+        {"1.5,2,3\n\n1.5,,3\n", "line 3: sample 2 is missing"},
+        {"nan,nan\n1.5,2.5\n", "line 1: sample 1 is missing"},
+        {"1.5,2,3\n1.5,2 V,3\n", "line 2: value 2, '2 V'"},
+        {"1.5,1e999,3\n1.5,2,3\n", "'1e999'"},
+        {"1,0.5,0.25\n2,0.3,0.1\n", "pass --labels first"},
+        {"0.5,0.25,a\n0.3,0.1,b\n", "pass --labels last"},
+        {"1,234\t2,345\n3,456\t4\n", "decimals or thousands"},
+        {"0.5,1.5\n0.5,2.5\nTotal,4\n", "totals"},
+        {"a,b,c\n", "no signals"},
+        {"", "no signals"},
+        {"@classLabel true a\n", "no @data"},
+        {"@classLabel true abc\n@data\n1,2:abc\n1,2:ab", "line 4: the label 'ab'"},
+        {"@classLabel true a\n@data\n1,2:a\n1,2", "line 4: there is no ':'"},
+        {"@seriesLength 3\n@data\n1,2\n", "not what the header declares"},
+        {"@attribute a real\n@attribute b real\n@data\n1\n", "line 4: there are 1 values"},
+        {"\x93NUMPY\x01", "cut short"},
+    };
+    for (int i = 0; i < CKN_LENGTH(faults); i++)
+        REFUSED(parse(faults[i][0], AS_IS), faults[i][1]);
+    REFUSED(parse("a,b,label\n0.5,1.5,1\n2.5,0.5,2\n", LABELLED), "pass --labels last");
+    REFUSED(ckn_dataset_parse(ctx, "file", (ckn_bytes){"PK\3\4\0\0", 6}, AS_IS), "binary");
+}

@@ -1,0 +1,48 @@
+#include "support.h"
+
+SUITE(patch_kernel);
+
+static const char *const KERNELS[] = {"linear",  "power:3", "poly:2",
+                                      "exp:0.8", "relu",    "series:1:0:0.5"};
+
+Test(patch_kernel, features_give_the_kernel)
+{
+    const ckn_mat patches =
+        ckn_mat_stack(ctx, ckn_mat_random(ctx, rng, 6, 3, 2), ckn_mat_new(ctx, 2, 3));
+    for (int k = 0; k < CKN_LENGTH(KERNELS); k++) {
+        const ckn_kernel *kernel = ckn_kernel_parse(ctx, KERNELS[k]);
+        const ckn_mat features = ckn_kernel_features(ctx, kernel, patches);
+        SAME(ckn_mul_nt(ctx, features, features), ckn_kernel_matrix(ctx, kernel, patches, patches),
+             1e-13);
+    }
+}
+
+Test(patch_kernel, series_and_eigenvalues_add_up)
+{
+    for (int k = 0; k < CKN_LENGTH(KERNELS); k++) {
+        const ckn_kernel *kernel = ckn_kernel_parse(ctx, KERNELS[k]);
+        double sum = 0;
+        for (int j = 0; j < 60; j++)
+            sum += ckn_kappa_coefficient(kernel, j) * pow(-0.5, j);
+        NEAR(sum, ckn_kappa(kernel, -0.5), 1e-13);
+        for (int d = 1; d <= 5 && kernel->kind != CKN_KERNEL_RELU; d++) {
+            const ckn_mat spectrum =
+                ckn_mat_transpose(ctx, ckn_kernel_spectrum(ctx, kernel, d, 40));
+            NEAR(ckn_mat_dot(ckn_mat_rows(spectrum, 0, 1), ckn_mat_rows(spectrum, 1, 1)),
+                 ckn_kappa(kernel, 1), 1e-13);
+        }
+    }
+}
+
+Test(patch_kernel, layers_are_read_and_written)
+{
+    cr_assert_str_eq(
+        ckn_arch_line(ctx, arch_of(6, "kernel=exp,patch=0:1:3,stride=2 pool=global")),
+        "patch=0:1:3,kernel=exp,pool=dirac,stride=2 patch=1,kernel=linear,pool=global");
+    REFUSED(arch_of(6, "stride=2 stride=2"), "layer 2: the stride 2 does not divide the length 3");
+    REFUSED(arch_of(6, "pool=global,stride=2"), "leave stride out");
+    REFUSED(arch_of(6, "size=2"), "not a setting");
+    REFUSED(arch_of(6, "patch=2,patch=3"), "twice");
+    REFUSED(arch_of(6, "kernel=series:1:-1"), "0 or more");
+    REFUSED(arch_of(65537, ""), "out of range");
+}

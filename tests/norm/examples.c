@@ -1,0 +1,156 @@
+/* Norms whose values are known. */
+#include "support.h"
+
+SUITE(norm);
+
+static const ckn_norm_request ALL = {true, true};
+
+static ckn_norm weights(int n, const char *layers, const char *formula)
+{
+    const ckn_arch *arch = arch_of(n, layers);
+    return ckn_norm_of_weights(
+        ctx, arch, ckn_formula_on_grid(ctx, formula, n, ckn_weights_order(ctx, arch)), ALL);
+}
+
+static ckn_norm function(const ckn_arch *arch, const char *formula, ckn_mat alphabet)
+{
+    const ckn_signals x = ckn_signals_enumerate(ctx, ckn_arch_length(arch), alphabet);
+    return ckn_norm_of_function(ctx, arch, alphabet, ckn_formula_on_signals(ctx, formula, x), ALL);
+}
+
+static double inside(ckn_norm norm)
+{
+    cr_assert(norm.membership == CKN_INSIDE, "%s %s", norm.reason, ckn_ctx_message(ctx));
+    return pow(10, norm.log10_norm_squared);
+}
+
+static void outside(ckn_norm norm, const char *reason)
+{
+    cr_assert(norm.membership == CKN_OUTSIDE && strstr(norm.reason, reason), "%s", norm.reason);
+}
+
+Test(norm, matches_the_reference)
+{
+    const json_t *all = load_json("norms.json");
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const json_t *entry = json_array_get(all, i);
+        const int n = (int)json_integer_value(json_object_get(entry, "length"));
+        const ckn_arch *arch = arch_from_json(n, entry);
+        const char *formula = json_string_value(json_object_get(entry, "weights"));
+        const ckn_norm norm =
+            formula ? weights(n, ckn_arch_line(ctx, arch), formula)
+                    : function(arch, json_string_value(json_object_get(entry, "function")),
+                               numbers_of(json_object_get(entry, "alphabet")));
+        cr_assert(fabs(norm.distance - json_number_value(json_object_get(entry, "distance"))) <
+                      1e-8,
+                  "case %zu", i);
+        if (json_is_true(json_object_get(entry, "in_rkhs"))) {
+            NEAR(inside(norm), json_number_value(json_object_get(entry, "norm_squared")), 1e-8);
+            cr_assert(norm.digits >= 8, "case %zu has %d digits", i, norm.digits);
+        } else {
+            outside(norm, "");
+        }
+    }
+}
+
+Test(norm, carries_the_logarithm_past_overflow)
+{
+    /* The highest frequency, where two terms of Poisson's sum are equal, holds all but 1e-19. */
+    for (int i = 0; i < 3; i++) {
+        const double sigma = (const double[]){8.5, 9, 300}[i];
+        const ckn_norm norm = weights(64, ckn_format(ctx, "pool=gauss:%g", sigma), "u==0");
+        cr_assert(norm.membership == CKN_INSIDE && norm.digits >= 8);
+        NEAR(norm.log10_norm_squared, pow(M_PI * sigma, 2) / M_LN10 - log10(4 * 64), 1e-14);
+    }
+}
+
+Test(norm, zeroes_rounding_and_warns_when_it_matters)
+{
+    const ckn_norm cleaned = weights(64, "pool=gauss:3", "1/(2+cos(2*pi*u/n))");
+    NEAR(inside(cleaned), 25.03, 2e-4);
+    cr_assert(cleaned.zeroed > 0 && cleaned.zeroed_matter);
+    cr_assert(!weights(64, "pool=ckn:1", "cos(2*pi*u/n)").zeroed_matter);
+    for (int k = 3; k < 32768; k = 3 * k + 7000) {
+        const double gain =
+            exp(-2 * pow(M_PI * 3 * k / 65536, 2)) + exp(-2 * pow(M_PI * 3 * (1 - k / 65536.0), 2));
+        NEAR(inside(weights(65536, "pool=gauss:3", ckn_format(ctx, "cos(2*pi*%d*u/n)", k))),
+             32768 / (gain * gain), 1e-9);
+    }
+    cr_assert(inside(weights(6, "pool=box:2 patch=3,kernel=power:2",
+                             "sin(u)*cos(v)-sin(v)*cos(u)")) == 0);
+}
+
+Test(norm, keeps_its_digits_where_inverting_the_tensor_product_loses_all)
+{
+    const ckn_arch *arch = arch_of(32, "pool=gauss:2.5 kernel=power:2");
+    const ckn_mat h = ckn_filter_values(ctx, arch->layers[0].pool, 32);
+    const ckn_norm norm = ckn_norm_of_weights(ctx, arch, ckn_mul_tn(ctx, h, h), ALL);
+    NEAR(inside(norm), 1, 1e-10);
+    cr_assert(norm.digits >= 7 && norm.distance < 1e-13);
+}
+
+Test(norm, is_not_misled_by_a_gap_in_the_spectrum)
+{
+    NEAR(inside(function(arch_of(8, "patch=3,kernel=exp:0.6,pool=gauss:2.5"), "x(0)*x(1)",
+                         ROW(-1, 1))),
+         3.1206e25, 2e-5);
+    const ckn_arch *inner = arch_of(8, "pool=gauss:3 patch=9,kernel=power:2");
+    cr_assert(function(inner, "x(0)*x(1)", ROW(-1, 1)).membership == CKN_UNDETERMINED);
+    cr_assert(weights(8, ckn_arch_line(ctx, inner), "(u==0)*(v==1)").membership ==
+              CKN_UNDETERMINED);
+    cr_assert(function(arch_of(4, "patch=2,kernel=exp:1e4"), "x(0)*x(1)", ROW(-1, 1)).membership !=
+              CKN_OUTSIDE);
+    cr_assert(
+        function(arch_of(3, "patch=2,kernel=exp"), "x(0)>0.5&&x(0)<1.0000001", ROW(0, 1, 1.0000002))
+            .membership != CKN_OUTSIDE);
+    cr_assert(weights(8, "pool=taps:1:1.0000000000000002", "u==0").membership == CKN_UNDETERMINED);
+}
+
+Test(norm, says_why_a_function_is_outside)
+{
+    outside(weights(12, "pool=box:3", "u==0"), "zero at frequency 4");
+    outside(weights(12, "pool=taps:1:2:1", "cos(pi*u)"), "zero at frequency 6");
+    outside(weights(12, "pool=ckn:1,stride=2", "u==0"), "aliasing by the stride 2");
+    outside(weights(16, "pool=box:2 patch=3,kernel=power:2", "dist(u,v)==6"),
+            "distance 6, beyond the reach of patch and filter, which is 3");
+    outside(weights(16, "pool=box:3 kernel=power:2", "u==v"), "relative positions");
+    const ckn_norm nearest = weights(4, "pool=box:2", "1+cos(pi*u)");
+    NEAR(pow(10, nearest.log10_norm_squared), 4, 1e-13);
+    NEAR(nearest.distance, sqrt(0.5), 1e-14);
+    const ckn_norm bound = weights(12, "patch=3,pool=box:3", "u==0");
+    cr_assert(!bound.exact && bound.membership == CKN_UNDETERMINED &&
+              strstr(bound.reason, "--function"));
+}
+
+Test(norm, says_where_the_cost_lies)
+{
+    const char *layers = "pool=dirac patch=3,kernel=power:2";
+    const ckn_norm norm = weights(6, layers, "(mod(v-u,n)==1)+(mod(v-u,n)==2)*cos(pi*u)");
+    const ckn_norm same =
+        function(arch_of(6, layers), "x(u)*x(u+1)+cos(pi*u)*x(u)*x(u+2)", ROW(-1, 0, 1));
+    for (int route = 0; route < 2; route++) {
+        SAME(ckn_mat_as_row((route ? same : norm).by_distance), ROW(0, 0, 1, 1.0 / 3, 2, 2.0 / 3),
+             1e-10);
+        SAME(ckn_mat_as_row(ckn_mat_block(ctx, (route ? same : norm).by_frequency, 0, 1, 4, 1)),
+             ROW(1.0 / 3, 0, 0, 2.0 / 3), 1e-10);
+    }
+}
+
+Test(norm, curve_of_one_frequency_is_a_parabola)
+{
+    const ckn_norm norm = weights(16, "pool=gauss:2", "cos(2*pi*5*u/n)");
+    cr_assert(norm.curve.rows > 10);
+    for (int i = 0; i < norm.curve.rows; i++)
+        NEAR(pow(10, CKN_AT(norm.curve, i, 1)), inside(norm) * pow(1 - CKN_AT(norm.curve, i, 0), 2),
+             1e-8);
+}
+
+Test(norm, refuses_what_is_past_its_limits)
+{
+    REFUSED(weights(2049, "pool=dirac kernel=power:2", "1"), "at most 2048");
+    REFUSED(weights(25, "pool=dirac kernel=power:2 kernel=power:2", "1"), "at most 24");
+    REFUSED(weights(4, "pool=dirac kernel=power:5", "1"), "order 5");
+    REFUSED(weights(4, "pool=dirac kernel=exp", "1"), "--function");
+    REFUSED(function(arch_of(14, ""), "x(0)", ROW(-1, 1)), "at most 13");
+    REFUSED(ckn_norm_of_weights(ctx, arch_of(2, ""), ROW(1, NAN), ALL), "NaN");
+}
