@@ -41,9 +41,15 @@ static char find_separator(ckn_reader *reader, ckn_lines lines)
 
 static bool is_preamble(ckn_row row, ckn_row typical)
 {
-    if (2 * count_kind(row, CKN_CELL_WORD) > row.count + 1 ||
-        count_kind(row, CKN_CELL_WORD) == row.count ||
-        (count_kind(row, CKN_CELL_WORD) > 0 && count_kind(row, CKN_CELL_NUMBER) == 0))
+    const int words = count_kind(row, CKN_CELL_WORD);
+    const int numbers = count_kind(row, CKN_CELL_NUMBER);
+    /* A full row with numbers in it is data, however damaged, and must not vanish as a title. */
+    if (numbers == 0 ? words > 0 : words > numbers && row.count != typical.count)
+        return true;
+    bool dashes = numbers == 0; /* units of quantities that have none */
+    for (int c = 0; c < row.count; c++)
+        dashes &= !*row.cells[c].text || strcmp(row.cells[c].text, "-") == 0;
+    if (dashes)
         return true;
     /* A line such as "Rows,50" above the table. */
     return row.cells[0].kind == CKN_CELL_WORD && row.count <= 3 && row.count < typical.count &&
@@ -112,6 +118,12 @@ static void find_headers(ckn_reader *reader, ckn_grid *grid)
     if (grid->count > 1 && !has_header &&
         (reader->options.header == CKN_HEADER_YES || is_numeric_header(reader, *grid)))
         take_header(grid);
+    if (grid->count > 0 && grid->headers > 1)
+        ckn_note(reader->ctx, "%s: the lines before line %d are read as titles and headers",
+                 reader->name, grid->rows[0].line);
+    if (grid->count > 0 && grid->headers > 0 && grid->rows[-1].count == typical.count + 1)
+        ckn_note(reader->ctx, "%s, line %d: the last heading has no values under it", reader->name,
+                 grid->rows[-1].line);
 }
 
 /* 1,234 is a decimal in one country and a thousand in another. */

@@ -103,7 +103,10 @@ ckn_norm ckn_answer(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_solution *
                      .reason = explain_misses(ctx, blocks->tail, solution->misses, reach)};
     if (norm.digits > 0) {
         norm.log10_norm_squared = (solution->log_norm + 2 * target.log_size) / M_LN10;
-        norm.zeroed_matter = solution->log_zeroed > solution->log_norm - norm.digits * M_LN10;
+        norm.zeroed_matter = isfinite(solution->log_norm) &&
+                             solution->log_zeroed > solution->log_norm - norm.digits * M_LN10;
+        /* Rounding can also hit 0 exactly. That is only worth telling where it could matter. */
+        norm.zeroed += norm.zeroed_matter ? solution->vanished : 0;
     }
     if (norm.reason) {
         norm.membership = CKN_OUTSIDE;

@@ -81,8 +81,8 @@ static share project(ckn_ctx *ctx, const solver *s, const ckn_alias *alias)
     share part = {.log_gain = alias->gain.log_size};
     if (size <= s->level) {
         part.y = ckn_cmat_new(ctx, range->rank, 1);
-        part.zeroed = size > 0;
-        s->out->zeroed += s->twins * part.zeroed;
+        part.zeroed = true;
+        *(size > 0 ? &s->out->zeroed : &s->out->vanished) += s->twins;
         return part;
     }
     if (isinf(alias->gain.log_size)) {
@@ -174,14 +174,16 @@ static ckn_cmat solution_map(ckn_ctx *ctx, const solver *s, share *shares, bool 
         if (shares[i].size > 0 && shares[i].log_gain > a->gain.log_size)
             *stable &= ckn_cmat_norm(rows) < 1e-50;
     }
-    *stable &= onto || ckn_cmat_norm(map) * tilt(s, &block->joint) < 0.5 * sqrt(map.cols);
+    *stable &= onto || ckn_cmat_norm(map) * tilt(s, &block->joint) < 0.5;
     for (int i = 0; i < map.rows * map.cols; i++)
         map.data[i] /= sigma(s, i % map.cols);
     return map;
 }
 
-static void judge_aliasing(ckn_ctx *ctx, const solver *s, share *shares, ckn_cmat y, ckn_cmat x,
-                           double noise, bool stable)
+/* Returns how far the misfit can move x: noise in the matrix lets it pull on the weakest direction.
+ */
+static double judge_aliasing(ckn_ctx *ctx, const solver *s, const share *shares, ckn_cmat map,
+                             ckn_cmat y, ckn_cmat x, double noise, bool stable)
 {
     const ckn_block *block = &s->block;
     const ckn_cmat z = ckn_cmat_new(ctx, x.rows, 1);
@@ -190,15 +192,23 @@ static void judge_aliasing(ckn_ctx *ctx, const solver *s, share *shares, ckn_cma
     const ckn_cmat fit = ckn_cmul(ctx, weighted_basis(ctx, s), z);
     const double rest = ckn_cmat_distance(y, fit);
     double error = noise;
+    double pull = 0;
+    double lever = 0;
     for (int i = 0; i < block->count; i++) {
         const ckn_alias *a = &block->aliases[i];
         const double fitted = ckn_cmat_norm(ckn_cmat_rows(fit, a->first, a->range.rank));
-        if (a->range.rank > 0)
-            error = hypot(error, fmax(shares[i].error, s->level) + a->gain.error * fitted);
-        shares[i].error +=
-            rest * tilt(s, &block->joint) * exp(shares[i].log_gain - block->aliases->gain.log_size);
+        if (a->range.rank == 0)
+            continue;
+        const double gain = exp(shares[i].log_gain - block->aliases->gain.log_size);
+        error = hypot(error, fmax(shares[i].error, s->level) + a->gain.error * fitted);
+        pull += gain * ckn_cmat_distance(ckn_cmat_rows(y, a->first, a->range.rank),
+                                         ckn_cmat_rows(fit, a->first, a->range.rank));
+        lever = hypot(lever, ckn_cmat_norm(ckn_cmat_rows(map, a->first, a->range.rank)) / gain);
     }
     judge(s, CKN_MISS_ALIASING, s->j, rest, error, stable && ckn_block_is_certain(block));
+    const double turn =
+        s->blocks->gram && x.rows > 0 ? tilt(s, &block->joint) * sigma(s, 0) : s->blocks->noise;
+    return rest > error ? lever * (lever * pull * turn) : 0;
 }
 
 static void store(ckn_cmat spectrum, int row, int column, double complex value)
@@ -237,11 +247,11 @@ static void add_log(double *sum, const solver *s, double log_term)
 
 /* x and everything that derives from it are in units of exp(log_scale). */
 static void bound_error(ckn_ctx *ctx, const solver *s, const share *shares, ckn_cmat map,
-                        ckn_cmat x, double noise, double log_scale)
+                        ckn_cmat x, double noise, double drift, double log_scale)
 {
     const ckn_cmat dual = ckn_cmul(ctx, map, x);
-    double first_order = 0;
-    double change = 0;
+    double first_order = 2 * ckn_cmat_norm(x) * drift;
+    double change = drift;
     for (int i = 0; dual.data && i < s->block.count; i++) {
         const ckn_alias *a = &s->block.aliases[i];
         if (a->range.rank == 0)
@@ -293,9 +303,9 @@ static void solve_block(ckn_ctx *ctx, const solver *s)
     for (int i = 0; i < x.rows; i++)
         noise =
             hypot(noise, s->blocks->noise * cabs(x.data[i]) / (s->blocks->gram ? sigma(s, i) : 1));
-    if (!onto && !empty)
-        judge_aliasing(ctx, s, shares, y, x, noise, stable);
-    bound_error(ctx, s, shares, map, x, noise, log_scale);
+    const double drift =
+        onto || empty ? 0 : judge_aliasing(ctx, s, shares, map, y, x, noise, stable);
+    bound_error(ctx, s, shares, map, x, noise, drift, log_scale);
     if (empty)
         return;
     s->out->hidden |= !stable || !ckn_block_is_certain(block);

@@ -26,9 +26,9 @@ typedef struct {
     double log_norm, log_error, log_zeroed; /* the squared norm; its error; what zeroing may hide */
     double residual;                        /* the squared distance */
     ckn_miss misses[CKN_MISS_KINDS];
-    bool unsure; /* a residual can be neither dismissed nor proven */
-    bool hidden; /* rounding hides directions that the target may use */
-    int zeroed;
+    bool unsure;          /* a residual can be neither dismissed nor proven */
+    bool hidden;          /* rounding hides directions that the target may use */
+    int zeroed, vanished; /* coefficients under the level: not 0, and exactly 0 */
     double *log_by_block, *energy_by_block, *log_by_column;
     /* For a factor, x: a row for each column, a column for each block. For a Gram matrix, the
      * coefficients of K and of K without the gains: a row for each orbit, a column for each k. */

@@ -15,6 +15,11 @@ from support import Case
 mp.mp.dps = 150
 CASES = int(60 * float(os.environ.get("CKN_TEST_SCALE", 1)))
 FILTERS = "dirac box:2 box:3 taps:1:2:4 taps:1:-3 ckn:2 gauss:0.3 gauss:0.7 gauss:1 gauss:1.5 gauss:2 gauss:3"
+# Strides that tie strong frequencies to weak ones, where a misfit magnifies rounding.
+GRADED = [
+    (6, [(1, 1, "gauss:0.7", 3), (2, 1, "gauss:2", 2)]),
+    (6, [(1, 1, "dirac", 1), (3, 2, "gauss:2", 3)]),
+]
 
 
 def offsets(size):
@@ -79,11 +84,11 @@ class Digits(Case):
     def test_promises_are_kept(self):
         rng = random.Random(1)
         judged = 0
-        for _ in range(CASES):
-            n, layers = self.draw(rng)
+        for case in range(CASES):
+            n, layers = GRADED[case] if case < len(GRADED) else self.draw(rng)
             order = layers[-1][1]
             rows = features(n, layers)
-            member = rng.random() < 0.5
+            member = rng.random() < 0.5 and case >= len(GRADED)
             if member:
                 w = np.array([mp.mpf(rng.gauss(0, 1)) for _ in rows]) @ rows
             else:

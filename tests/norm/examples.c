@@ -69,6 +69,7 @@ Test(norm, zeroes_rounding_and_warns_when_it_matters)
     const ckn_norm cleaned = weights(64, "pool=gauss:3", "1/(2+cos(2*pi*u/n))");
     NEAR(inside(cleaned), 25.03, 2e-4);
     cr_assert(cleaned.zeroed > 0 && cleaned.zeroed_matter);
+    cr_assert(weights(4, "pool=gauss:3", "1+1e-19*cos(pi*u)").zeroed_matter);
     cr_assert(!weights(64, "pool=ckn:1", "cos(2*pi*u/n)").zeroed_matter);
     for (int k = 3; k < 32768; k = 3 * k + 7000) {
         const double gain =
