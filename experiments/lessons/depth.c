@@ -1,6 +1,6 @@
 #include "lessons.h"
 
-#define SAMPLE(place) AT(MI("x"), MI("u") place)
+#define SAMPLE(place) AT(MI("x"), MI("u") ROW(place))
 
 const lesson lesson_depth = {
     .title = "What a third layer adds",

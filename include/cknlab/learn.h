@@ -8,10 +8,10 @@
 typedef struct {
     ckn_gram_kind kind;
     bool fixed_lambda;
-    double lambda;     /* the system is (K + lambda trace(K) I) alpha = Y */
     bool resample;     /* signals of another length are resampled, now and in prediction */
     bool difference;   /* x[u + 1] - x[u], after resampling */
     bool whiten;       /* centring and ZCA of the first layer's patches */
+    double lambda;     /* the system is (K + lambda trace(K) I) alpha = Y */
     double invariance; /* the weight of the shift representers */
     int nystrom[CKN_MAX_LAYERS]; /* anchors for every layer, or all 0 */
     unsigned long seed;          /* of the anchors */

@@ -176,7 +176,7 @@ ckn_csvd ckn_ceigen_of(ckn_ctx *ctx, ckn_cmat hermitian)
     if (is_real(hermitian)) {
         const ckn_eigen eigen = ckn_eigen_in_place(ctx, ckn_cmat_real(ctx, hermitian));
         ckn_mat_put(ctx, out.values, 0, 0, eigen.values);
-        for (int i = 0; i < ckn_mat_size(eigen.vectors); i++)
+        for (int i = 0; vectors.data && i < ckn_mat_size(eigen.vectors); i++)
             vectors.data[i] = eigen.vectors.data[i];
     } else {
         hermitian_eigen(ctx, hermitian, out);
@@ -196,7 +196,7 @@ ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a)
     double complex *reflectors = CKN_NEW(ctx, double complex, a.cols);
     double *reals = CKN_NEW(ctx, double, 2 * a.cols);
     int *pivots = CKN_NEW(ctx, int, a.cols);
-    if (!ckn_ok(ctx) || a.cols == 0)
+    if (!ckn_ok(ctx) || !q.data || !r.data || a.cols == 0)
         return inverse;
     const int info = LAPACKE_zgeqp3_work(LAPACK_COL_MAJOR, a.rows, a.cols, q.data, a.rows, pivots,
                                          reflectors, work, size, reals);

@@ -34,8 +34,8 @@ double complex ckn_root(long k, int n)
     const long turns = 4L * ckn_wrap(k, n);
     const long axis = (turns + n / 2) / n;
     const double angle = M_PI_2 * (double)(turns - axis * n) / n;
-    static const double complex axes[] = {1, I, -1, -I};
-    return axes[axis % 4] * CMPLX(cos(angle), sin(angle));
+    static const double complex axes[] = {1, (double complex)I, -1, -(double complex)I};
+    return axes[axis % 4] * (cos(angle) + axes[1] * sin(angle));
 }
 
 ckn_mat ckn_resample(ckn_ctx *ctx, ckn_mat columns, int length)

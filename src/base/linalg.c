@@ -206,7 +206,7 @@ ckn_mat ckn_symmetric_power(ckn_ctx *ctx, ckn_mat a, double ridge, double power)
     for (int i = 0; i < eigen.values.cols; i++)
         eigen.values.data[i] += shift;
     const int rank = ckn_rank(eigen.values, ckn_rounding_level(a.rows, a.cols));
-    for (int i = 0; i < rank; i++)
+    for (int i = 0; eigen.values.data && i < rank; i++)
         eigen.values.data[i] = pow(eigen.values.data[i], power / 2);
     const ckn_mat half = ckn_mat_rows(eigen.vectors, 0, rank);
     ckn_scale_rows(half, eigen.values.data);

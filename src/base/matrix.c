@@ -94,7 +94,7 @@ ckn_mat ckn_mat_block(ckn_ctx *ctx, ckn_mat a, int row, int col, int rows, int c
 
 void ckn_mat_put(ckn_ctx *ctx, ckn_mat a, int row, int col, ckn_mat block)
 {
-    if (!contains(ctx, a, row, col, block.rows, block.cols))
+    if (!contains(ctx, a, row, col, block.rows, block.cols) || !a.data)
         return;
     for (int i = 0; i < block.rows; i++)
         for (int j = 0; j < block.cols; j++)

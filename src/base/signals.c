@@ -41,7 +41,7 @@ ckn_signals ckn_signals_difference(ckn_ctx *ctx, ckn_signals x)
         return (ckn_signals){0};
     const ckn_mat from = ckn_signals_mat(x);
     const ckn_mat out = ckn_mat_new(ctx, from.rows, from.cols);
-    for (int i = 0; i < out.rows; i++)
+    for (int i = 0; from.data && i < out.rows; i++)
         for (int j = 0; j < out.cols; j++)
             CKN_AT(out, i, j) = CKN_AT(from, i, (j + x.channels) % out.cols) - CKN_AT(from, i, j);
     return ckn_mat_signals(out, x.length);

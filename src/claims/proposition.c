@@ -80,7 +80,7 @@ static expansion expand(ckn_trial *t, const ckn_arch *arch, int sign, ckn_signal
                 width * channels * x.count < 2e7,
             "its explicit tensors would be too large; use a shorter length or smaller patches"))
         return (expansion){0};
-    const expansion e = {(int)width / outputs, outputs, (int)channels,
+    const expansion e = {(int)alpha_at(arch, sign, 0, alpha), outputs, (int)channels,
                          ckn_mat_new(ctx, (int)places, (int)width),
                          ckn_mat_new(ctx, x.count, (int)(width * channels))};
     for (int a = 0; a < e.count; a++) {

@@ -60,7 +60,7 @@ static void run_predict(cli *run)
         if (!cli_has(run, OPT_OUTPUT) || !ckn_path_ends(run->values[OPT_OUTPUT], ".npy"))
             run->contents = ckn_array_csv(ctx, cli_array_of(prediction.outputs));
     }
-    if (!cli_has(run, OPT_OUTPUT))
+    if (!cli_has(run, OPT_OUTPUT) && run->contents.data)
         cli_say(run, "%s", run->contents.data);
     if (!isnan(prediction.score))
         ckn_note(ctx, "%s", cli_report_score(run, &info, prediction));

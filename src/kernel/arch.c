@@ -55,8 +55,8 @@ static bool depth_check(ckn_ctx *ctx, int depth)
 
 const ckn_arch *ckn_arch_of(ckn_ctx *ctx, int length, int depth, const ckn_layer *layers)
 {
-    ckn_length_check(ctx, length);
-    depth_check(ctx, depth);
+    if (!ckn_length_check(ctx, length) || !depth_check(ctx, depth))
+        return NULL;
     ckn_arch *arch = CKN_NEW(ctx, ckn_arch, 1);
     if (!arch)
         return NULL;
@@ -64,9 +64,9 @@ const ckn_arch *ckn_arch_of(ckn_ctx *ctx, int length, int depth, const ckn_layer
     for (int l = 0, n = length; l < depth; l++) {
         ckn_layer layer = layers[l];
         layer.length = n;
-        if (layer.pool->kind == CKN_FILTER_GLOBAL)
+        if (layer.pool && layer.pool->kind == CKN_FILTER_GLOBAL)
             layer.stride = n;
-        if (n % layer.stride != 0) {
+        if (layer.stride < 1 || n % layer.stride != 0) {
             const int step = length / n * layer.stride;
             ckn_fail(ctx, CKN_ERR_INPUT,
                      "layer %d: the stride %d does not divide the length %d of its input; change "

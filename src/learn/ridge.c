@@ -45,7 +45,7 @@ static ckn_mat loo_residuals(ckn_ctx *ctx, const spectral_system *s, double lamb
         for (int j = 0; j < diagonal.cols; j++)
             diagonal.data[j] += weight * CKN_AT(s->basis, i, j) * CKN_AT(s->basis, i, j);
     }
-    for (int j = 0; j < diagonal.cols; j++)
+    for (int j = 0; diagonal.data && j < diagonal.cols; j++)
         diagonal.data[j] = 1 / (s->dual ? diagonal.data[j] : 1 - diagonal.data[j]);
     if (ckn_ok(ctx))
         ckn_scale_rows(residuals, diagonal.data);

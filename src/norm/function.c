@@ -75,7 +75,7 @@ static void transform_gram(ckn_ctx *ctx, problem *p)
     const ckn_mat gram = ckn_gram(ctx, p->bare, CKN_GRAM_KERNEL,
                                   ckn_mat_signals(leaders, leaders.cols), &p->signals);
     p->unit = fmax(ckn_mat_max(gram), DBL_MIN);
-    for (int i = 0; i < gram.rows; i++)
+    for (int i = 0; p->spectra.data && i < gram.rows; i++)
         for (int place = 0; place < orbits->count * m; place++)
             p->spectra.data[i * orbits->count * m + place] =
                 CKN_AT(gram, i, orbits->members[place]) / p->unit;

@@ -175,7 +175,7 @@ static ckn_cmat solution_map(ckn_ctx *ctx, const solver *s, share *shares, bool 
             *stable &= ckn_cmat_norm(rows) < 1e-50;
     }
     *stable &= onto || ckn_cmat_norm(map) * tilt(s, &block->joint) < 0.5;
-    for (int i = 0; i < map.rows * map.cols; i++)
+    for (int i = 0; map.data && i < map.rows * map.cols; i++)
         map.data[i] /= sigma(s, i % map.cols);
     return map;
 }
@@ -328,11 +328,12 @@ static ckn_solution empty_solution(ckn_ctx *ctx, const ckn_blocks *blocks, ckn_n
     const int m = blocks->tail->length;
     const int outputs = m / blocks->tail->stride;
     const int rows = blocks->gram ? blocks->orbits->count : blocks->columns;
+    const int count = outputs / 2 + 1;
     ckn_solution out = {.log_norm = CKN_LOG_ZERO,
                         .log_error = CKN_LOG_ZERO,
                         .log_zeroed = CKN_LOG_ZERO,
-                        .log_by_block = log_zeros(ctx, outputs / 2 + 1),
-                        .energy_by_block = CKN_NEW(ctx, double, outputs / 2 + 1),
+                        .log_by_block = log_zeros(ctx, count),
+                        .energy_by_block = CKN_NEW(ctx, double, count),
                         .log_by_column = log_zeros(ctx, blocks->columns)};
     if (request.decomposition)
         out.solution = ckn_cmat_new(ctx, rows, blocks->gram ? m : outputs);

@@ -10,7 +10,7 @@ ckn_tail ckn_tail_of(ckn_ctx *ctx, const ckn_arch *arch)
     while (first > 0 && ckn_kernel_is_linear(arch->layers[first].kernel))
         first--;
     const int m = arch->layers[first].length;
-    const ckn_tail tail = {first, m, m / ckn_layer_output(ckn_arch_last(arch)),
+    const ckn_tail tail = {first, m, m / ckn_max(1, ckn_layer_output(ckn_arch_last(arch))),
                            ckn_filter_symbol(ctx, arch->layers[first].pool, m)};
     for (int l = first + 1; l < arch->depth; l++) {
         const ckn_layer layer = arch->layers[l];

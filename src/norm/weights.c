@@ -108,7 +108,8 @@ static int entry(const problem *p, int c, int i, double *value)
     const ckn_poly *poly = &p->map.shapes[p->columns[c].first.shape].poly;
     const ckn_monomial monomial = ckn_monomial_at(poly->keys[i], p->order, n);
     const int place = orbits->places[ckn_monomial_key(monomial, p->columns[c].first.shift, n)];
-    const double share = (double)orbits->lengths[place / orbits->period] / orbits->period;
+    const int orbit = place / orbits->period;
+    const double share = (double)orbits->lengths[orbit] / orbits->period;
     *value = poly->values[i] * sqrt(share * p->columns[c].members /
                                     (ckn_monomial_orderings(monomial) * p->blocks.tail->stride));
     return place;
@@ -249,7 +250,7 @@ static ckn_mat by_distance(ckn_ctx *ctx, const problem *p, const ckn_solution *s
 {
     const int n = ckn_arch_length(p->arch);
     ckn_mat table = ckn_mat_new(ctx, n / 2 + 1, 2);
-    bool *present = CKN_NEW(ctx, bool, n / 2 + 1);
+    bool *present = CKN_NEW(ctx, bool, table.rows);
     if (!present)
         return (ckn_mat){0};
     for (int c = 0; c < p->blocks.columns; c++) {

@@ -125,7 +125,7 @@ ckn_taps ckn_filter_taps(ckn_ctx *ctx, const ckn_filter *filter, int n)
         const int offset = i - (width - 1) / 2;
         const double value = flat ? 1 : tap(filter, offset, i);
         taps.values[ckn_wrap(offset - taps.first, n)] += value;
-        sum += value;
+        sum += (long double)value;
     }
     for (int i = 0; filter->kind != CKN_FILTER_TAPS && i < count; i++)
         taps.values[i] /= (double)sum;

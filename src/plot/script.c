@@ -158,8 +158,10 @@ ckn_bytes ckn_figure_script(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture 
 {
     enum { WIDTH = 470, HEIGHT = 410 };
     ckn_text script = ckn_text_new(ctx);
-    if (!ckn_given(ctx, figure && figure->count > 0 ? figure : NULL, "figure"))
+    if (!figure || figure->count == 0) {
+        ckn_fail(ctx, CKN_ERR_INPUT, "the figure is empty; add a panel");
         return ckn_text_bytes(&script);
+    }
     const int columns = figure->count == 4 ? 2 : ckn_min(figure->count, 3);
     const int rows = (figure->count - 1) / columns + 1;
     ckn_text_add(&script, "set encoding utf8\n");
