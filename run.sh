@@ -24,7 +24,8 @@ esac
 
 need_packages "${packages[@]}"
 echo "Building in build/" >&2
-cmake -S . -B build "${options[@]}" -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF >/dev/null
+cmake -S . -B build "${options[@]}" -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF \
+    --no-warn-unused-cli >/dev/null
 cmake --build build -j "$(getconf _NPROCESSORS_ONLN)"
 
 case $mode in

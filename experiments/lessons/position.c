@@ -20,6 +20,6 @@ const lesson lesson_position = {
     .exercise =
         "Widen A₁, then A₂. Which one changes how the cost is shared between the two waves?",
     .answer = "Only A₂. Both waves have the frequency 3 in u and in v, so A₁ multiplies both costs "
-              "by the same factor. A₂ leaves the "
+              "by almost the same factor. A₂ leaves the "
               "frequency 0 alone and divides the other by its gain at 6.",
 };

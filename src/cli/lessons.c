@@ -9,6 +9,8 @@
 /* The files in page/, which the build turns into strings. */
 extern const char cli_page_html[], cli_page_css[], cli_page_js[];
 
+enum { MOST_PANELS = 3 }; /* more would be too small to read on a projector */
+
 static const char *html(ckn_ctx *ctx, const char *text)
 {
     ckn_text out = ckn_text_new(ctx);
@@ -74,7 +76,7 @@ static json_t *frame(ckn_ctx *ctx, const lesson *l, int first, int second, json_
     }
     ckn_adopt(ctx, output, free);
     json_t *panels = json_array();
-    for (int p = 0; ckn_ok(ctx) && p < inner.figure->count; p++)
+    for (int p = 0; ckn_ok(ctx) && p < ckn_min(inner.figure->count, MOST_PANELS); p++)
         json_array_append_new(panels,
                               picture_index(ctx, &inner.figure->panels[p], known, pictures));
     json_t *result = json_pack("{ss ss so}", "command", line, "output", ckn_ok(ctx) ? output : "",

@@ -53,6 +53,18 @@ static ckn_bytes contents(ckn_ctx *ctx, int stream)
     return ckn_read_all(ctx, stream, "gnuplot's output");
 }
 
+/* Browsers blur a small image when they enlarge it, which would hide the grid of a heat map. */
+static ckn_bytes with_sharp_pixels(ckn_ctx *ctx, ckn_bytes svg)
+{
+    const char *root = strstr(svg.data, "<svg");
+    if (!root)
+        return svg;
+    const char *rest = root + strlen("<svg");
+    const char *text = ckn_format(ctx, "%.*s style=\"image-rendering:pixelated\"%s",
+                                  (int)(rest - svg.data), svg.data, rest);
+    return (ckn_bytes){text, strlen(text)};
+}
+
 ckn_bytes ckn_figure_render(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture)
 {
     const ckn_bytes script = ckn_figure_script(ctx, figure, picture, NULL);
@@ -83,7 +95,7 @@ ckn_bytes ckn_figure_render(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture 
     for (int i = 0; i < STREAMS; i++)
         if (streams[i] >= 0)
             close(streams[i]);
-    return output;
+    return picture == CKN_SVG ? with_sharp_pixels(ctx, output) : output;
 }
 
 void ckn_figure_save(ckn_ctx *ctx, const ckn_figure *figure, const char *path)

@@ -51,6 +51,7 @@ class Page(Case):
         self.assertLessEqual(browser.execute_script("return document.documentElement.scrollWidth"), width)
         folder = os.environ.get("CKN_SCREENSHOTS")
         for section in browser.find_elements(By.TAG_NAME, "section") if folder else []:
+            browser.execute_script("arguments[0].scrollIntoView()", section)
             section.screenshot(f"{folder}/{width}-{section.get_attribute('id')}.png")
 
     def test_page(self):

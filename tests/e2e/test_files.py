@@ -73,10 +73,10 @@ class Files(Case):
 
     def test_the_saved_script_redraws_the_plot(self):
         name = "|it's `a` plot"
-        self.cknlab(f'reproduce figure2 --plot "{name}.svg" --script')
-        picture = self.folder / f"{name}.svg"
+        self.cknlab(f'reproduce figure2 --plot "{name}.png" --script')
+        picture = self.folder / f"{name}.png"
         before = picture.read_bytes()
         picture.unlink()
         self.call(["gnuplot", "-d", f"./{name}.gp"])
         self.assertEqual(picture.read_bytes(), before)
-        self.assertEqual(self.names(), [f"{name}.data.csv", f"{name}.gp", f"{name}.svg"])
+        self.assertEqual(self.names(), [f"{name}.data.csv", f"{name}.gp", f"{name}.png"])
