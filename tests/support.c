@@ -51,6 +51,14 @@ const ckn_arch *arch_of(int length, const char *layers)
     return ckn_arch_from_line(ctx, length, layers);
 }
 
+const char *line_of(const ckn_arch *arch)
+{
+    ckn_text text = ckn_text_new(ctx);
+    for (int l = 0; l < ckn_arch_depth(arch); l++)
+        ckn_text_add(&text, "%s%s", l ? " " : "", ckn_layer_text(ctx, arch->layers[l]));
+    return ckn_text_bytes(&text).data;
+}
+
 const ckn_arch *random_arch(ckn_family family)
 {
     return ckn_draw_arch(&(ckn_trial){.ctx = ctx, .rng = rng}, family);

@@ -19,6 +19,7 @@ void tear_down(void);
 
 int cases(int usual);
 const ckn_arch *arch_of(int length, const char *layers);
+const char *line_of(const ckn_arch *arch);
 const ckn_arch *random_arch(ckn_family family);
 ckn_signals random_signals(int count, int length, int channels);
 /* A file of tests/data, owned by the context. */

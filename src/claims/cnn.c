@@ -33,10 +33,14 @@ static ckn_mat values(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn, ck
     return f;
 }
 
-static ckn_mat embedded(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn, ckn_signals x)
+/* <F, Psi x>. It can cancel to 0, so its errors are measured against the scale |F| |Psi x|. */
+static ckn_mat embedded(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn, ckn_signals x,
+                        double *scale)
 {
     const ckn_mat f = ckn_mat_as_column(ckn_cnn_embed(ctx, arch, cnn));
-    return ckn_mul(ctx, ckn_signals_mat(ckn_feature_map(ctx, arch, x)), f);
+    const ckn_mat psi = ckn_signals_mat(ckn_feature_map(ctx, arch, x));
+    *scale = fmax(ckn_mat_norm(f) * ckn_mat_norm(psi), DBL_MIN);
+    return ckn_mul(ctx, psi, f);
 }
 
 static void check_membership(ckn_trial *t, const ckn_arch *arch)
@@ -46,8 +50,11 @@ static void check_membership(ckn_trial *t, const ckn_arch *arch)
     if (!draw(t, arch, &cnn))
         return;
     const ckn_signals x = ckn_draw_signals(t, 4, ckn_arch_length(arch), 1);
-    const ckn_mat in_space = embedded(ctx, arch, &cnn, x);
-    ckn_record(t, ckn_mat_gap(values(ctx, arch, &cnn, CKN_CNN_KERNEL_NORMS, x), in_space));
+    double scale = 0;
+    const ckn_mat in_space = embedded(ctx, arch, &cnn, x, &scale);
+    ckn_record(t, ckn_mat_norm(ckn_mat_sum(ctx, values(ctx, arch, &cnn, CKN_CNN_KERNEL_NORMS, x),
+                                           -1, in_space)) /
+                      scale);
     ckn_record_control(t, 0, ckn_mat_gap(values(ctx, arch, &cnn, CKN_CNN_OWN_NORMS, x), in_space));
 }
 
@@ -59,7 +66,8 @@ static void one_sample(ckn_trial *t)
     const ckn_arch *arch = ckn_arch_from_line(ctx, 1, "kernel=" HANDY " kernel=" HANDY);
     const ckn_mat one = {1, 1, (double[]){1}};
     const ckn_cnn cnn = {{1, 3, (double[]){0.1, 0.5, 0.4}}, {{1, 1, (double[]){0.5}}, one}, one};
-    const double built = ckn_mat_trace(embedded(ctx, arch, &cnn, ckn_mat_signals(one, 1)));
+    double scale = 0;
+    const double built = ckn_mat_trace(embedded(ctx, arch, &cnn, ckn_mat_signals(one, 1), &scale));
     const double printed = ckn_cnn_value(ctx, arch, &cnn, CKN_CNN_OWN_NORMS, one);
     ckn_recompute(t, "the CKN's construction", built, 0.406, 1e-12);
     ckn_recompute(t, "the CNN as printed", printed, 0.45, 1e-12);

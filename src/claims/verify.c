@@ -1,5 +1,6 @@
 /* Runs a claim's trials and derives its verdict. */
 #include "claims/trial.h"
+#include "kernel/cancellation.h"
 
 #include <stdio.h>
 
@@ -29,7 +30,10 @@ static bool run_case(ckn_trial *t, const ckn_claim_def *def, const ckn_arch *own
                         : ckn_draw_arch(t, def->family);
     ckn_trial attempt = *t;
     attempt.why[0] = '\0';
-    if (ckn_ok(ctx))
+    const double lost =
+        own ? ckn_cancellation(ctx, own, ckn_draw_signals(t, 2, ckn_arch_length(own), 1)) : 1;
+    if (ckn_resolves(&attempt, lost < 1e4,
+                     "its negative taps cancel the kernel down towards rounding"))
         def->check(&attempt, arch);
     if (own && !ckn_ok(ctx)) { /* the caller's sizes or values are past what the check can take */
         char message[sizeof t->why];

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "kernel/band/runner.h"
+#include "kernel/cancellation.h"
 #include "warp/warping.h"
 
 ckn_mat cli_gram_of(cli *run, const char *path, const char *other)
@@ -17,6 +18,7 @@ ckn_mat cli_gram_of(cli *run, const char *path, const char *other)
     const ckn_arch *arch = cli_arch(run, x.length);
     cli_set(run->json, "layers", cli_json_layers(ctx, arch));
     cli_set(run->json, "instruction_set", json_string(ckn_band_engine_at(0)->name));
+    ckn_note_cancellation(ctx, arch, x);
     if (weight == 0)
         return ckn_gram(ctx, arch, kind, x, other ? &y : NULL);
     const double mean = ckn_mat_trace(ckn_gram(ctx, arch, kind, x, NULL)) / ckn_max(x.count, 1);

@@ -135,14 +135,6 @@ const char *ckn_layer_text(ckn_ctx *ctx, ckn_layer layer)
     return ckn_text_bytes(&text).data;
 }
 
-const char *ckn_arch_line(ckn_ctx *ctx, const ckn_arch *arch)
-{
-    ckn_text text = ckn_text_new(ctx);
-    for (int l = 0; l < ckn_arch_depth(arch); l++)
-        ckn_text_add(&text, "%s%s", l ? " " : "", ckn_layer_text(ctx, arch->layers[l]));
-    return ckn_text_bytes(&text).data;
-}
-
 const ckn_op *ckn_layer_pool(ckn_ctx *ctx, ckn_layer layer)
 {
     return ckn_op_pool(ctx, layer.length, layer.pool, layer.stride);

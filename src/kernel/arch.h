@@ -17,8 +17,6 @@ ckn_layer ckn_layer_parse(ckn_ctx *ctx, const char *text);
 const ckn_arch *ckn_arch_of(ckn_ctx *ctx, int length, int depth, const ckn_layer *layers);
 /* Layers in one text, with blanks between them. */
 const ckn_arch *ckn_arch_from_line(ckn_ctx *ctx, int length, const char *layers);
-/* The inverse of ckn_arch_from_line. */
-const char *ckn_arch_line(ckn_ctx *ctx, const ckn_arch *arch);
 
 static inline ckn_layer ckn_arch_last(const ckn_arch *arch)
 {

@@ -1,3 +1,4 @@
+#include "kernel/cancellation.h"
 #include "learn/model.h"
 #include "warp/warping.h"
 
@@ -138,6 +139,7 @@ const ckn_model *ckn_fit(ckn_ctx *ctx, const ckn_arch *arch, ckn_dataset train,
         ckn_fit_whitening(ctx, model, ckn_prepare(ctx, model, train.signals));
     const ckn_signals x = ckn_prepare(ctx, model, train.signals);
     const ckn_arch *prepared = ckn_prepared_arch(ctx, model);
+    ckn_note_cancellation(ctx, prepared, x);
     if (ckn_ok(ctx))
         (ckn_model_is_exact(model) ? fit_exact : fit_nystrom)(ctx, model, prepared, x, y);
     return ckn_ok(ctx) ? model : NULL;

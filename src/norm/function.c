@@ -1,5 +1,6 @@
 /* The norm of a function on all signals over an alphabet: f^T K^+ f, split by shift frequency.
  * The Gram matrix is that of K_0, the architecture with dirac in place of the tail's filters. */
+#include "kernel/cancellation.h"
 #include "kernel/split.h"
 #include "norm/answer.h"
 
@@ -80,8 +81,9 @@ static void transform_gram(ckn_ctx *ctx, problem *p)
             p->spectra.data[i * orbits->count * m + place] =
                 CKN_AT(gram, i, orbits->members[place]) / p->unit;
     if (gram.data)
-        p->blocks.noise = 2 * DBL_EPSILON * sensitivity(p->bare) * (ckn_mat_norm(gram) / p->unit) *
-                          sqrt((double)m / stride);
+        p->blocks.noise = 2 * DBL_EPSILON * sensitivity(p->bare) *
+                          ckn_cancellation(ctx, p->bare, p->signals) *
+                          (ckn_mat_norm(gram) / p->unit) * sqrt((double)m / stride);
     ckn_scope_end(ctx, scope);
     ckn_fft_rows(ctx, p->spectra, CKN_BACKWARD, 1);
 }

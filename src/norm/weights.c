@@ -2,6 +2,7 @@
  *
  * A symmetric tensor is held as one value for each monomial: its coefficient over the root of the
  * number of its orderings, which keeps norms. */
+#include "kernel/cancellation.h"
 #include "norm/answer.h"
 #include "norm/channels.h"
 
@@ -187,8 +188,8 @@ static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int other)
 
 static const ckn_blocks *tamed(ckn_ctx *ctx, const ckn_blocks *self);
 
-static problem *problem_new(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
-                            const ckn_orbits *orbits, int order)
+static problem *build(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
+                      const ckn_orbits *orbits, int order)
 {
     problem *p = CKN_NEW(ctx, problem, 1);
     if (!p)
@@ -206,6 +207,22 @@ static problem *problem_new(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *
     p->blocks.columns = group(ctx, &p->map, p->total_stride, p->columns, p->column_of);
     transform_columns(ctx, p);
     return ckn_ok(ctx) ? p : NULL;
+}
+
+static problem *problem_new(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
+                            const ckn_orbits *orbits, int order)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_arch *unsigned_arch = ckn_arch_unsigned(ctx, arch);
+    const problem *gross = unsigned_arch != arch && tail->first > 1
+                               ? build(ctx, unsigned_arch, tail, orbits, order)
+                               : NULL;
+    const double noise = gross ? gross->blocks.noise : 0; /* two poolings can cancel each other */
+    ckn_scope_end(ctx, scope);
+    problem *p = build(ctx, arch, tail, orbits, order);
+    if (p)
+        p->blocks.noise = fmax(p->blocks.noise, noise);
+    return p;
 }
 
 static const ckn_blocks *tamed(ckn_ctx *ctx, const ckn_blocks *self)

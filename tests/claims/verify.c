@@ -37,6 +37,10 @@ Test(claims, run_on_an_architecture_or_say_why_not)
     cr_assert(strstr(run("prop2", 8, "pool=dirac patch=2,kernel=power:2").reason, "symmetric"));
     cr_assert(run("prop3", 8, "pool=dirac").verdict == CKN_VERDICT_NOT_APPLICABLE);
     cr_assert(run("prop1", 32, "pool=gauss:4").verdict == CKN_VERDICT_UNDETERMINED);
+    cr_assert(
+        run("feature-map", 5, "patch=2,kernel=poly:3,pool=gauss:6 kernel=power:2,pool=taps:1:-1")
+            .verdict == CKN_VERDICT_UNDETERMINED);
+    cr_assert(run("cnn-membership", 5, "pool=taps:1:-1 kernel=series:1:2:0.5,pool=global").ok);
     cr_assert(run("feature-map", 4096, "").verdict == CKN_VERDICT_NOT_APPLICABLE);
     REFUSED(ckn_claim_find(ctx, "prop4"), "--list");
 }
@@ -53,9 +57,8 @@ Test(claims, never_fail_for_want_of_a_suitable_architecture)
             const ckn_claim_result result = ckn_verify(
                 ctx, ckn_claim_at(c),
                 (ckn_verify_options){.seed = (unsigned long)i, .trials = 1, .arch = arch});
-            cr_expect(result.ok, "%s on %s, n = %d: %g %s", ckn_claim_at(c)->id,
-                      ckn_arch_line(ctx, arch), ckn_arch_length(arch), result.residual,
-                      result.reason);
+            cr_expect(result.ok, "%s on %s, n = %d: %g %s", ckn_claim_at(c)->id, line_of(arch),
+                      ckn_arch_length(arch), result.residual, result.reason);
         }
     }
 }

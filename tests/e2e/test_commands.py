@@ -144,6 +144,8 @@ class Learning(Case):
         self.refused("predict m.ckn other.csv", "--resample 40")
         self.assertIn("test_accuracy", self.json("predict m.ckn other.csv --resample 40"))
         self.assertIn("test_rmse", self.json("fit train.csv --test test.csv --task regression --ntk"))
+        cancelling = "--layer kernel=exp,pool=gauss:40 --layer pool=taps:1:-1"
+        self.assertIn("cancel", self.cknlab(f"gram test.csv --labels first {cancelling}").stderr)
         self.refused("fit train.csv --nystrom 4", "each of the 2 layers")
         self.refused("predict train.csv test.csv", "not a cknlab model")
 

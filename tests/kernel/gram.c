@@ -13,7 +13,7 @@ static void check_engines(const ckn_arch *arch, ckn_gram_kind kind, ckn_signals 
         const ckn_band_engine *engine = e < 0 ? &eight_lanes : ckn_band_engine_at(e);
         const double gap = ckn_mat_gap(ckn_gram_on(ctx, engine, arch, kind, x, y), expected);
         cr_assert(gap <= (kind == CKN_GRAM_TANGENT ? 1e-8 : 1e-12), "%s on %s, n = %d: %g %s",
-                  engine->name, ckn_arch_line(ctx, arch), x.length, gap, ckn_ctx_message(ctx));
+                  engine->name, line_of(arch), x.length, gap, ckn_ctx_message(ctx));
     }
 }
 

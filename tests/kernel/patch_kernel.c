@@ -37,7 +37,7 @@ Test(patch_kernel, series_and_eigenvalues_add_up)
 Test(patch_kernel, layers_are_read_and_written)
 {
     cr_assert_str_eq(
-        ckn_arch_line(ctx, arch_of(6, "kernel=exp,patch=0:1:3,stride=2 pool=global")),
+        line_of(arch_of(6, "kernel=exp,patch=0:1:3,stride=2 pool=global")),
         "patch=0:1:3,kernel=exp,pool=dirac,stride=2 patch=1,kernel=linear,pool=global");
     REFUSED(arch_of(6, "stride=2 stride=2"), "layer 2: the stride 2 does not divide the length 3");
     REFUSED(arch_of(6, "pool=global,stride=2"), "leave stride out");

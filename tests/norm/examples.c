@@ -38,7 +38,7 @@ Test(norm, matches_the_reference)
         const ckn_arch *arch = arch_from_json(n, entry);
         const char *formula = json_string_value(json_object_get(entry, "weights"));
         const ckn_norm norm =
-            formula ? weights(n, ckn_arch_line(ctx, arch), formula)
+            formula ? weights(n, line_of(arch), formula)
                     : function(arch, json_string_value(json_object_get(entry, "function")),
                                numbers_of(json_object_get(entry, "alphabet")));
         cr_assert(fabs(norm.distance - json_number_value(json_object_get(entry, "distance"))) <
@@ -97,14 +97,22 @@ Test(norm, is_not_misled_by_a_gap_in_the_spectrum)
          3.1206e25, 2e-5);
     const ckn_arch *inner = arch_of(8, "pool=gauss:3 patch=9,kernel=power:2");
     cr_assert(function(inner, "x(0)*x(1)", ROW(-1, 1)).membership == CKN_UNDETERMINED);
-    cr_assert(weights(8, ckn_arch_line(ctx, inner), "(u==0)*(v==1)").membership ==
-              CKN_UNDETERMINED);
+    cr_assert(weights(8, line_of(inner), "(u==0)*(v==1)").membership == CKN_UNDETERMINED);
     cr_assert(function(arch_of(4, "patch=2,kernel=exp:1e4"), "x(0)*x(1)", ROW(-1, 1)).membership !=
               CKN_OUTSIDE);
     cr_assert(
         function(arch_of(3, "patch=2,kernel=exp"), "x(0)>0.5&&x(0)<1.0000001", ROW(0, 1, 1.0000002))
             .membership != CKN_OUTSIDE);
     cr_assert(weights(8, "pool=taps:1:1.0000000000000002", "u==0").membership == CKN_UNDETERMINED);
+}
+
+Test(norm, is_not_misled_by_taps_that_cancel)
+{
+    /* Every difference of samples is in the space, behind gains of 1e-12 and less. */
+    const char *layers = "pool=gauss:5 pool=taps:1:-1 patch=4,kernel=power:2";
+    cr_assert(weights(4, layers, "cos(pi*u)*cos(pi*v)").membership == CKN_UNDETERMINED);
+    cr_assert(function(arch_of(4, layers), "(x(0)-x(1))^2", ROW(-1, 0, 1)).membership ==
+              CKN_UNDETERMINED);
 }
 
 Test(norm, says_why_a_function_is_outside)

@@ -56,8 +56,8 @@ static void check_against_dense(const ckn_arch *arch, ckn_norm norm, ckn_mat b, 
         ckn_mat_norm(ckn_mat_sum(ctx, ckn_mul(ctx, b, f), -1, target)) / ckn_mat_norm(target);
     cr_assert(norm.membership == (distance < 1e-8 ? CKN_INSIDE : CKN_OUTSIDE) &&
                   fabs(norm.distance - distance) < 1e-8 && norm.digits >= 6,
-              "%s at n = %d: %g for %g, %d digits. %s", ckn_arch_line(ctx, arch),
-              ckn_arch_length(arch), norm.distance, distance, norm.digits, norm.reason);
+              "%s at n = %d: %g for %g, %d digits. %s", line_of(arch), ckn_arch_length(arch),
+              norm.distance, distance, norm.digits, norm.reason);
     NEAR(pow(10, norm.log10_norm_squared), ckn_mat_dot(f, f), 1e-7);
     SAME(ckn_mat_as_column(ckn_mat_transpose(ctx, norm.decomposition)), f, 1e-7);
     /* A point of the curve is the ridge solution with that error. */
@@ -106,8 +106,7 @@ Test(routes, agree_with_each_other_and_with_dense_least_squares)
             if (other.membership == CKN_UNDETERMINED)
                 continue;
             judged++;
-            cr_assert(other.membership == norm.membership, "%s: %s", ckn_arch_line(ctx, arch),
-                      other.reason);
+            cr_assert(other.membership == norm.membership, "%s: %s", line_of(arch), other.reason);
             if (other.membership != CKN_INSIDE)
                 continue;
             NEAR(pow(10, other.log10_norm_squared), pow(10, norm.log10_norm_squared),

@@ -1,0 +1,61 @@
+#include "kernel/cancellation.h"
+
+#include <math.h>
+
+static const ckn_filter *without_signs(ckn_ctx *ctx, const ckn_filter *filter)
+{
+    bool negative = false;
+    for (int i = 0; filter->taps && i < filter->width; i++)
+        negative |= filter->taps[i] < 0;
+    double *taps = negative ? CKN_NEW(ctx, double, filter->width) : NULL;
+    ckn_filter *copy = taps ? CKN_NEW(ctx, ckn_filter, 1) : NULL;
+    if (!copy)
+        return filter;
+    for (int i = 0; i < filter->width; i++)
+        taps[i] = fabs(filter->taps[i]);
+    *copy = *filter;
+    copy->taps = taps;
+    return copy;
+}
+
+const ckn_arch *ckn_arch_unsigned(ckn_ctx *ctx, const ckn_arch *arch)
+{
+    if (!ckn_given(ctx, arch, "architecture"))
+        return arch;
+    ckn_arch copy = *arch;
+    bool changed = false;
+    for (int l = 0; l < arch->depth; l++) {
+        copy.layers[l].pool = without_signs(ctx, arch->layers[l].pool);
+        changed |= copy.layers[l].pool != arch->layers[l].pool;
+    }
+    return changed ? ckn_arch_of(ctx, ckn_arch_length(arch), copy.depth, copy.layers) : arch;
+}
+
+double ckn_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x)
+{
+    enum { SAMPLE = 8 };
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_arch *gross = ckn_arch_unsigned(ctx, arch);
+    double ratio = 1;
+    if (gross != arch) {
+        const int count = ckn_min(x.count, SAMPLE);
+        x = ckn_signals_slice(x, (x.count - count) / 3, count);
+        const double size = ckn_mat_trace(ckn_gram(ctx, gross, CKN_GRAM_KERNEL, x, NULL));
+        const double left = ckn_mat_trace(ckn_gram(ctx, arch, CKN_GRAM_KERNEL, x, NULL));
+        if (size > 0)
+            ratio = fmax(1, size / fmax(left, DBL_EPSILON * size));
+    }
+    ckn_scope_end(ctx, scope);
+    return ratio;
+}
+
+void ckn_note_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x)
+{
+    const double ratio = ckn_cancellation(ctx, arch, x);
+    if (ratio > 1e5)
+        ckn_note(
+            ctx,
+            "the negative taps cancel most of the kernel on these signals, so it may have only %d "
+            "good digits; smooth less before them",
+            (int)fmax(0, -log10(ratio * DBL_EPSILON) - 1));
+}

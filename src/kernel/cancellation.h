@@ -1,0 +1,16 @@
+/* Negative taps can cancel a smooth feature map down to its rounding errors. Those errors have the
+ * size that they would have without the signs. */
+#ifndef CKN_KERNEL_CANCELLATION_H
+#define CKN_KERNEL_CANCELLATION_H
+
+#include "kernel/arch.h"
+
+/* The architecture with the magnitudes of its taps; arch itself when none is negative. */
+const ckn_arch *ckn_arch_unsigned(ckn_ctx *ctx, const ckn_arch *arch);
+/* The factor, 1 or more, by which cancellation magnifies the kernel's relative error, judged on a
+ * few of the signals. It is at most 1 / DBL_EPSILON. */
+double ckn_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x);
+/* Sends a note when that costs more than a few digits. */
+void ckn_note_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x);
+
+#endif
