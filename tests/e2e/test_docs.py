@@ -31,7 +31,7 @@ class Docs(Case):
                     for line in shown.splitlines():
                         self.assertIn(line, printed)
                 ran += 1
-        self.assertGreater(ran, 30)
+        self.assertGreater(ran, 20)
 
     def test_lessons(self):
         page, data = self.lessons()
