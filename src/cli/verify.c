@@ -45,8 +45,8 @@ static void explain(cli *run, const ckn_claim *claim, const ckn_claim_result *re
     for (int i = 0; i < CKN_LENGTH(parts); i++)
         if (parts[i][1])
             cli_paragraph(run, parts[i][0], INDENT, parts[i][1]);
-    cli_say(run, "%*s%d cases, %d more on whole numbers; the closest control missed by %.2g\n",
-            INDENT, "", result->trials, result->exact_trials, result->control_residual);
+    cli_say(run, "%*s%d cases%s; the closest control missed by %.2g\n", INDENT, "", result->trials,
+            result->exact_trials ? ", and more on whole numbers" : "", result->control_residual);
     for (int i = 0; i < result->measured; i++)
         cli_say(run, "%-*s%s: %.6g\n", INDENT, i ? "" : "  Measured", result->measurements[i].name,
                 result->measurements[i].value);

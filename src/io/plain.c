@@ -63,7 +63,8 @@ static bool counts_up(ckn_row row)
         const double value = row.cells[c].value;
         if (row.cells[c].kind != CKN_CELL_NUMBER)
             continue;
-        if (next < 0 ? value != 0 && value != 1 : value != next)
+        if (strpbrk(row.cells[c].text, ".,eE") ||
+            (next < 0 ? value != 0 && value != 1 : value != next))
             return false;
         next = value + 1;
     }

@@ -37,6 +37,11 @@ static const char *explain_miss(ckn_ctx *ctx, const ckn_tail *tail, ckn_miss_kin
 {
     if (kind == CKN_MISS_ZERO)
         return ckn_format(ctx, "the pooling filter has a zero at frequency %d, which f uses", k);
+    if (kind == CKN_MISS_ALIASING && tail->length == tail->stride)
+        return ckn_format(ctx,
+                          "aliasing by the stride %d ties all frequencies together, and f does not "
+                          "keep their proportions",
+                          tail->stride);
     if (kind == CKN_MISS_ALIASING)
         return ckn_format(ctx,
                           "aliasing by the stride %d ties frequency %d to those a multiple of %d "

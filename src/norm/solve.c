@@ -97,7 +97,11 @@ static share project(ckn_ctx *ctx, const solver *s, const ckn_alias *alias)
     part.size = ckn_cmat_norm(part.y);
     part.error = s->level + rest * tilt(s, range) + alias->gain.error * part.size;
     s->out->hidden |= !range->certain || alias->gain.error >= 1;
-    return part;
+    if (part.size > s->level + rest * tilt(s, range) || rest < size / 2)
+        return part;
+    /* The target is orthogonal to the range, and its projection is only rounding. */
+    return (share){
+        .y = ckn_cmat_new(ctx, range->rank, 1), .zeroed = true, .log_gain = part.log_gain};
 }
 
 /* The joint range's basis, each alias's rows weighed by its gain over the strongest. */
@@ -206,6 +210,8 @@ static double judge_aliasing(ckn_ctx *ctx, const solver *s, const share *shares,
         lever = hypot(lever, ckn_cmat_norm(ckn_cmat_rows(map, a->first, a->range.rank)) / gain);
     }
     judge(s, CKN_MISS_ALIASING, s->j, rest, error, stable && ckn_block_is_certain(block));
+    if (ckn_cmat_norm(fit) <= error && rest > PROOF * error) /* orthogonal, as in project */
+        ckn_cmat_put(x, 0, 0, 0, x);
     const double turn =
         s->blocks->gram && x.rows > 0 ? tilt(s, &block->joint) * sigma(s, 0) : s->blocks->noise;
     return rest > error ? lever * (lever * pull * turn) : 0;

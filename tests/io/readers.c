@@ -68,6 +68,7 @@ Test(readers, take_labels_from_where_they_are_told)
     check(parse(text, (ckn_read_options){.labels = CKN_LABELS_LAST}), text);
     cr_assert(parse(text, LABELLED).task == CKN_REGRESSION);
     cr_assert(parse("1,2,3\n2,3,4\n", AS_IS).signals.length == 3);
+    cr_assert(parse("0.0,1.0,2.0\n0.5,3,4\n", AS_IS).signals.count == 2);
 }
 
 Test(readers, put_channels_last)

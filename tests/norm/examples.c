@@ -126,6 +126,11 @@ Test(norm, says_why_a_function_is_outside)
     const ckn_norm nearest = weights(4, "pool=box:2", "1+cos(pi*u)");
     NEAR(pow(10, nearest.log10_norm_squared), 4, 1e-13);
     NEAR(nearest.distance, sqrt(0.5), 1e-14);
+    const ckn_norm orthogonal[] = {function(arch_of(4, ""), "1", ROW(-1, 1)),
+                                   weights(6, "pool=box:2,stride=2", "(u==1)-(u==2)")};
+    for (int i = 0; i < CKN_LENGTH(orthogonal); i++)
+        cr_assert(orthogonal[i].distance > 1 - 1e-14 && orthogonal[i].digits > 0 &&
+                  isinf(orthogonal[i].log10_norm_squared));
     const ckn_norm bound = weights(12, "patch=3,pool=box:3", "u==0");
     cr_assert(!bound.exact && bound.membership == CKN_UNDETERMINED &&
               strstr(bound.reason, "--function"));
