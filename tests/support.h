@@ -15,7 +15,16 @@ extern ckn_rng *rng;
 void set_up(void);
 /* Fails the test when the context holds an error that no check has taken. */
 void tear_down(void);
-#define SUITE(name) TestSuite(name, .init = set_up, .fini = tear_down)
+/* Criterion lets a test pass when its .fini fails, so tear_down runs within the test. */
+#define TEST(suite, name)                                                                          \
+    static void name(void);                                                                        \
+    Test(suite, name)                                                                              \
+    {                                                                                              \
+        set_up();                                                                                  \
+        name();                                                                                    \
+        tear_down();                                                                               \
+    }                                                                                              \
+    static void name(void)
 
 int cases(int usual);
 const ckn_arch *arch_of(int length, const char *layers);

@@ -88,6 +88,15 @@ static void add_points(ckn_text *script, const ckn_panel *panel, int index, int 
     ckn_text_add(script, "EOD\n");
 }
 
+/* gnuplot gives a lone bar no width. */
+static double bar_width(ckn_mat points)
+{
+    double gap = points.rows > 1 ? HUGE_VAL : 1;
+    for (int i = 1; i < points.rows; i++)
+        gap = fmin(gap, fabs(CKN_AT(points, i, 0) - CKN_AT(points, i - 1, 0)));
+    return 0.8 * gap;
+}
+
 static void add_style(ckn_text *script, const ckn_panel *panel, int s, ckn_picture picture)
 {
     enum { MOST_MARKS = 70 };
@@ -98,7 +107,8 @@ static void add_style(ckn_text *script, const ckn_panel *panel, int s, ckn_pictu
         ckn_text_add(script, "with lines dt (6,4) lw 2 lc rgb '%s'",
                      panel->image.data ? "#E69F00" : "#555555");
     else if (series->style == CKN_BARS)
-        ckn_text_add(script, "with boxes fs solid 0.85 lc rgb '%s'", colour);
+        ckn_text_add(script, "using 1:2:(%g) with boxes fs solid 0.85 lc rgb '%s'",
+                     bar_width(series->points), colour);
     else if (series->style == CKN_ERROR_BARS)
         ckn_text_add(script, "using 1:2:3 with yerrorlines lw 1.5 pt %d ps 0.7 lc rgb '%s'", mark,
                      colour);
@@ -137,7 +147,9 @@ static void add_panel(ckn_text *script, const ckn_panel *panel, int index, ckn_p
         if (picture == CKN_TERMINAL && panel->image.data)
             break;
         ckn_text_add(script, ", \\\n    $series%d_%d %s", index, s,
-                     panel->series[s].style == CKN_ERROR_BARS ? "" : "using 1:2 ");
+                     panel->series[s].style == CKN_ERROR_BARS || panel->series[s].style == CKN_BARS
+                         ? ""
+                         : "using 1:2 ");
         add_style(script, panel, s, picture);
         add_quoted(script, " title", panel->series[s].label);
     }
@@ -184,7 +196,7 @@ ckn_bytes ckn_figure_script(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture 
         add_output(&script, output);
     ckn_text_add(&script,
                  "set key below Left reverse samplen 2 height 1\nset tics out nomirror scale "
-                 "0.6\nset boxwidth 0.8 relative\n");
+                 "0.6\n");
     if (picture != CKN_TERMINAL)
         ckn_text_add(&script, "set multiplot layout %d,%d\n", rows, columns);
     for (int p = 0; p < figure->count; p++)

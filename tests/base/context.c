@@ -3,9 +3,7 @@
 #include "io/reader.h"
 #include "plot/figure.h"
 
-SUITE(context);
-
-Test(context, keeps_the_first_error_and_passes_it_through)
+TEST(context, keeps_the_first_error_and_passes_it_through)
 {
     const ckn_op *bad = ckn_op_pool(ctx, 7, ckn_filter_parse(ctx, "box:2"), 2);
     const ckn_mat dense = ckn_op_dense(ctx, ckn_op_pinv(ctx, ckn_op_tensor(ctx, bad, bad)));
@@ -13,7 +11,7 @@ Test(context, keeps_the_first_error_and_passes_it_through)
     REFUSED(ckn_filter_parse(ctx, "nonsense"), "does not divide");
 }
 
-Test(context, scopes_give_memory_back)
+TEST(context, scopes_give_memory_back)
 {
     ckn_ctx_limit_memory(ctx, 1e6);
     for (int i = 0; i < 10; i++) {
@@ -94,7 +92,7 @@ static long starve(void (*use)(ckn_ctx *), long step)
     }
 }
 
-Test(context, survives_the_failure_of_any_allocation)
+TEST(context, survives_the_failure_of_any_allocation)
 {
     void (*const uses[])(ckn_ctx *) = {use_norms, use_learning, use_warping, use_files};
     for (int i = 0; i < CKN_LENGTH(uses); i++)
@@ -108,7 +106,7 @@ static void use_claim(ckn_ctx *c)
     ckn_verify(c, starved_claim, (ckn_verify_options){.trials = 1});
 }
 
-Test(context, claims_survive_failed_allocations)
+TEST(context, claims_survive_failed_allocations)
 {
     for (int i = 0; (starved_claim = ckn_claim_at(i)) != NULL; i++) {
         const long allocations = starve(use_claim, 997);

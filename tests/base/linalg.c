@@ -1,8 +1,6 @@
 #include "support.h"
 
-SUITE(linalg);
-
-Test(linalg, decompositions_rebuild_their_matrix)
+TEST(linalg, decompositions_rebuild_their_matrix)
 {
     for (int i = 0; i < cases(20); i++) {
         const ckn_mat a = ckn_mat_random(ctx, rng, ckn_rng_int(rng, 1, 9), 1 + i % 7, 1);
@@ -19,7 +17,7 @@ Test(linalg, decompositions_rebuild_their_matrix)
     }
 }
 
-Test(linalg, refuses_what_lapack_would_accept)
+TEST(linalg, refuses_what_lapack_would_accept)
 {
     REFUSED(ckn_svd_of(ctx, ROW(1, INFINITY)), "overflowed");
     REFUSED(ckn_mat_eigenvalues(ctx, ROW(NAN)), "overflowed");
@@ -27,7 +25,7 @@ Test(linalg, refuses_what_lapack_would_accept)
     REFUSED(ckn_mul(ctx, ROW(1, 2), ROW(1, 2)), "cannot be multiplied");
 }
 
-Test(linalg, resampling_keeps_sinusoids)
+TEST(linalg, resampling_keeps_sinusoids)
 {
     static const int lengths[][2] = {{8, 13}, {13, 8}, {8, 16}, {16, 8}, {9, 9}};
     for (int i = 0; i < CKN_LENGTH(lengths); i++) {

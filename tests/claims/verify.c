@@ -1,7 +1,5 @@
 #include "support.h"
 
-SUITE(claims);
-
 static ckn_claim_result run(const char *id, int length, const char *layers)
 {
     return ckn_verify(
@@ -9,7 +7,7 @@ static ckn_claim_result run(const char *id, int length, const char *layers)
         (ckn_verify_options){.seed = 1, .trials = 1, .arch = arch_of(length, layers)});
 }
 
-Test(claims, have_their_known_verdicts)
+TEST(claims, have_their_known_verdicts)
 {
     static const char conditional[] =
         " prop2-shift-sign loewner warp-stability warp-norm-increase ";
@@ -30,7 +28,7 @@ Test(claims, have_their_known_verdicts)
     cr_assert(count == 21);
 }
 
-Test(claims, run_on_an_architecture_or_say_why_not)
+TEST(claims, run_on_an_architecture_or_say_why_not)
 {
     cr_assert(run("prop2", 8, "pool=ckn:1 patch=3,kernel=power:2").verdict == CKN_VERDICT_HOLDS);
     cr_assert(strstr(run("prop2", 8, "pool=box:2 patch=3,kernel=power:2").reason, "row rank"));
@@ -45,7 +43,7 @@ Test(claims, run_on_an_architecture_or_say_why_not)
     REFUSED(ckn_claim_find(ctx, "prop4"), "--list");
 }
 
-Test(claims, never_fail_for_want_of_a_suitable_architecture)
+TEST(claims, never_fail_for_want_of_a_suitable_architecture)
 {
     for (int i = 0; i < cases(8); i++) {
         const ckn_arch *arch = random_arch(

@@ -1,13 +1,11 @@
 #include "support.h"
 
-SUITE(formula);
-
 static ckn_mat grid(const char *text)
 {
     return ckn_formula_on_grid(ctx, text, 4, 1);
 }
 
-Test(formula, knows_its_names)
+TEST(formula, knows_its_names)
 {
     SAME(grid("mod(u-2,n)+10*dist(u,0)"), ROW(2, 13, 20, 11), 0);
     SAME(grid("u<=1 && u1!=0 ? pi : floor(-0.5)"), ROW(-1, M_PI, -1, -1), 0);
@@ -20,7 +18,7 @@ Test(formula, knows_its_names)
     REFUSED(ckn_formula_on_signals(ctx, "x(0.5)", x), "whole positions");
 }
 
-Test(formula, shows_the_place_of_an_error)
+TEST(formula, shows_the_place_of_an_error)
 {
     static const char *const faults[][2] = {
         {"u=5", "character 2: '=' would assign"},

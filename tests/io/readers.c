@@ -2,8 +2,6 @@
 
 #include "io/reader.h"
 
-SUITE(readers);
-
 static ckn_dataset parse(const char *text, ckn_read_options options)
 {
     return ckn_dataset_parse(ctx, "file", (ckn_bytes){text, strlen(text)}, options);
@@ -20,7 +18,7 @@ static void check(ckn_dataset data, const char *text)
               "%s: %s", text, ckn_ctx_message(ctx));
 }
 
-Test(readers, every_spelling_gives_the_clean_table)
+TEST(readers, every_spelling_gives_the_clean_table)
 {
     static const char *const spellings[] = {
         "2,0.5,-1.25,3\n7,4.5,0,6.75",
@@ -57,7 +55,7 @@ Test(readers, every_spelling_gives_the_clean_table)
     }
 }
 
-Test(readers, take_labels_from_where_they_are_told)
+TEST(readers, take_labels_from_where_they_are_told)
 {
     const char *text = "a,b,kind,c\n0.5,-1.25,\"x, y\",3\n4.5,0,z,6.75\n";
     check(parse(text, (ckn_read_options){.labels = CKN_LABELS_COLUMN, .column = "3"}), text);
@@ -71,7 +69,7 @@ Test(readers, take_labels_from_where_they_are_told)
     cr_assert(parse("0.0,1.0,2.0\n0.5,3,4\n", AS_IS).signals.count == 2);
 }
 
-Test(readers, put_channels_last)
+TEST(readers, put_channels_last)
 {
     static const char *const texts[] = {"1,4,2,5,3,6\n", "@classLabel false\n@data\n1,2,3:4,5,6\n",
                                         "@attribute r relational\n@attribute a numeric\n@end "
@@ -82,14 +80,14 @@ Test(readers, put_channels_last)
     }
 }
 
-Test(readers, resample_unequal_lengths)
+TEST(readers, resample_unequal_lengths)
 {
     SAME(ckn_mat_as_row(ckn_signals_mat(
              parse("1.5,1.5\n2.5,2.5,2.5,NaN\n", (ckn_read_options){.resample = 3}).signals)),
          ROW(1.5, 1.5, 1.5, 2.5, 2.5, 2.5), 1e-15);
 }
 
-Test(readers, say_what_is_wrong_and_where)
+TEST(readers, say_what_is_wrong_and_where)
 {
     static const char *const faults[][2] = {
         {"1.5,2,3\n1.5,2\n", "line 2: the signal has length 2"},

@@ -2,8 +2,6 @@
 
 #include "kernel/band/runner.h"
 
-SUITE(gram);
-
 extern const ckn_band_engine eight_lanes;
 
 static void check_engines(const ckn_arch *arch, ckn_gram_kind kind, ckn_signals x,
@@ -17,7 +15,7 @@ static void check_engines(const ckn_arch *arch, ckn_gram_kind kind, ckn_signals 
     }
 }
 
-Test(gram, matches_the_reference)
+TEST(gram, matches_the_reference)
 {
     const json_t *all = load_json("kernels.json");
     for (size_t i = 0; i < json_array_size(all); i++) {
@@ -37,7 +35,7 @@ Test(gram, matches_the_reference)
     }
 }
 
-Test(gram, every_engine_matches_the_plain_recursion)
+TEST(gram, every_engine_matches_the_plain_recursion)
 {
     static const char patches[] = "1 2 3 3 4 5 9 0:2 -3:0:7";
     for (int i = 0; i < cases(240); i++) {
@@ -59,7 +57,7 @@ Test(gram, every_engine_matches_the_plain_recursion)
     }
 }
 
-Test(gram, is_right_on_zeros_opposites_and_extreme_amplitudes)
+TEST(gram, is_right_on_zeros_opposites_and_extreme_amplitudes)
 {
     static const char *const kernels[] = {"exp:0.6",      "exp:0.05", "poly:3",
                                           "series:1:0:2", "relu",     "relu"};
@@ -86,7 +84,7 @@ Test(gram, is_right_on_zeros_opposites_and_extreme_amplitudes)
     cr_assert(fabs(CKN_AT(ntk, 0, 1)) < 1e-14);
 }
 
-Test(gram, refuses_what_a_double_cannot_hold)
+TEST(gram, refuses_what_a_double_cannot_hold)
 {
     const ckn_arch *arch = arch_of(2, "kernel=power:2");
     const ckn_signals huge = ckn_mat_signals(ROW(1e100, 0), 2);
@@ -98,7 +96,7 @@ Test(gram, refuses_what_a_double_cannot_hold)
     REFUSED(ckn_gram(ctx, arch, CKN_GRAM_KERNEL, ckn_mat_signals(ROW(1, NAN), 2), NULL), "NaN");
 }
 
-Test(gram, does_not_depend_on_the_threads)
+TEST(gram, does_not_depend_on_the_threads)
 {
     const ckn_arch *arch = ckn_arch_default(ctx, 24);
     const ckn_signals x = random_signals(70, 24, 1);
@@ -111,7 +109,7 @@ Test(gram, does_not_depend_on_the_threads)
 
 /* A signal that repeats has so many times the kernel of one period, on a circle too short to band.
  */
-Test(gram, takes_the_longest_signals_in_little_memory)
+TEST(gram, takes_the_longest_signals_in_little_memory)
 {
     enum { PERIOD = 16, N = CKN_MAX_LENGTH };
     const char *layers =

@@ -1,11 +1,9 @@
 #include "support.h"
 
-SUITE(patch_kernel);
-
 static const char *const KERNELS[] = {"linear",  "power:3", "poly:2",
                                       "exp:0.8", "relu",    "series:1:0:0.5"};
 
-Test(patch_kernel, features_give_the_kernel)
+TEST(patch_kernel, features_give_the_kernel)
 {
     const ckn_mat patches =
         ckn_mat_stack(ctx, ckn_mat_random(ctx, rng, 6, 3, 2), ckn_mat_new(ctx, 2, 3));
@@ -17,7 +15,7 @@ Test(patch_kernel, features_give_the_kernel)
     }
 }
 
-Test(patch_kernel, series_and_eigenvalues_add_up)
+TEST(patch_kernel, series_and_eigenvalues_add_up)
 {
     for (int k = 0; k < CKN_LENGTH(KERNELS); k++) {
         const ckn_kernel *kernel = ckn_kernel_parse(ctx, KERNELS[k]);
@@ -34,7 +32,7 @@ Test(patch_kernel, series_and_eigenvalues_add_up)
     }
 }
 
-Test(patch_kernel, layers_are_read_and_written)
+TEST(patch_kernel, layers_are_read_and_written)
 {
     cr_assert_str_eq(
         line_of(arch_of(6, "kernel=exp,patch=0:1:3,stride=2 pool=global")),

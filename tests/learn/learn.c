@@ -3,8 +3,6 @@
 #include "learn/model.h"
 #include "warp/warping.h"
 
-SUITE(learn);
-
 static const char QUADRATIC[] =
     "patch=3,kernel=exp,pool=ckn:1,stride=2 patch=3,kernel=poly:2,pool=ckn:2,stride=4";
 
@@ -34,7 +32,7 @@ static double column_sum(ckn_mat parts)
     return sum;
 }
 
-Test(learn, leave_one_out_equals_refitting)
+TEST(learn, leave_one_out_equals_refitting)
 {
     enum { COUNT = 9 };
     for (int width = 4; width <= 12; width += 8) {
@@ -56,7 +54,7 @@ Test(learn, leave_one_out_equals_refitting)
     }
 }
 
-Test(learn, auto_takes_the_best_lambda_of_the_grid)
+TEST(learn, auto_takes_the_best_lambda_of_the_grid)
 {
     const ckn_dataset data = motifs(40);
     const ckn_model_info chosen =
@@ -69,7 +67,7 @@ Test(learn, auto_takes_the_best_lambda_of_the_grid)
     NEAR(chosen.loo_error, least, 1e-12);
 }
 
-Test(learn, warped_fits_solve_the_warped_system)
+TEST(learn, warped_fits_solve_the_warped_system)
 {
     const ckn_arch *arch = arch_of(24, QUADRATIC);
     const ckn_dataset train = motifs(12);
@@ -96,7 +94,7 @@ Test(learn, warped_fits_solve_the_warped_system)
     }
 }
 
-Test(learn, whitened_patches_are_centred_and_white)
+TEST(learn, whitened_patches_are_centred_and_white)
 {
     ckn_dataset data = motifs(30);
     data.signals = ckn_op_apply_each(
@@ -110,7 +108,7 @@ Test(learn, whitened_patches_are_centred_and_white)
     cr_assert(fabs(column_sum(patches)) < 1e-10);
 }
 
-Test(learn, nystrom_converges_to_the_exact_kernel)
+TEST(learn, nystrom_converges_to_the_exact_kernel)
 {
     const ckn_arch *arch = arch_of(
         24, "patch=3,kernel=exp,pool=ckn:2,stride=2 patch=3,kernel=exp,pool=ckn:3,stride=3");
@@ -127,7 +125,7 @@ Test(learn, nystrom_converges_to_the_exact_kernel)
     cr_assert(before < 1e-9, "%g", before);
 }
 
-Test(learn, parts_add_up_and_models_survive_their_files)
+TEST(learn, parts_add_up_and_models_survive_their_files)
 {
     static const ckn_fit_options choices[] = {
         {0},
@@ -149,7 +147,7 @@ Test(learn, parts_add_up_and_models_survive_their_files)
     NEAR(column_sum(ckn_explain(ctx, tangent).by_position), tangent->info.norm_squared, 1e-9);
 }
 
-Test(learn, explain_finds_a_planted_distance_and_position)
+TEST(learn, explain_finds_a_planted_distance_and_position)
 {
     const ckn_signals x = random_signals(150, 12, 1);
     const ckn_dataset data = regression(x, ckn_formula_on_signals(ctx, "x(5)*x(9)", x));
@@ -161,7 +159,7 @@ Test(learn, explain_finds_a_planted_distance_and_position)
     NEAR(CKN_AT(e.by_position, 7, 1), 0.5, 0.02);
 }
 
-Test(learn, a_singular_system_gets_its_least_norm_solution)
+TEST(learn, a_singular_system_gets_its_least_norm_solution)
 {
     const ckn_dataset data =
         regression(ckn_mat_signals(ckn_mat_as_column(ROW(1, 1, -2)), 1), ROW(1, 3, -4));
@@ -177,7 +175,7 @@ Test(learn, a_singular_system_gets_its_least_norm_solution)
     REFUSED(ckn_predict(ctx, model, motifs(1)), "length 24");
 }
 
-Test(learn, damaged_and_newer_files_are_refused)
+TEST(learn, damaged_and_newer_files_are_refused)
 {
     const ckn_bytes bytes =
         ckn_model_encode(ctx, ckn_fit(ctx, arch_of(24, ""), motifs(3), (ckn_fit_options){0}));

@@ -1,8 +1,6 @@
 /* Norms whose values are known. */
 #include "support.h"
 
-SUITE(norm);
-
 static const ckn_norm_request ALL = {true, true};
 
 static ckn_norm weights(int n, const char *layers, const char *formula)
@@ -29,7 +27,7 @@ static void outside(ckn_norm norm, const char *reason)
     cr_assert(norm.membership == CKN_OUTSIDE && strstr(norm.reason, reason), "%s", norm.reason);
 }
 
-Test(norm, matches_the_reference)
+TEST(norm, matches_the_reference)
 {
     const json_t *all = load_json("norms.json");
     for (size_t i = 0; i < json_array_size(all); i++) {
@@ -53,7 +51,7 @@ Test(norm, matches_the_reference)
     }
 }
 
-Test(norm, carries_the_logarithm_past_overflow)
+TEST(norm, carries_the_logarithm_past_overflow)
 {
     /* The highest frequency, where two terms of Poisson's sum are equal, holds all but 1e-19. */
     for (int i = 0; i < 3; i++) {
@@ -64,7 +62,7 @@ Test(norm, carries_the_logarithm_past_overflow)
     }
 }
 
-Test(norm, zeroes_rounding_and_warns_when_it_matters)
+TEST(norm, zeroes_rounding_and_warns_when_it_matters)
 {
     const ckn_norm cleaned = weights(64, "pool=gauss:3", "1/(2+cos(2*pi*u/n))");
     NEAR(inside(cleaned), 25.03, 2e-4);
@@ -81,7 +79,7 @@ Test(norm, zeroes_rounding_and_warns_when_it_matters)
                              "sin(u)*cos(v)-sin(v)*cos(u)")) == 0);
 }
 
-Test(norm, keeps_its_digits_where_inverting_the_tensor_product_loses_all)
+TEST(norm, keeps_its_digits_where_inverting_the_tensor_product_loses_all)
 {
     const ckn_arch *arch = arch_of(32, "pool=gauss:2.5 kernel=power:2");
     const ckn_mat h = ckn_filter_values(ctx, arch->layers[0].pool, 32);
@@ -90,7 +88,7 @@ Test(norm, keeps_its_digits_where_inverting_the_tensor_product_loses_all)
     cr_assert(norm.digits >= 7 && norm.distance < 1e-13);
 }
 
-Test(norm, is_not_misled_by_a_gap_in_the_spectrum)
+TEST(norm, is_not_misled_by_a_gap_in_the_spectrum)
 {
     NEAR(inside(function(arch_of(8, "patch=3,kernel=exp:0.6,pool=gauss:2.5"), "x(0)*x(1)",
                          ROW(-1, 1))),
@@ -106,7 +104,7 @@ Test(norm, is_not_misled_by_a_gap_in_the_spectrum)
     cr_assert(weights(8, "pool=taps:1:1.0000000000000002", "u==0").membership == CKN_UNDETERMINED);
 }
 
-Test(norm, is_not_misled_by_taps_that_cancel)
+TEST(norm, is_not_misled_by_taps_that_cancel)
 {
     /* Every difference of samples is in the space, behind gains of 1e-12 and less. */
     const char *layers = "pool=gauss:5 pool=taps:1:-1 patch=4,kernel=power:2";
@@ -115,7 +113,7 @@ Test(norm, is_not_misled_by_taps_that_cancel)
               CKN_UNDETERMINED);
 }
 
-Test(norm, says_why_a_function_is_outside)
+TEST(norm, says_why_a_function_is_outside)
 {
     outside(weights(12, "pool=box:3", "u==0"), "zero at frequency 4");
     outside(weights(12, "pool=taps:1:2:1", "cos(pi*u)"), "zero at frequency 6");
@@ -136,7 +134,7 @@ Test(norm, says_why_a_function_is_outside)
               strstr(bound.reason, "--function"));
 }
 
-Test(norm, says_where_the_cost_lies)
+TEST(norm, says_where_the_cost_lies)
 {
     const char *layers = "pool=dirac patch=3,kernel=power:2";
     const ckn_norm norm = weights(6, layers, "(mod(v-u,n)==1)+(mod(v-u,n)==2)*cos(pi*u)");
@@ -150,7 +148,7 @@ Test(norm, says_where_the_cost_lies)
     }
 }
 
-Test(norm, curve_of_one_frequency_is_a_parabola)
+TEST(norm, curve_of_one_frequency_is_a_parabola)
 {
     const ckn_norm norm = weights(16, "pool=gauss:2", "cos(2*pi*5*u/n)");
     cr_assert(norm.curve.rows > 10);
@@ -159,7 +157,7 @@ Test(norm, curve_of_one_frequency_is_a_parabola)
              1e-8);
 }
 
-Test(norm, refuses_what_is_past_its_limits)
+TEST(norm, refuses_what_is_past_its_limits)
 {
     REFUSED(weights(2049, "pool=dirac kernel=power:2", "1"), "at most 2048");
     REFUSED(weights(25, "pool=dirac kernel=power:2 kernel=power:2", "1"), "at most 24");

@@ -1,8 +1,6 @@
 /* The two routes against each other and against dense least squares, on random architectures. */
 #include "support.h"
 
-SUITE(routes);
-
 static const ckn_norm_request ALL = {true, true};
 
 static const ckn_arch *draw(int index, int *order)
@@ -79,7 +77,7 @@ static void check_against_dense(const ckn_arch *arch, ckn_norm norm, ckn_mat b, 
     NEAR(pow(10, CKN_AT(norm.curve, 4, 1)), cost, 1e-6);
 }
 
-Test(routes, agree_with_each_other_and_with_dense_least_squares)
+TEST(routes, agree_with_each_other_and_with_dense_least_squares)
 {
     int judged = 0;
     for (int i = 0; i < cases(90); i++) {

@@ -1,7 +1,5 @@
 #include "support.h"
 
-SUITE(operators);
-
 /* The dense form, the dot test and the four Penrose conditions. */
 static void check(const ckn_op *op, ckn_mat definition)
 {
@@ -41,7 +39,7 @@ static ckn_mat row_products(ckn_mat a, ckn_mat b)
     return out;
 }
 
-Test(operators, moves_equal_their_definitions)
+TEST(operators, moves_equal_their_definitions)
 {
     for (int n = 1; n <= 5; n++) {
         const ckn_patch patch = ckn_patch_parse(ctx, "-1:0:7");
@@ -65,7 +63,7 @@ Test(operators, moves_equal_their_definitions)
     }
 }
 
-Test(operators, poolings_and_interactions_equal_their_definitions)
+TEST(operators, poolings_and_interactions_equal_their_definitions)
 {
     for (int i = 0; i < cases(60); i++) {
         const ckn_layer layer =
@@ -90,7 +88,7 @@ Test(operators, poolings_and_interactions_equal_their_definitions)
     }
 }
 
-Test(operators, nested_interaction_equals_its_definition)
+TEST(operators, nested_interaction_equals_its_definition)
 {
     const ckn_arch *arch = arch_of(4, "pool=taps:1:2:4 pool=taps:3:1,stride=2 pool=taps:1:-2");
     const int alpha[] = {1, 0, -1, 0, 2, 1};
@@ -112,7 +110,7 @@ static ckn_mat taps(const char *filter, int n)
     return ckn_filter_values(ctx, ckn_filter_parse(ctx, filter), n);
 }
 
-Test(operators, filters_have_their_taps)
+TEST(operators, filters_have_their_taps)
 {
     const double tail = exp(-1) / (1 + 2 * exp(-1));
     SAME(taps("box:2", 4), ROW(0.5, 0.5, 0, 0), 0);
@@ -123,7 +121,7 @@ Test(operators, filters_have_their_taps)
     SAME(taps("gauss:2", 5), taps("gauss:2:60", 5), 1e-15);
 }
 
-Test(operators, symbols_equal_the_transform_and_prove_their_zeros)
+TEST(operators, symbols_equal_the_transform_and_prove_their_zeros)
 {
     static const char *const filters[] = {"box:4",      "box:3",    "box:14", "gauss:0.2",
                                           "gauss:0.45", "gauss:30", "global", "taps:0.1:0.3:0.2"};
@@ -144,7 +142,7 @@ Test(operators, symbols_equal_the_transform_and_prove_their_zeros)
               near_zero[32767].error >= 1);
 }
 
-Test(operators, refuse_bad_input)
+TEST(operators, refuse_bad_input)
 {
     REFUSED(ckn_filter_parse(ctx, "gauss:-1"), "positive");
     REFUSED(ckn_filter_parse(ctx, "taps:0:0"), "largest tap");

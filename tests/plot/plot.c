@@ -4,9 +4,7 @@
 
 #include <unistd.h>
 
-SUITE(plot);
-
-Test(plot, keeps_text_as_text_in_every_format)
+TEST(plot, keeps_text_as_text_in_every_format)
 {
     const char *trap = scratch("ran");
     ckn_figure *figure = ckn_figure_new(ctx);

@@ -1,9 +1,7 @@
 /* What the claims leave out. */
 #include "support.h"
 
-SUITE(warp);
-
-Test(warp, deformations_equal_their_definition)
+TEST(warp, deformations_equal_their_definition)
 {
     const ckn_mat x = ckn_mat_as_column(ROW(0, 10, 20, 30));
     const ckn_mat tau = ROW(0.25, -1, 1.75, -0.4);
@@ -14,7 +12,7 @@ Test(warp, deformations_equal_their_definition)
     REFUSED(ckn_op_deform(ctx, ROW(1e300), CKN_ROUNDED), "too large");
 }
 
-Test(warp, a_derivative_representer_damps_its_direction)
+TEST(warp, a_derivative_representer_damps_its_direction)
 {
     /* For the linear kernel z is sqrt(weight) times the direction. */
     const ckn_signals basis = ckn_mat_signals(ckn_mat_identity(ctx, 2), 2);
@@ -24,7 +22,7 @@ Test(warp, a_derivative_representer_damps_its_direction)
          ROW(0.25, 0, 0, 1), 1e-9);
 }
 
-Test(warp, the_warped_network_warps_between_its_layers)
+TEST(warp, the_warped_network_warps_between_its_layers)
 {
     const ckn_arch *arch = arch_of(6, "patch=2,pool=taps:1:3,stride=2 patch=2,kernel=power:2");
     const ckn_signals x = random_signals(2, 6, 1);
@@ -43,7 +41,7 @@ Test(warp, the_warped_network_warps_between_its_layers)
          1e-12);
 }
 
-Test(warp, stability_terms_equal_their_definitions)
+TEST(warp, stability_terms_equal_their_definitions)
 {
     const ckn_arch *arch = arch_of(7, "pool=taps:0.2:0.8 patch=0:2,pool=box:3");
     const ckn_signals x = random_signals(1, 7, 1);
@@ -70,7 +68,7 @@ Test(warp, stability_terms_equal_their_definitions)
         !covered);
 }
 
-Test(warp, the_gradient_is_right_at_every_size_and_training_lowers_the_loss)
+TEST(warp, the_gradient_is_right_at_every_size_and_training_lowers_the_loss)
 {
     const ckn_rff net = {ckn_mat_random(ctx, rng, 5, 3, 1), ckn_mat_random(ctx, rng, 10, 4, 1)};
     const ckn_mat points = ckn_mat_random(ctx, rng, 2, 3, 1);
