@@ -51,7 +51,7 @@ static experiment_input gather_input(cli *run)
         return in;
     }
     const ckn_labels labels =
-        needs == NEEDS_LABELS || cli_has(run, OPT_TEST) ? CKN_LABELS_EXPECTED : CKN_LABELS_UNSAID;
+        needs == NEEDS_LABELS || cli_has(run, OPT_TEST) ? CKN_LABELS_EXPECTED : CKN_LABELS_LIKELY;
     in.train = cli_read(run, run->values[OPT_DATA], labels);
     in.train.task = cli_task(run, in.train.task);
     if (cli_has(run, OPT_TEST))

@@ -48,7 +48,9 @@ class Page(Case):
     def look(self, browser, width):
         size = {"width": width, "height": 2400, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
-        self.assertLessEqual(browser.execute_script("return document.documentElement.scrollWidth"), width)
+        self.assertLessEqual(
+            browser.execute_script("return document.documentElement.scrollWidth"), width
+        )
         folder = os.environ.get("CKN_SCREENSHOTS")
         for section in browser.find_elements(By.TAG_NAME, "section") if folder else []:
             browser.execute_script("arguments[0].scrollIntoView()", section)
@@ -67,6 +69,14 @@ class Page(Case):
         for width in (1280, 375):
             self.look(browser, width)
         self.assertEqual(browser.get_log("browser"), [])
-        events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-        urls = {e["params"]["request"]["url"] for e in events if e["method"] == "Network.requestWillBeSent"}
-        self.assertEqual({url for url in urls if not url.startswith("data:")}, {browser.current_url})
+        events = [
+            json.loads(entry["message"])["message"] for entry in browser.get_log("performance")
+        ]
+        urls = {
+            e["params"]["request"]["url"]
+            for e in events
+            if e["method"] == "Network.requestWillBeSent"
+        }
+        self.assertEqual(
+            {url for url in urls if not url.startswith("data:")}, {browser.current_url}
+        )

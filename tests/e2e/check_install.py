@@ -27,7 +27,16 @@ class Install(Case):
             dpkg-deb -x packages/*.deb unpacked
             rm -rf clone""")
         depends = self.shell("dpkg-deb -f packages/*.deb Depends")
-        for name in ("gnuplot", "fftw3", "gsl", "lapacke", "openblas", "muparser", "jansson", "gomp"):
+        for name in (
+            "gnuplot",
+            "fftw3",
+            "gsl",
+            "lapacke",
+            "openblas",
+            "muparser",
+            "jansson",
+            "gomp",
+        ):
             self.assertIn(name, depends)
         for prefix in (self.folder / "prefix", self.folder / "unpacked" / "usr"):
             with self.subTest(prefix.name):
@@ -40,15 +49,25 @@ class Install(Case):
         self.call([prefix / "bin" / "cknlab", "reproduce", "figure2"], cwd=empty)
         self.assertIn(b"PNG", (empty / "out" / "figure2.png").read_bytes()[:8])
         self.assertIn("\\-\\-nystrom", (prefix / "share/man/man1/cknlab.1").read_text())
-        self.assertIn("--nystrom", (prefix / "share/bash-completion/completions/cknlab").read_text())
+        self.assertIn(
+            "--nystrom", (prefix / "share/bash-completion/completions/cknlab").read_text()
+        )
 
         shutil.copy(ROOT / "docs" / "examples" / "norm.c", empty)
         (empty / "CMakeLists.txt").write_text(PROJECT)
         library = next(prefix.rglob("libcknlab.so")).parent
-        env = {**os.environ, "PKG_CONFIG_PATH": f"{library}/pkgconfig", "LD_LIBRARY_PATH": str(library)}
-        printed = self.shell(f"""
+        env = {
+            **os.environ,
+            "PKG_CONFIG_PATH": f"{library}/pkgconfig",
+            "LD_LIBRARY_PATH": str(library),
+        }
+        printed = self.shell(
+            f"""
             cc -Wall -Werror norm.c $(pkg-config --cflags --libs cknlab) -lm -o as-c
             c++ -Wall -Werror -x c++ norm.c $(pkg-config --cflags --libs cknlab) -o as-cxx
             (cmake -S . -B build -DCMAKE_PREFIX_PATH='{prefix}' && cmake --build build) >&2
-            ./as-c; ./as-cxx; build/example""", cwd=empty, env=env)
+            ./as-c; ./as-cxx; build/example""",
+            cwd=empty,
+            env=env,
+        )
         self.assertEqual(printed, 3 * "squared norm 3, K(x, x) = 67\n")

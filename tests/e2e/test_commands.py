@@ -126,7 +126,9 @@ class Learning(Case):
         assert_allclose(predicted["scores"], across @ alpha, atol=1e-10)
         self.assertEqual(predicted["test_accuracy"], fit["test_accuracy"])
         self.save(self.test[:, 1:])
-        self.assertEqual(self.cknlab("predict m.ckn other.csv").stdout.split(), predicted["predictions"])
+        self.assertEqual(
+            self.cknlab("predict m.ckn other.csv").stdout.split(), predicted["predictions"]
+        )
         parts = self.json("explain m.ckn --plot e.svg")["by_position"]
         assert_allclose(sum(part["norm_squared"] for part in parts), fit["norm_squared"])
         spectrum = self.json(f"spectrum gram train.csv {options}")["eigenvalues"]
@@ -143,7 +145,9 @@ class Learning(Case):
         self.refused("fit train.csv --test other.csv", "--resample 40")
         self.refused("predict m.ckn other.csv", "--resample 40")
         self.assertIn("test_accuracy", self.json("predict m.ckn other.csv --resample 40"))
-        self.assertIn("test_rmse", self.json("fit train.csv --test test.csv --task regression --ntk"))
+        self.assertIn(
+            "test_rmse", self.json("fit train.csv --test test.csv --task regression --ntk")
+        )
         cancelling = "--layer kernel=exp,pool=gauss:40 --layer pool=taps:1:-1"
         self.assertIn("cancel", self.cknlab(f"gram test.csv --labels first {cancelling}").stderr)
         self.refused("fit train.csv --nystrom 4", "each of the 2 layers")
@@ -154,8 +158,20 @@ class Learning(Case):
         self.assertIn("resampled to 42", done.stderr)
         self.assertEqual(len((self.folder / "t" / "table5.csv").read_text().splitlines()), 6)
 
+    def test_figure3_takes_tables_with_and_without_labels(self):
+        self.save(self.train[:, 1:])
+        rows = [
+            self.json(f"reproduce figure3 --data {name}")["experiments"][0]["rows"]
+            for name in ("train.csv", "other.csv")
+        ]
+        self.assertEqual(*rows)
+
     def test_models_of_format_1_still_predict(self):
         data = ROOT / "tests" / "data"
         for kind in ("exact", "nystrom"):
-            scores = self.json(f"predict {data}/format1-{kind}.ckn {data}/format1-input.csv")["scores"]
-            assert_allclose(scores, np.loadtxt(data / f"format1-{kind}.csv", delimiter=","), atol=1e-9)
+            scores = self.json(f"predict {data}/format1-{kind}.ckn {data}/format1-input.csv")[
+                "scores"
+            ]
+            assert_allclose(
+                scores, np.loadtxt(data / f"format1-{kind}.csv", delimiter=","), atol=1e-9
+            )

@@ -70,6 +70,30 @@ def least_squares(rows, target):
     return mp.fdot(solution, c), mp.sqrt(miss @ miss / (target @ target))
 
 
+def gram(signals, layers):
+    """The recursion, with exp:SIGMA or, for a SIGMA of 0, power:2."""
+    n = len(signals[0])
+    tables = {(x, y): np.outer(x, y) * mp.mpf(1) for x in signals for y in signals if x <= y}
+    for size, sigma, text, stride in layers:
+        a = pooling(text, n, stride)
+        sums = {
+            key: sum(np.roll(c, (-p, -p), (0, 1)) for p in offsets(size))
+            for key, c in tables.items()
+        }
+        norms = {x: np.array([mp.sqrt(abs(v)) for v in sums[x, x].diagonal()]) for x in signals}
+        for (x, y), d in sums.items():
+            sizes = np.outer(norms[x], norms[y])
+            tiny = mp.mpf(10) ** -100
+            mapped = (
+                sizes * np.vectorize(mp.exp)((d / (sizes + tiny) - 1) / mp.mpf(sigma) ** 2)
+                if sigma
+                else d * d
+            )
+            tables[x, y] = a @ mapped @ a.T
+        n //= stride
+    return np.array([[tables[min(x, y), max(x, y)].trace() for y in signals] for x in signals])
+
+
 class Digits(Case):
     def draw(self, rng):
         n = m = rng.choice([4, 5, 6])
@@ -97,24 +121,67 @@ class Digits(Case):
             norm, distance = least_squares(rows, w)
             np.save(self.folder / "w.npy", w.astype(float))
             arch = f"--length {n} " + " ".join(
-                "--layer patch={},kernel=power:{},pool={},stride={}".format(*layer) for layer in layers
+                "--layer patch={},kernel=power:{},pool={},stride={}".format(*layer)
+                for layer in layers
             )
             terms = [
                 f"({float(value)!r})*" + "*".join(f"x({u})" for u in place)
                 for value, place in zip(w, itertools.product(range(n), repeat=order))
             ]
-            for source in ("--weights-file w.npy", f"--function {'+'.join(terms)} --alphabet=-1,0,1"):
+            for source in (
+                "--weights-file w.npy",
+                f"--function {'+'.join(terms)} --alphabet=-1,0,1",
+            ):
                 answer = self.json(f"norm {arch} {source}")
-                with self.subTest(arch=arch, source=source[:14], member=member, distance=float(distance)):
+                with self.subTest(
+                    arch=arch, source=source[:14], member=member, distance=float(distance)
+                ):
                     self.check(answer, norm, distance, "weights" in source)
                 judged += answer["in_rkhs"] is not None
         self.assertGreater(judged, 1.4 * CASES)
 
-    def check(self, answer, norm, distance, weights):
+    def test_promises_are_kept_for_other_kernels(self):
+        rng = random.Random(2)
+        signals = list(itertools.product([-1, 1], repeat=4))
+        for _ in range(CASES // 4):
+            layers = [
+                (
+                    rng.randint(1, 3),
+                    rng.choice([0, 0.3, 0.6, 2]),
+                    rng.choice(FILTERS.split()),
+                    rng.choice([1, 1, 2]),
+                )
+                for _ in range(rng.randint(1, 2))
+            ]
+            formula, f = rng.choice(
+                [
+                    ("x(0)*x(1)", lambda x: x[0] * x[1]),
+                    ("x(0)+x(1)*x(3)", lambda x: x[0] + x[1] * x[3]),
+                    ("x(u)*x(u+2)", lambda x: 2 * x[0] * x[2] + 2 * x[1] * x[3]),
+                ]
+            )
+            values, vectors = mp.eigsy(mp.matrix(gram(signals, layers)))
+            target = mp.matrix([f(x) for x in signals])
+            parts = list(zip(values, vectors.T * target))
+            norm = sum(c * c / value for value, c in parts if value > 1e-90)
+            distance = mp.sqrt(sum(c * c for value, c in parts if value <= 1e-90)) / mp.norm(target)
+            arch = " ".join(
+                f"--layer patch={k},kernel={f'exp:{s}' if s else 'power:2'},pool={text},stride={stride}"
+                for k, s, text, stride in layers
+            )
+            with self.subTest(arch=arch, formula=formula, distance=float(distance)):
+                answer = self.json(f"norm --length 4 {arch} --function {formula}")
+                self.check(answer, norm, distance if distance > 1e-40 else 0, distance < 0.999)
+
+    def check(self, answer, norm, distance, knows_nearest):
         if answer["in_rkhs"] is False:
             self.assertGreater(distance, 1e-100)
         if answer["in_rkhs"]:
             self.assertLess(distance, 1e-8)
-        if answer["digits"] and not answer["zeroed_could_matter"] and (weights or distance < 1e-100):
+        if (
+            answer["digits"]
+            and not answer["zeroed_could_matter"]
+            and (knows_nearest or distance < 1e-100)
+        ):
             error = abs(10 ** mp.mpf(answer["log10_nearest_norm_squared"]) / norm - 1)
             self.assertLessEqual(float(error), 10 ** -answer["digits"])

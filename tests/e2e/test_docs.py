@@ -23,7 +23,9 @@ class Docs(Case):
         self.shell("cknlab generate -o train.csv; cknlab generate --seed 2 -o test.csv")
         ran = 0
         for page in PAGES:
-            for script, shown in re.findall(r"```sh\n(.*?)```(?:\s*```text\n(.*?)```)?", page.read_text(), re.S):
+            for script, shown in re.findall(
+                r"```sh\n(.*?)```(?:\s*```text\n(.*?)```)?", page.read_text(), re.S
+            ):
                 if "cknlab lessons" in script:  # test_lessons runs it
                     continue
                 with self.subTest(page=page.name, script=script):

@@ -57,8 +57,13 @@ class Files(Case):
         np.save(self.folder / "x.npy", np.random.default_rng(1).normal(size=(1500, 512)))
         (self.folder / "k.npy").write_text("old")
         words = [COMMAND, "gram", "x.npy", "--layer", "kernel=exp,pool=box:99", "-o", "k.npy"]
-        with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE, text=True,
-                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+        with subprocess.Popen(
+            words,
+            cwd=self.folder,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as run:
             progress = run.stderr.readline()
             run.send_signal(signal.SIGINT)
         self.assertIn("left", progress)

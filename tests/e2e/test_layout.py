@@ -14,7 +14,9 @@ class Layout(Case):
             allowed = ORDER[: ORDER.index(own) + 1]
             if own in ("io", "plot"):
                 allowed = ["base", *allowed[ORDER.index("io") :]]
-            for quoted, public in re.findall(r'#include (?:"(\w+)/|<cknlab/(\w+)\.h)', path.read_text()):
+            for quoted, public in re.findall(
+                r'#include (?:"(\w+)/|<cknlab/(\w+)\.h)', path.read_text()
+            ):
                 self.assertIn(quoted or public, allowed + ["cknlab"] * (own == "cli"), path)
 
     def symbols(self, option):
@@ -27,5 +29,15 @@ class Layout(Case):
         self.assertEqual(self.symbols("--defined-only"), public)
 
     def test_the_library_cannot_print_or_exit(self):
-        banned = {"printf", "puts", "fprintf", "fputs", "stdout", "stderr", "exit", "abort", "__assert_fail"}
+        banned = {
+            "printf",
+            "puts",
+            "fprintf",
+            "fputs",
+            "stdout",
+            "stderr",
+            "exit",
+            "abort",
+            "__assert_fail",
+        }
         self.assertEqual(self.symbols("--undefined-only") & banned, set())
