@@ -119,12 +119,14 @@ static double total_penalty(ckn_ctx *ctx, const ckn_arch *arch, ckn_reading read
 
 /* Where the signals determine the polynomial, the library's FFT route must give the same norm, from
  * weights that are not symmetric. */
-static double weights_residual(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat weights, double expected)
+static double weights_residual(const ckn_trial *t, const ckn_arch *arch, ckn_mat weights,
+                               double expected)
 {
-    const ckn_norm norm = ckn_norm_of_weights(ctx, arch, weights, (ckn_norm_request){0});
+    const ckn_norm norm = ckn_norm_of_weights(t->ctx, arch, weights, (ckn_norm_request){0});
     if (norm.membership == CKN_OUTSIDE)
         return fmax(norm.distance, ckn_gap(pow(10, norm.log10_norm_squared), expected));
-    return norm.digits >= 9 ? ckn_gap(pow(10, norm.log10_norm_squared), expected) : 0;
+    /* A random case may be too ill-conditioned to compare. The sharp one must be answered. */
+    return norm.digits >= 9 || t->sharp ? ckn_gap(pow(10, norm.log10_norm_squared), expected) : 0;
 }
 
 static bool invertible_enough(ckn_trial *t, const ckn_arch *arch)
@@ -170,7 +172,7 @@ ckn_residuals ckn_check_proposition(ckn_trial *t, const ckn_arch *arch, ckn_read
     if (!determined)
         return out;
     const ckn_mat weights = ckn_mul(ctx, e.columns, f.wasteful);
-    out.norm = fmax(out.norm, weights_residual(ctx, arch, weights, norm));
+    out.norm = fmax(out.norm, weights_residual(t, arch, weights, norm));
     if (t->sharp)
         out.unreordered =
             ckn_gap(pow(ckn_mat_norm(ckn_mul(ctx, ckn_pinv(ctx, e.columns), weights)), 2), norm);
