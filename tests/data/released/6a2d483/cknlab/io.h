@@ -1,0 +1,88 @@
+/* Files and tables. The path "-" reads standard input. */
+#ifndef CKNLAB_IO_H
+#define CKNLAB_IO_H
+
+#include <cknlab/base.h>
+#include <cknlab/formula.h>
+
+CKN_API ckn_bytes ckn_file_read(ckn_ctx *ctx, const char *path);
+/* Writes beside the target and renames, so a failure leaves the old file and no partial one. */
+CKN_API void ckn_file_write(ckn_ctx *ctx, const char *path, ckn_bytes bytes);
+
+/* Where a plain table has its labels. Formats that declare them need none of this. */
+typedef enum {
+    CKN_LABELS_UNSAID,   /* none, but a column that looks like labels is an error */
+    CKN_LABELS_EXPECTED, /* first, but evidence for another column is an error */
+    CKN_LABELS_LIKELY,   /* expected when the rows have one cell more than `width`, or look so */
+    CKN_LABELS_NONE,
+    CKN_LABELS_FIRST,
+    CKN_LABELS_LAST,
+    CKN_LABELS_COLUMN
+} ckn_labels;
+
+typedef enum { CKN_HEADER_DETECT, CKN_HEADER_YES, CKN_HEADER_NO } ckn_header;
+
+/* All zeros reads a file as it is. */
+typedef struct {
+    ckn_labels labels;
+    const char *column; /* a name from the header, or a number from 1 */
+    int width;
+    ckn_header header;
+    int channels; /* of a plain table's rows, in which they run fastest */
+    int resample; /* the length for every signal, whatever its own */
+} ckn_read_options;
+
+/* CSV, TSV or blank-separated text, .ts, .arff or .npy, told apart by their contents. */
+CKN_API ckn_dataset ckn_dataset_read(ckn_ctx *ctx, const char *path, ckn_read_options options);
+
+/* Set `size` to the size of the struct and the rest to 0 for the defaults; NULL does the same. */
+typedef struct {
+    size_t size;
+    ckn_read_options read;
+    ckn_arrangement arrangement;
+    /* The columns that hold the samples, and columns to leave out: headings, numbers from 1 or
+     * ranges such as 3-42, with commas between them. */
+    const char *columns, *drop;
+    bool needs_labels; /* for a fit or its score */
+    bool shared; /* they also serve another file, so one that cannot apply here gives only a note */
+    bool fixed_task;
+    ckn_task task;
+    /* An earlier file's or a model's. Columns with the same headings take the same order, and with
+     * expected or likely labels it also settles all that the options leave open. */
+    const ckn_source *like;
+} ckn_load_options;
+
+/* The library allocates this, and it may gain fields at its end. */
+typedef struct {
+    size_t size;
+    ckn_dataset data;
+    const ckn_source *source;
+} ckn_loaded;
+
+/* ckn_dataset_read with more options. Both say what they guessed in a note. NULL on failure. */
+CKN_API const ckn_loaded *ckn_dataset_load(ckn_ctx *ctx, const char *path,
+                                           const ckn_load_options *options);
+
+enum { CKN_MAX_AXES = 4 };
+
+/* An array in row-major order. */
+typedef struct {
+    int axes;
+    int shape[CKN_MAX_AXES];
+    double *data;
+} ckn_array;
+
+/* A .npy array, or a plain table without labels. */
+CKN_API ckn_array ckn_array_read(ckn_ctx *ctx, const char *path);
+/* By the path's ending: .npy, or .csv with a line for each run of the last axis. A device gets CSV.
+ */
+CKN_API void ckn_array_write(ckn_ctx *ctx, const char *path, ckn_array array);
+
+/* A table of text for people. Headings and rows have tabs between their cells. */
+typedef struct ckn_table ckn_table;
+CKN_API ckn_table *ckn_table_new(ckn_ctx *ctx, const char *headings);
+CKN_API void ckn_table_add(ckn_table *table, const char *row);
+/* In aligned columns. */
+CKN_API const char *ckn_table_text(ckn_ctx *ctx, const ckn_table *table);
+
+#endif
