@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -111,11 +112,54 @@ void cli_check_inputs(cli *run)
             cli_will_read(run, run->values[inputs[i]]);
 }
 
+/* The outputs that may have any name. Arrays and pictures must have their format's ending. */
+typedef struct {
+    const cli_command *command;
+    const char *kind, *ending, *start;
+} free_output;
+
+static const free_output FREE_OUTPUTS[] = {
+    {&cli_fit, "model", ".ckn", "cknlab-model "},
+    {&cli_lessons, "web page", ".html", "<!DOCTYPE html"},
+};
+
+static bool holds_other_contents(const char *path, const char *start)
+{
+    struct stat status;
+    const bool is_stream = strncmp(path, "/dev/", strlen("/dev/")) == 0;
+    if (is_stream || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return false;
+
+    char first[32] = "";
+    FILE *file = fopen(path, "re");
+    const bool same =
+        file && fgets(first, sizeof first, file) && strncasecmp(first, start, strlen(start)) == 0;
+    if (file)
+        fclose(file);
+    return !same;
+}
+
+/* Where the output's name is forgotten, as in `lessons -o *.md`, -o takes the first input. */
+static void spare_other_kinds(cli *run, const char *path)
+{
+    for (int i = 0; i < CKN_LENGTH(FREE_OUTPUTS); i++) {
+        const free_output *output = &FREE_OUTPUTS[i];
+        if (run->command == output->command && !ckn_path_ends(path, output->ending) &&
+            holds_other_contents(path, output->start))
+            ckn_fail(run->ctx, CKN_ERR_INPUT,
+                     "%s is not a %s and would be overwritten; give -o a name that ends in %s, or "
+                     "delete that file first",
+                     path, output->kind, output->ending);
+    }
+}
+
 void cli_check_outputs(cli *run)
 {
     ledger_of(run);
-    if (cli_has(run, OPT_OUTPUT))
+    if (cli_has(run, OPT_OUTPUT)) {
         cli_will_write(run, run->values[OPT_OUTPUT]);
+        spare_other_kinds(run, run->values[OPT_OUTPUT]);
+    }
     if (cli_has(run, OPT_TERMS))
         cli_will_write(run, run->values[OPT_TERMS]);
     if (cli_has(run, OPT_PLOT))

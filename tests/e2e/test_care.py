@@ -50,6 +50,19 @@ class Files(WithData):
                 self.assertEqual(done.stdout, "")
                 self.assertEqual((self.folder / name).read_bytes(), self.original)
 
+    def test_a_forgotten_output_name_costs_no_input(self) -> None:
+        self.shell("echo '# One' > one.md; echo '# Two' > two.md; cp a.csv b.csv; touch empty")
+        self.refused("lessons -o one.md two.md", "one.md is not a web page")
+        self.refused("lessons -o one.md", "one.md is not a web page")
+        self.refused("fit -o a.csv b.csv", "a.csv is not a model")
+        self.assertEqual((self.folder / "one.md").read_text(), "# One\n")
+        self.assertEqual((self.folder / "a.csv").read_bytes(), self.original)
+
+        self.shell("echo old > old.ckn")
+        for name in ("empty", "empty", "old.ckn"):
+            self.cknlab(f"fit a.csv -o {name}")
+            self.assertTrue((self.folder / name).read_bytes().startswith(b"cknlab-model"))
+
     def test_no_result_overwrites_another(self) -> None:
         line = f"gram a.csv --labels first {L} -o c.data.csv --plot c.png --script"
         self.refused(line, "two results")
