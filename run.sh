@@ -11,13 +11,11 @@ mode=${1:-all}
 packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev liblapacke-dev libopenblas-dev
     libjansson-dev gnuplot-nox $(arb_packages))
 extras=(libmd4c-dev libmd4c-html0-dev libjs-katex fonts-dejavu-core)
-options=()
 case $mode in
 all | build) ;;
 test | bench)
     packages+=(python3-{dev,cffi,numpy,scipy,mpmath,pytest,sklearn})
     extras+=(libcriterion-dev)
-    options=(-DCKN_TESTS=ON -DCKN_PYTHON_PACKAGE=ON -DCKN_UNIT_TESTS=ON "-DCKN_PYTHON=$(find_python)")
     ;;
 *)
     echo "usage: ./run.sh [build|test|bench]" >&2
@@ -27,9 +25,18 @@ esac
 
 need_packages "${packages[@]}"
 want_packages "${extras[@]}"
-if ((${#options[@]})) && ! is_present libcriterion-dev; then
-    echo "Criterion was not found, so the library's unit tests are left out." >&2
-    options+=(-DCKN_UNIT_TESTS=OFF)
+
+options=()
+if [[ $mode == test || $mode == bench ]]; then
+    options=(-DCKN_TESTS=ON -DCKN_PYTHON_PACKAGE=ON -DCKN_UNIT_TESTS=ON "-DCKN_PYTHON=$(find_python)")
+    if ! is_present libcriterion-dev; then
+        echo "Criterion was not found, so the library's unit tests are left out." >&2
+        options+=(-DCKN_UNIT_TESTS=OFF)
+    fi
+    if ! python_suits_package; then
+        echo "$(find_python) is older than Python 3.11, so the Python package is left out." >&2
+        options+=(-DCKN_PYTHON_PACKAGE=OFF)
+    fi
 fi
 
 echo "Building in build/" >&2
@@ -55,6 +62,8 @@ test)
 bench)
     build/tests/bench
     "${PYTHON:-$(find_python)}" tests/bench/peer.py build/cknlab
-    PYTHONPATH=build/python "$(find_python)" tests/bench/binding.py
+    if python_suits_package; then
+        PYTHONPATH=build/python "$(find_python)" tests/bench/binding.py
+    fi
     ;;
 esac

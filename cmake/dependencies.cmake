@@ -6,19 +6,30 @@ include(CMakePushCheckState)
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 
-# conda-forge's OpenBLAS contains LAPACKE. Debian's does not, and has it as a module of its own.
-pkg_check_modules(OPENBLAS REQUIRED openblas)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET fftw3 gsl jansson)
+
+# Not every system has openblas.pc. Only OpenBLAS has openblas_config.h, and its cblas.h is beside it.
+pkg_check_modules(OPENBLAS_PC QUIET openblas)
+find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas
+          HINTS ${OPENBLAS_PC_INCLUDE_DIRS} ${DEPS_INCLUDE_DIRS} REQUIRED)
+find_library(OPENBLAS_LIBRARY openblas
+             HINTS ${OPENBLAS_PC_LIBRARY_DIRS} ${DEPS_LIBRARY_DIRS} REQUIRED)
+
+# conda-forge's OpenBLAS contains LAPACKE. Debian's does not, and has it as a library of its own.
 cmake_push_check_state(RESET)
-set(CMAKE_REQUIRED_INCLUDES ${OPENBLAS_INCLUDE_DIRS})
-set(CMAKE_REQUIRED_LIBRARIES ${OPENBLAS_LINK_LIBRARIES})
+set(CMAKE_REQUIRED_INCLUDES ${OPENBLAS_INCLUDE_DIR})
+set(CMAKE_REQUIRED_LIBRARIES ${OPENBLAS_LIBRARY})
 check_symbol_exists(LAPACKE_dgesdd lapacke.h OPENBLAS_HAS_LAPACKE)
 cmake_pop_check_state()
 if(NOT OPENBLAS_HAS_LAPACKE)
-  set(lapacke lapacke)
+  find_library(LAPACKE_LIBRARY lapacke HINTS ${DEPS_LIBRARY_DIRS} REQUIRED)
 endif()
 
 # OpenBLAS comes before GSL, whose own CBLAS is many times slower.
-pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET openblas ${lapacke} fftw3 gsl jansson)
+set_property(TARGET PkgConfig::DEPS PROPERTY INTERFACE_LINK_LIBRARIES
+             ${OPENBLAS_LIBRARY} ${LAPACKE_LIBRARY} ${DEPS_LINK_LIBRARIES})
+set_property(TARGET PkgConfig::DEPS APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES
+             ${OPENBLAS_INCLUDE_DIR})
 
 # FLINT 3 contains Arb. With FLINT 2 it is a library of its own, and neither has a .pc file.
 find_path(FLINT_INCLUDE_DIR flint/flint.h HINTS ${DEPS_INCLUDE_DIRS} REQUIRED)

@@ -21,11 +21,16 @@ find_python() {
 
 has_header() {
     echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} ${CFLAGS:-} \
-        $(pkg-config --cflags-only-I openblas) -E -x c - >/dev/null
+        $(pkg-config --cflags-only-I openblas 2>/dev/null) -E -x c - >/dev/null
 }
 
 python_has() {
     "$(find_python)" -c "import importlib.util, os, sys, sysconfig; sys.exit(not ($1))"
+}
+
+# The package needs Python 3.11. The command's tests also run on 3.10, which Ubuntu 22.04 has.
+python_suits_package() {
+    python_has "sys.version_info >= (3, 11)"
 }
 
 # True where what this Debian package provides is at hand, from wherever it came.
@@ -40,9 +45,9 @@ is_present() {
     libfftw3-dev) pkg-config --exists fftw3 ;;
     libgsl-dev) pkg-config --exists gsl ;;
     libjansson-dev) pkg-config --exists jansson ;;
-    libopenblas-dev) pkg-config --exists openblas ;;
+    libopenblas-dev) has_header openblas_config.h || has_header openblas/openblas_config.h ;;
     libcriterion-dev) pkg-config --exists criterion ;;
-    liblapacke-dev) pkg-config --exists lapacke || has_header lapacke.h ;;
+    liblapacke-dev) pkg-config --exists lapacke || has_header lapacke.h || has_header openblas/lapacke.h ;;
     libflint-dev) has_header flint/flint.h ;;
     libflint-arb-dev) has_header flint/acb.h || has_header acb.h ;;
     libmd4c-dev) has_header md4c.h ;;

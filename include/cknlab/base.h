@@ -80,7 +80,8 @@ CKN_API void ckn_ctx_cancel(ckn_ctx *ctx);
 CKN_API void ckn_ctx_limit_memory(ckn_ctx *ctx, double bytes);
 /* 0, the default, leaves the choice to OpenMP and OpenBLAS. OpenBLAS has one setting for the whole
  * process, which is put back when the context is freed. Fewer threads run where a resource limit
- * has no room for their buffers, and only one in the child of a fork. */
+ * has no room for their buffers, and only one in the child of a fork, if the library was loaded
+ * before it. The caller's own number of OpenMP threads stays as it is. */
 CKN_API void ckn_ctx_set_threads(ckn_ctx *ctx, int threads);
 
 /* Receives what the library would otherwise print, on the calling thread. Either callback may be

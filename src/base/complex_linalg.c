@@ -63,6 +63,7 @@ double ckn_cmat_norm(ckn_cmat a)
 
 double complex ckn_cdot(const double complex *a, const double complex *b, int count)
 {
+    CKN_BLAS_THREADS(NULL);
     double complex sum = 0;
     cblas_zdotc_sub(count, a, 1, b, 1, &sum);
     return sum;
@@ -78,6 +79,7 @@ double ckn_cmat_distance(ckn_cmat a, ckn_cmat b)
 
 static ckn_cmat product(ckn_ctx *ctx, ckn_cmat a, bool flip_a, ckn_cmat b, bool flip_b)
 {
+    CKN_BLAS_THREADS(ctx);
     const int inner = flip_a ? a.rows : a.cols;
     const ckn_cmat out = ckn_cmat_new(ctx, flip_a ? a.cols : a.rows, flip_b ? b.rows : b.cols);
     if (out.rows > 0 && out.cols > 0 && inner > 0 && ckn_blas_ready(ctx))
@@ -118,6 +120,7 @@ static int call_svd(bool divide, ckn_cmat a, ckn_csvd out, ckn_cmat left, double
 
 static int run_svd(ckn_ctx *ctx, bool divide, ckn_cmat a, ckn_csvd out)
 {
+    CKN_BLAS_THREADS(ctx);
     const ckn_scope scope = ckn_scope_begin(ctx);
     const double k = out.values.cols;
     const double longer = ckn_max(a.rows, a.cols);
@@ -157,6 +160,7 @@ static bool is_real(ckn_cmat a)
 
 static void hermitian_eigen(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)
 {
+    CKN_BLAS_THREADS(ctx);
     const int n = a.rows;
     const int size = ckn_lapack_workspace(ctx, 2.0 * n * n + 80.0 * n + 8192, 0);
     double complex *work = CKN_NEW(ctx, double complex, (double)size + n);
@@ -195,6 +199,7 @@ ckn_csvd ckn_ceigen_of(ckn_ctx *ctx, ckn_cmat hermitian)
 
 ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a)
 {
+    CKN_BLAS_THREADS(ctx);
     /* Column by column this is conj(a) = Q R P^T, so a^+ = P conj(R)^-1 Q^T. */
     const ckn_cmat q = ckn_cmat_adjoint(ctx, a);
     const ckn_cmat r = ckn_cmat_new(ctx, a.cols, a.cols);

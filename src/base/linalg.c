@@ -35,6 +35,7 @@ static bool usable(ckn_ctx *ctx, ckn_mat a)
 
 static ckn_mat product(ckn_ctx *ctx, ckn_mat a, bool flip_a, ckn_mat b, bool flip_b)
 {
+    CKN_BLAS_THREADS(ctx);
     const int inner = flip_a ? a.rows : a.cols;
     if (inner != (flip_b ? b.cols : b.rows))
         ckn_fail(ctx, CKN_ERR_INPUT,
@@ -88,6 +89,7 @@ static int call_svd(bool divide, char job, ckn_mat a, ckn_svd out, double *work,
 
 static int run_svd(ckn_ctx *ctx, bool divide, char job, ckn_mat a, ckn_svd out)
 {
+    CKN_BLAS_THREADS(ctx);
     const ckn_scope scope = ckn_scope_begin(ctx);
     const double k = out.values.cols;
     const ckn_mat copy = ckn_mat_of(ctx, a.rows, a.cols, a.data);
@@ -130,12 +132,14 @@ double ckn_operator_norm(ckn_ctx *ctx, ckn_mat a)
 
 static void reverse_rows(ckn_mat a)
 {
+    CKN_BLAS_THREADS(NULL);
     for (int i = 0; i < a.rows / 2; i++)
         cblas_dswap(a.cols, ckn_mat_row(a, i), 1, ckn_mat_row(a, a.rows - 1 - i), 1);
 }
 
 static ckn_eigen diagonalise(ckn_ctx *ctx, ckn_mat a, char job)
 {
+    CKN_BLAS_THREADS(ctx);
     const int n = a.rows;
     if (a.cols != n)
         ckn_fail(ctx, CKN_ERR_INPUT, "a %d x %d matrix has no eigenvalues; give a square one", n,
@@ -239,6 +243,7 @@ ckn_mat ckn_pinv(ckn_ctx *ctx, ckn_mat a)
 
 ckn_mat ckn_mat_solve(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
 {
+    CKN_BLAS_THREADS(ctx);
     const int n = a.rows;
     if (a.cols != n || b.rows != n)
         ckn_fail(ctx, CKN_ERR_INPUT,
@@ -268,6 +273,7 @@ ckn_mat ckn_mat_solve(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
 
 ckn_mat ckn_solve_shifted(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
 {
+    CKN_BLAS_THREADS(ctx);
     const int n = a.rows;
     if (a.cols != n || b.rows != n)
         ckn_fail(ctx, CKN_ERR_INPUT,
@@ -292,6 +298,7 @@ ckn_mat ckn_solve_shifted(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
 
 ckn_mat ckn_qr_triangle(ckn_ctx *ctx, ckn_mat a)
 {
+    CKN_BLAS_THREADS(ctx);
     const ckn_scope scope = ckn_scope_begin(ctx);
     const int k = ckn_min(a.rows, a.cols);
     const int size = 64 * a.cols;

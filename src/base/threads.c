@@ -3,10 +3,11 @@
 
 #include <cblas.h>
 #include <math.h>
+#include <omp.h>
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* OpenBLAS maps this for each of its own threads, and for each thread that calls it. */
-static const double BLAS_BUFFER = 136e6;
 /* One more thread is one of ours and one of OpenBLAS's: two buffers, two stacks of 8 MB and an
  * arena of malloc's. */
 static const double THREAD_BYTES = 360e6;
@@ -47,12 +48,46 @@ int ckn_threads_that_fit(int wanted)
 
 double ckn_threads_reserve(int threads)
 {
-    return isinf(ckn_address_room()) ? 0 : THREAD_BYTES * (threads - 1) + BLAS_BUFFER;
+    return isinf(ckn_address_room()) ? 0 : THREAD_BYTES * (threads - 1) + CKN_BLAS_BUFFER;
 }
 
-/* Those that are running already have their buffers. */
+bool ckn_blas_uses_openmp(void)
+{
+    return openblas_get_parallel() == OPENBLAS_OPENMP;
+}
+
+bool ckn_blas_maps_buffer_at_load(void)
+{
+    enum { FIRST_PATCH = 28 };
+    static const char OLD_SERIES[] = "OpenBLAS 0.3.";
+    const char *version = openblas_get_config();
+    const bool is_older = strncmp(version, OLD_SERIES, strlen(OLD_SERIES)) == 0 &&
+                          strtol(version + strlen(OLD_SERIES), NULL, 10) < FIRST_PATCH;
+    return ckn_blas_uses_openmp() || (openblas_get_parallel() == OPENBLAS_THREAD && !is_older);
+}
+
+int ckn_blas_enter(const ckn_ctx *ctx)
+{
+    if (!ckn_blas_uses_openmp())
+        return 0;
+
+    const int callers_threads = omp_get_max_threads();
+    omp_set_num_threads(ctx ? ckn_threads(ctx) : 1);
+    return callers_threads;
+}
+
+void ckn_blas_leave(const int *callers_threads)
+{
+    if (*callers_threads > 0)
+        omp_set_num_threads(*callers_threads);
+}
+
+/* Threads that are running already have their buffers. */
 static int swap_blas_threads(int threads)
 {
+    if (ckn_blas_uses_openmp())
+        return 0;
+
     const int before = openblas_get_num_threads();
     if (threads > before)
         threads = before + ckn_threads_that_fit(threads - before + 1) - 1;
@@ -95,14 +130,15 @@ bool ckn_blas_ready(ckn_ctx *ctx)
         return ckn_ok(ctx);
 
     const double room = ckn_address_room();
-    if (room < BLAS_BUFFER) {
+    if (room < CKN_BLAS_BUFFER) {
         ckn_fail(ctx, CKN_ERR_LIMIT,
                  "OpenBLAS needs %.0f MB of address space and the resource limits leave %.0f MB; "
                  "raise ulimit -v and -d by %.0f MB or more",
-                 BLAS_BUFFER / 1e6, room / 1e6, ceil((2 * BLAS_BUFFER - room) / 1e6));
+                 CKN_BLAS_BUFFER / 1e6, room / 1e6, ceil((2 * CKN_BLAS_BUFFER - room) / 1e6));
         return false;
     }
 
+    CKN_BLAS_THREADS(NULL);
     /* A triangular solve takes the buffer whatever its size, and OpenBLAS keeps it. */
     const double one = 1;
     double x = 1;

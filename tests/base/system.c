@@ -5,6 +5,7 @@
 #include "base/system.h"
 #include "io/file.h"
 
+#include <omp.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,6 +39,7 @@ TEST(system, a_child_computes_after_its_parent_has_used_threads)
     enum { PATIENCE = 120 }; /* seconds, to end a hang */
     const ckn_arch *arch = arch_of(16, "patch=3,kernel=exp,pool=box:3");
     const ckn_signals x = random_signals(200, 16, 1);
+    omp_set_num_threads(2);
     ckn_ctx_set_threads(ctx, 2);
     const ckn_mat gram = ckn_gram(ctx, arch, CKN_GRAM_KERNEL, x, NULL);
     const ckn_mat values = ckn_mat_eigenvalues(ctx, gram);
@@ -51,6 +53,27 @@ TEST(system, a_child_computes_after_its_parent_has_used_threads)
 
     int status = -1;
     cr_assert(waitpid(child, &status, 0) == child && status == 0, "status %d", status);
+}
+
+TEST(system, a_context_leaves_the_callers_threads_alone)
+{
+    enum { CALLERS = 3 };
+    const ckn_mat a = ckn_mat_random(ctx, rng, 200, 200, 1);
+    omp_set_num_threads(CALLERS);
+    for (int threads = 0; threads <= 2; threads++) {
+        ckn_ctx *other = ckn_ctx_new();
+        ckn_ctx_set_threads(other, threads);
+        cr_assert(omp_get_max_threads() == CALLERS);
+
+        ckn_mat_eigenvalues(other, ckn_mat_product(other, a, ckn_mat_transpose(other, a)));
+        ckn_norm_solve(other, arch_of(8, "patch=3,kernel=exp"),
+                       ckn_function_of_formula(other, ckn_alphabet_parse(other, "-1,1"), "u*x(u)"),
+                       NULL);
+        cr_assert(ckn_ok(other) && omp_get_max_threads() == CALLERS);
+
+        ckn_ctx_free(other);
+        cr_assert(omp_get_max_threads() == CALLERS);
+    }
 }
 
 typedef struct {
@@ -96,6 +119,7 @@ TEST(system, a_fit_is_one_task)
 {
     const ckn_dataset data = ckn_dataset_motifs(ctx, rng, 60, 24);
     const ckn_fit_options ways[] = {{0}, {.invariance = 1}, {.nystrom = {8, 8}, .invariance = 1}};
+    ckn_ctx_set_threads(ctx, 1); /* only the first thread reports, and it might get no work */
     for (int i = 0; i < CKN_LENGTH(ways); i++) {
         recorder heard = {.base.progress = record};
         ckn_ctx_listen(ctx, &heard.base);

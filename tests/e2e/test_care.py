@@ -138,6 +138,17 @@ class Limits(WithData):
                         else:
                             self.assertEqual((done.returncode, done.stdout), (0, right))
 
+    def test_every_limit_lets_the_command_start_or_say_why_not(self) -> None:
+        for kilobytes in range(120_000, 400_000, 20_000):
+            with self.subTest(kilobytes):
+                done = self.run_limited("--version", resource.RLIMIT_AS, kilobytes)
+                advice = re.search(r"raise ulimit -v and -d by (\d+) MB", done.stderr)
+                self.assertEqual(done.returncode, 2 if advice else 0, done.stderr)
+                if advice:
+                    raised = kilobytes + 1000 * int(advice[1])
+                    done = self.run_limited("fit a.csv", resource.RLIMIT_AS, raised)
+                    self.assertEqual(done.returncode, 0, done.stderr)
+
 
 class Waiting(Case):
     def first_line(self, line: str, stream: str) -> str:
