@@ -87,12 +87,15 @@ static void gapped_patch(ckn_trial *t)
 const ckn_claim_def ckn_claim_prop2_pseudoinverse = {
     .claim = {.id = "prop2-pseudoinverse",
               .where = "Bietti, after Prop. 2",
-              .statement =
-                  "With singular poolings, pseudo-inverses take the place of the inverses.",
+              .statement = "With singular poolings, the penalty of Proposition 2 still gives ‖f‖² "
+                           "if pseudo-inverses replace its inverses.",
               .method = "The least repaired penalty against fᵀK⁺f, with singular first poolings.",
               .control = "The printed penalty of a random function, under box:2 and an asymmetric "
                          "second filter.",
               .counterexample =
+                  "The printed penalty undoes L_p A₁ ⊗ L_q A₁ and then reads the diagonal, but for "
+                  "a singular A₁ the pseudo-inverse gives back only a projection of the diagonal "
+                  "matrix, so what lies off the diagonal is never paid for. "
                   "Take n = 4, single samples with a linear kernel, the symmetric filter h = (¼, "
                   "½, ¼), S₂ = {−1, 0, 1}, A₂ = I and stride 1. With y = A₁x, f(x) = y[−1] y[0] "
                   "has squared norm 31/220 = 0.140909, and the least printed penalty over all its "
@@ -102,7 +105,9 @@ const ckn_claim_def ckn_claim_prop2_pseudoinverse = {
     .scope =
         "Two layers, the second quadratic. The text is right while A₁ has full row rank, whatever "
         "A₂ is and with any stride. The cubic extension and Proposition 3 inherit this one slip.",
-    .symbols = "As in prop2; ⁺ is the pseudo-inverse.",
+    .symbols = "As in prop2: the penalty is Σ ‖A₂⁺ᵀ diag((L_p A₁ ⊗ L_q A₁)⁺ᵀ G_pq)‖², with A₁, A₂ "
+               "the poolings, L_p a shift, G_pq the weights of f on pairs of samples, and ⁺ the "
+               "pseudo-inverse.",
     .addition = "The repair.",
     .controls = 1,
     .sharp_length = 6,

@@ -141,15 +141,17 @@ const ckn_claim_def ckn_claim_warp_gradient = {
                    "differences, for ‖Z‖ from 0.02 to 20 and for rank-deficient Z.",
          .control = "The gradient with W held constant.",
          .counterexample =
-             "Step (47) treats matrices as commuting. Take one frequency ω = (1, 0) and one "
-             "representer, the derivative at y = (−π/2, 1/√3) along v = (√3, 0). Then (58) gives Z "
+             "The printed formula differentiates W = (I + ZZᵀ)^(−1/2) by the power rule for "
+             "numbers, which holds for matrices only if the change G commutes with M, and so it is "
+             "wrong as soon as Z turns. Take one frequency ω = (1, 0) and one "
+             "representer, the derivative at y = (−π/2, 1/√3) along v = (√3, 0). Then Z "
              "= (√3, 0)ᵀ, and Δω = (0, 1) gives ΔZ = (0, 1)ᵀ. So M = diag(2, 1) and G₁₂ = √3. W "
              "shrinks Z's direction by ½ and that direction turns by 1/√3, so ΔW₁₂ = −1/(2√3) = "
-             "−0.288675. The printed (49) gives −√3/2^(5/2) = −0.306186.",
+             "−0.288675. The printed formula gives −√3/2^(5/2) = −0.306186.",
          .repair =
              "With M = U diag(μ) Uᵀ and Γ_ij = 1/(μ_i μ_j (μ_i + μ_j)), ΔW = −U[(UᵀGU) ∘ Γ]Uᵀ.",
          .tolerance = 1e-6},
-    .scope = "The network of (43), whose scores are OᵀWξ(x), with derivatives as representers; the "
+    .scope = "The paper's network, whose scores are OᵀWξ(x), with derivatives as representers; the "
              "loss here is the cross-entropy with a ridge. The printed form is right where G "
              "commutes with M, and nearly so for small Z.",
     .symbols = "ξ(x) holds the cosine and sine of ωᵀx for each of p frequencies ω, over √p. O "

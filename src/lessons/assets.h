@@ -5,7 +5,15 @@
 #include "lessons/lessons.h"
 
 extern const char ckn_page_html[], ckn_page_css[], ckn_page_js[];
-extern const char ckn_katex_js[], ckn_katex_licence[];
+extern const char ckn_katex_js[], ckn_katex_css[], ckn_katex_licence[];
+
+typedef struct {
+    const char *file;
+    ckn_bytes woff2;
+} ckn_font;
+
+/* The last has no file. */
+extern const ckn_font ckn_katex_fonts[];
 /* The libraries that the build did not find; "" when it has all. */
 extern const char ckn_lessons_lack[];
 /* The last has no path. */

@@ -13,7 +13,7 @@ static bool add_cell(ckn_text *headline, const char *label, ckn_value value)
     ckn_ctx *ctx = headline->ctx;
     if (value.kind == CKN_VALUE_NONE && value.caveats && headline->size == 0) {
         ckn_text_add(headline, "%s",
-                     value.caveats & CKN_CAVEAT_OUTSIDE ? "not in the space" : "undetermined");
+                     value.caveats & CKN_CAVEAT_OUTSIDE ? "not in the RKHS" : "undetermined");
         return true;
     }
 

@@ -5,7 +5,7 @@ const char *ckn_html(ckn_ctx *ctx, const char *text)
 {
     ckn_text out = ckn_text_new(ctx);
     for (; *text; text++)
-        if (strchr("&<>\"'", *text))
+        if (strchr("&<>\"'\n", *text))
             ckn_text_add(&out, "&#%d;", *text);
         else
             ckn_text_append(&out, text, 1);
@@ -30,7 +30,7 @@ const char *ckn_html_script(ckn_ctx *ctx, const char *source)
     return ckn_text_bytes(&out).data;
 }
 
-static void add_base64(ckn_text *out, ckn_bytes bytes)
+void ckn_add_base64(ckn_text *out, ckn_bytes bytes)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t first = 0; first < bytes.size; first += 3) {
@@ -56,7 +56,7 @@ const char *ckn_picture_address(ckn_ctx *ctx, const char *path)
         if (ckn_path_ends(path, kinds[i].ending)) {
             ckn_text address = ckn_text_new(ctx);
             ckn_text_add(&address, "data:image/%s;base64,", kinds[i].type);
-            add_base64(&address, ckn_file_read(ctx, path));
+            ckn_add_base64(&address, ckn_file_read(ctx, path));
             return ckn_text_bytes(&address).data;
         }
 

@@ -1,4 +1,5 @@
-/* md4c's HTML says nothing of lines, so a second reading finds those. */
+/* md4c reads a lesson three times: to tell prose from code, to find the lines of the parts, and to
+ * write the HTML. */
 #include "lessons/markdown.h"
 #include "lessons/html.h"
 
@@ -7,8 +8,54 @@
 #include <md4c-html.h>
 #include <stdint.h>
 
-static const unsigned DIALECT = MD_FLAG_NOHTML | MD_FLAG_LATEXMATHSPANS | MD_FLAG_TABLES |
-                                MD_FLAG_STRIKETHROUGH | MD_FLAG_PERMISSIVEURLAUTOLINKS;
+/* Without md4c's own formulas, whose rules differ between its versions. */
+static const unsigned DIALECT =
+    MD_FLAG_NOHTML | MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_PERMISSIVEURLAUTOLINKS;
+
+typedef struct {
+    ckn_bytes source;
+    bool *prose; /* for each of its bytes */
+} prose_reader;
+
+static int pass_block(MD_BLOCKTYPE type, void *detail, void *state)
+{
+    (void)type, (void)detail, (void)state;
+    return 0;
+}
+
+static int pass_span(MD_SPANTYPE type, void *detail, void *state)
+{
+    (void)type, (void)detail, (void)state;
+    return 0;
+}
+
+static int mark_prose(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *state)
+{
+    const prose_reader *reader = state;
+    const size_t offset = (uintptr_t)text - (uintptr_t)reader->source.data;
+    if (type == MD_TEXT_NORMAL && offset < reader->source.size)
+        memset(reader->prose + offset, true, size);
+    return 0;
+}
+
+/* Without tables, in which a formula's bar would end a cell. */
+static const bool *find_prose(ckn_ctx *ctx, ckn_bytes source)
+{
+    const MD_PARSER parser = {.flags = MD_FLAG_NOHTML,
+                              .enter_block = pass_block,
+                              .leave_block = pass_block,
+                              .enter_span = pass_span,
+                              .leave_span = pass_span,
+                              .text = mark_prose};
+    prose_reader reader = {source, CKN_NEW(ctx, bool, (double)source.size + 1)};
+    if (!reader.prose)
+        return NULL;
+
+    md_parse(source.data, (MD_SIZE)source.size, &parser, &reader);
+    for (const char *c = strstr(source.data, "://"); c; c = strstr(c + 1, "://"))
+        memset(reader.prose + (c - source.data), false, strcspn(c, " \n)>]`")); /* an address */
+    return reader.prose;
+}
 
 typedef struct {
     ckn_ctx *ctx;
@@ -16,24 +63,25 @@ typedef struct {
     size_t offset;
     ckn_place place; /* of that offset */
     ckn_part **end;
-    ckn_part *open;     /* that takes the text */
+    ckn_part *open;     /* the block that takes the text */
     ckn_part *unplaced; /* whose line is that of the next text */
     int images;         /* in whose descriptions md4c writes no tags */
+    bool cell_has_text;
     bool warned;
-} survey;
+} part_reader;
 
 /* md4c hands over pieces of the source, and now and then a blank or a line's end of its own. */
-static bool move_to(survey *s, const char *text)
+static bool move_to(part_reader *s, const char *text)
 {
     const size_t offset = (uintptr_t)text - (uintptr_t)s->source.data;
     if (offset >= s->source.size)
         return false;
     for (; s->offset < offset; s->offset++)
-        s->place.line += s->source.data[s->offset] == '\n';
+        s->place.line += strchr("\n" CKN_CUT_LINE_END, s->source.data[s->offset]) != NULL;
     return true;
 }
 
-static ckn_part *add_part(survey *s, ckn_part_kind kind)
+static ckn_part *add_part(part_reader *s, ckn_part_kind kind)
 {
     ckn_part *part = CKN_NEW(s->ctx, ckn_part, 1);
     if (part) {
@@ -46,7 +94,8 @@ static ckn_part *add_part(survey *s, ckn_part_kind kind)
 
 static int enter_block(MD_BLOCKTYPE type, void *detail, void *state)
 {
-    survey *s = state;
+    part_reader *s = state;
+    s->cell_has_text = false;
     if (type != MD_BLOCK_CODE)
         return 0;
 
@@ -58,30 +107,42 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *state)
     return 0;
 }
 
+/* md4c drops the cells beyond those of the heading. The reader is in the last one that it kept. */
+static void check_row_end(const part_reader *s)
+{
+    const char *c = s->source.data + s->offset + 1;
+    while (*c && *c != '\n' && (*c != '|' || c[-1] == '\\'))
+        c++;
+    c += strspn(c, "| \t");
+    if (*c && *c != '\n')
+        ckn_fail_at(s->ctx, s->place,
+                    "this row has more cells than the table's heading; add a heading, or write \\| "
+                    "for a bar inside a cell");
+}
+
 static int leave_block(MD_BLOCKTYPE type, void *detail, void *state)
 {
-    survey *s = state;
-    (void)type;
+    part_reader *s = state;
     (void)detail;
+    if (type == MD_BLOCK_TR && s->cell_has_text)
+        check_row_end(s);
     s->open = s->unplaced = NULL;
     return !ckn_ok(s->ctx);
 }
 
 static int enter_span(MD_SPANTYPE type, void *detail, void *state)
 {
-    survey *s = state;
+    part_reader *s = state;
     const bool hidden = s->images > 0;
     s->images += type == MD_SPAN_IMG;
     if (hidden)
         return 0;
 
-    if (type == MD_SPAN_LATEXMATH || type == MD_SPAN_LATEXMATH_DISPLAY)
-        s->open = s->unplaced = add_part(s, CKN_PART_FORMULA);
     if (type == MD_SPAN_A)
         s->unplaced = add_part(s, CKN_PART_LINK);
     if (type == MD_SPAN_IMG) {
         const MD_ATTRIBUTE *source = &((const MD_SPAN_IMG_DETAIL *)detail)->src;
-        survey ahead = *s; /* a reference's address may stand far below */
+        part_reader ahead = *s; /* a reference's address may stand far below */
         move_to(&ahead, source->text);
         s->unplaced = add_part(s, CKN_PART_IMAGE);
         if (s->unplaced)
@@ -92,19 +153,15 @@ static int enter_span(MD_SPANTYPE type, void *detail, void *state)
 
 static int leave_span(MD_SPANTYPE type, void *detail, void *state)
 {
-    survey *s = state;
+    part_reader *s = state;
     (void)detail;
     s->images -= type == MD_SPAN_IMG;
-    s->open = s->unplaced = NULL;
+    s->unplaced = NULL;
     return 0;
 }
 
-static void check_prose(survey *s, const char *text, size_t size)
+static void note_html(part_reader *s, const char *text, size_t size)
 {
-    if (memmem(text, size, "$$", 2))
-        ckn_fail_at(s->ctx, s->place,
-                    "a $$ has no partner; close the formula, with no empty line in it and none "
-                    "that starts like a list");
     if (!s->warned && (memmem(text, size, "</", 2) || memmem(text, size, "<!--", 4))) {
         ckn_note(s->ctx, "%s, line %d: HTML in a lesson is shown as text", s->place.file,
                  s->place.line);
@@ -114,15 +171,17 @@ static void check_prose(survey *s, const char *text, size_t size)
 
 static int take_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *state)
 {
-    survey *s = state;
+    part_reader *s = state;
     if (move_to(s, text) && s->unplaced) {
         s->unplaced->place = s->place;
         s->unplaced = NULL;
     }
+    s->cell_has_text = true;
     if (s->open)
         ckn_text_append(&s->open->text, text, size);
     if (type == MD_TEXT_NORMAL)
-        check_prose(s, text, size);
+        note_html(s, text, size);
+    move_to(s, text + size - 1);
     return 0;
 }
 
@@ -158,9 +217,11 @@ ckn_markdown ckn_markdown_read(ckn_ctx *ctx, ckn_lesson lesson)
                               .enter_span = enter_span,
                               .leave_span = leave_span,
                               .text = take_text};
-    const ckn_bytes source = without_front_matter(ctx, lesson.text);
+    const ckn_bytes whole = without_front_matter(ctx, lesson.text);
+    const ckn_formulas formulas = ckn_formulas_cut(ctx, lesson.path, whole, find_prose(ctx, whole));
+    const ckn_bytes source = formulas.text;
     ckn_part *parts = NULL;
-    survey s = {.ctx = ctx, .source = source, .place = {lesson.path, 1}, .end = &parts};
+    part_reader s = {.ctx = ctx, .source = source, .place = {lesson.path, 1}, .end = &parts};
     ckn_text html = ckn_text_new(ctx);
 
     if (md_parse(source.data, (MD_SIZE)source.size, &parser, &s) != 0 ||
@@ -168,7 +229,8 @@ ckn_markdown ckn_markdown_read(ckn_ctx *ctx, ckn_lesson lesson)
         ckn_fail(ctx, CKN_ERR_LIMIT, "%s is too large to read; split it", lesson.path);
     if (html.size == 0)
         ckn_fail(ctx, CKN_ERR_INPUT, "%s is empty; write a lesson in it", lesson.path);
-    return (ckn_markdown){ckn_text_bytes(&html).data, ckn_ok(ctx) ? parts : NULL};
+    return (ckn_markdown){ckn_formulas_restore(ctx, &formulas, ckn_text_bytes(&html).data),
+                          ckn_ok(ctx) ? parts : NULL, formulas};
 }
 
 #else

@@ -23,15 +23,16 @@ typedef struct {
 static void read_lesson(reading *r, ckn_lesson lesson)
 {
     const ckn_markdown markdown = ckn_markdown_read(r->ctx, lesson);
+    for (int i = 0; i < markdown.formulas.count && ckn_ok(r->ctx); i++)
+        ckn_check_formula(&r->macros, markdown.formulas.items[i].place,
+                          markdown.formulas.items[i].tex);
+    r->has_formulas |= markdown.formulas.count > 0;
+
     for (const ckn_part *part = markdown.parts; part && ckn_ok(r->ctx); part = part->next) {
-        const char *text = ckn_text_bytes(&part->text).data;
-        if (part->kind == CKN_PART_FORMULA) {
-            ckn_check_formula(&r->macros, part->place, text);
-            r->has_formulas = true;
-        }
         if (part->kind != CKN_PART_BLOCK)
             continue;
 
+        const char *text = ckn_text_bytes(&part->text).data;
         const ckn_block *block = ckn_block_parse(r->ctx, r->host, part->place, text);
         queued *entry = CKN_NEW(r->ctx, queued, 1);
         if (block && entry) {
@@ -117,11 +118,13 @@ ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
 
     ckn_stage stage = ckn_stage_new(ctx, host, r.frames);
     const char *body = main_html(&r, &stage, count);
-    const char *licence = ckn_format(ctx,
-                                     "<details><summary>The formulas are set by KaTeX, under this "
-                                     "licence</summary><pre>%s</pre></details>",
-                                     ckn_html(ctx, ckn_katex_licence));
+    const char *licence =
+        ckn_format(ctx,
+                   "<details><summary>The formulas are set by KaTeX in its fonts, under this "
+                   "licence</summary><pre>%s</pre></details>",
+                   ckn_html(ctx, ckn_katex_licence));
     const slot slots[] = {{"{title}", r.outline.title ? r.outline.title : "Lessons"},
+                          {"{katex style}", r.has_formulas ? ckn_katex_style(ctx) : ""},
                           {"{style}", ckn_page_css},
                           {"{main}", body},
                           {"{version}", CKN_VERSION},

@@ -97,15 +97,6 @@ static const char *block(section *s, const char *tag)
     return past(tag, "</code></pre>");
 }
 
-static const char *formula(section *s, const char *tag)
-{
-    const ckn_place place = take_part(s);
-    const char *name = place.file + strlen(ckn_folder_of(s->ctx, place));
-    ckn_text_add(&s->html, "<x-equation data-place=\"%s, line %d\"", ckn_html(s->ctx, name),
-                 place.line);
-    return tag + strlen("<x-equation");
-}
-
 /* md4c has resolved the entities, and has escaped blanks, controls and quotes. */
 static bool has_scheme(const char *address)
 {
@@ -185,7 +176,7 @@ static const char *quote(section *s, const char *tag)
     const char *end = label + strcspn(label, "\n");
     const char *text = bare_text(s->ctx, label, end, true);
     for (const char *c = label; c < end; c++)
-        if (ckn_starts(c, "<x-equation") || ckn_starts(c, "<a href") || ckn_starts(c, "<img"))
+        if (ckn_starts(c, "<a href") || ckn_starts(c, "<img"))
             take_part(s);
     ckn_text_add(&s->html, "<details class=\"fold\"><summary>%s</summary>%s",
                  *text ? text : "Answer", ckn_starts(end - strlen("</p>"), "</p>") ? "" : "<p>");
@@ -212,10 +203,13 @@ const char *ckn_section_html(ckn_ctx *ctx, ckn_lesson_host *host, ckn_outline *o
     static const struct {
         const char *start;
         const char *(*rewrite)(section *, const char *);
-    } tags[] = {{"<h", heading},          {"<pre><code class=\"language-cknlab\">", block},
-                {"<x-equation", formula}, {"<a href=\"", link},
-                {"<img src=\"", image},   {"<blockquote>", quote},
-                {CONTENTS, contents},     {"</blockquote>", quote_end}};
+    } tags[] = {{"<h", heading},
+                {"<pre><code class=\"language-cknlab\">", block},
+                {"<a href=\"", link},
+                {"<img src=\"", image},
+                {"<blockquote>", quote},
+                {CONTENTS, contents},
+                {"</blockquote>", quote_end}};
     section s = {.ctx = ctx,
                  .host = host,
                  .outline = outline,

@@ -16,7 +16,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.firefox.service import Service as FirefoxService
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support import COMMAND
+from support import COMMAND, ROOT
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
            --disable-component-update --disable-sync --disable-dev-shm-usage""".split()
@@ -86,6 +86,32 @@ names d = '<img src=x onerror="window.ran=1">' '</svg>&<!--'
 norm --length 8 --layer pool=dirac --layer patch=3,kernel=power:2 --weights 'mod(v-u,n)=={d}'
 ```
 """
+LONG = r"""# Long formulas $\newcommand{\R}{Q}$
+
+$\R$ $Q$ and $\left(WIDE\right)$, in a line.
+
+- $\frac{WIDE}{2}$
+
+$$WIDE$$
+""".replace("WIDE", "+".join(["x_u"] * 40))
+# Sets the two sides of a formula "a, b" in turn, each in the same place.
+SIDE = """
+const [formula, side] = arguments;
+formula.dataset.tex ??= formula.querySelector("annotation").textContent;
+formula.style = "display: block; width: 5em; height: 2em";
+katex.render(formula.dataset.tex.split(", ")[side], formula);
+"""
+# The punctuation that a line starts with, although it follows a formula.
+STRAY = """
+return [...document.querySelectorAll("x-equation:not([type])")].filter((formula) => {
+    if (!/^[.,]/.test(formula.nextSibling?.data ?? "")) return false;
+    const sign = new Range(), end = [...formula.querySelectorAll(".base")].at(-1);
+    sign.setStart(formula.nextSibling, 0);
+    sign.setEnd(formula.nextSibling, 1);
+    return sign.getBoundingClientRect().left < end.getBoundingClientRect().right - 2;
+}).length;
+"""
+OVERFLOW = "const e = document.documentElement; return e.scrollWidth - e.clientWidth"
 
 
 def setUpModule():
@@ -94,7 +120,13 @@ def setUpModule():
     unittest.addModuleCleanup(folder.cleanup)
     FOLDER = Path(folder.name)
     (FOLDER / "own.md").write_text(OWN)
-    for words in (["-o", "lessons.html"], ["own.md", "-o", "own.html"]):
+    (FOLDER / "long.md").write_text(LONG)
+    fonts = ROOT / "tests" / "data" / "lessons" / "fonts.md"
+    for words in (
+        ["-o", "lessons.html"],
+        ["own.md", "-o", "own.html"],
+        [fonts, "long.md", "-o", "fonts.html"],
+    ):
         subprocess.run([COMMAND, "lessons", *words], cwd=FOLDER, check=True, capture_output=True)
 
 
@@ -135,7 +167,7 @@ class Page:
     def test_keys_move_a_slider_and_its_result(self):
         self.assertEqual(self.find("#e4 .result").text, "Squared norm 2.667")
         self.press("e4.d", Keys.ARROW_RIGHT * 3)
-        self.assertEqual(self.find("#e4 .result").text, "Not in the space")
+        self.assertEqual(self.find("#e4 .result").text, "Not in the RKHS")
         self.assertIn("beyond the reach", self.find("#e4 .reason").text)
         self.assertIn("mod(v-u,n)==5", self.find("#e4 .command").text)
 
@@ -167,9 +199,57 @@ class Page:
     def test_formulas_are_set(self):
         count = "return document.querySelectorAll(arguments[0]).length"
         self.assertGreater(self.script(count, "x-equation"), 150)
-        self.assertEqual(self.script(count, "x-equation math"), self.script(count, "x-equation"))
-        above, below = (part.rect for part in self.find_all("math[display] mfrac > *")[:2])
-        self.assertLessEqual(above["y"] + above["height"], below["y"])
+        self.assertEqual(self.script(count, ".katex-html"), self.script(count, "x-equation"))
+
+    def pixels(self, element):
+        self.browser.execute_async_script("document.fonts.ready.then(() => arguments[0]())")
+        return element.screenshot_as_png
+
+    def test_each_pair_of_letters_differs(self):
+        self.open("fonts.html")
+        pairs = self.find_all("section:first-of-type x-equation:not([type])")
+        self.assertEqual(len(pairs), 5)
+        for pair in pairs:
+            pictures = []
+            for side in (0, 1, 1):
+                self.script(SIDE, pair, side)
+                pictures.append(self.pixels(pair))
+            self.assertTrue(pictures[0] != pictures[1] == pictures[2], pair.text)
+
+        fonts = self.script("return [...document.fonts].map((f) => [f.family, f.status])")
+        loaded = {family.strip('"') for family, status in fonts if status == "loaded"}
+        self.assertLessEqual({"KaTeX_AMS", "KaTeX_Caligraphic", "KaTeX_Math"}, loaded)
+
+    def test_a_box_a_comment_and_a_new_command_keep_their_meaning(self):
+        self.open("fonts.html")
+        self.assertNotEqual(self.find(".fbox").value_of_css_property("border-top-width"), "0px")
+        shown = [e.get_property("textContent") for e in self.find_all(".katex-html")]
+        self.assertIn("a=b", shown)
+        self.assertEqual(shown.count("Q"), 2)
+
+    def test_a_long_formula_does_not_widen_the_page(self):
+        self.open("fonts.html")
+        self.resize(375, 667)
+        self.assertEqual(self.script(OVERFLOW), 0)
+        paragraph = self.find("section:last-of-type p")
+        self.assertGreater(paragraph.get_property("scrollWidth"), 1000)
+        self.assertEqual(paragraph.value_of_css_property("overflow-x"), "auto")
+
+    def test_focus_shows_the_picture_and_is_never_under_the_sliders(self):
+        figure, slider = self.find("#e4"), self.browser.find_element(By.ID, "e4.d")
+        for width, height in ((1280, 720), (375, 667)):
+            self.resize(width, height)
+            self.script("arguments[0].scrollIntoView(false); arguments[0].focus()", slider)
+            top, _, first, last = self.script(EXTENT, figure)
+            self.assertGreater(top, -1)
+            self.assertLess(last if width > 1000 else first, height + 1)
+
+            button = self.find("#e4 button")
+            self.script("arguments[0].scrollIntoView(); arguments[0].focus()", button)
+            self.assertGreater(
+                self.script("return arguments[0].getBoundingClientRect().top", button),
+                self.script(EXTENT, figure)[1],
+            )
 
     def test_links_lead_somewhere(self):
         targets = self.script("return [...document.links].map((link) => link.getAttribute('href'))")
@@ -195,8 +275,8 @@ class Page:
     def test_sliders_result_and_picture_share_the_screen(self):
         for width, height in ((1280, 720), (375, 667)):
             self.resize(width, height)
-            overflow = "const e = document.documentElement; return e.scrollWidth - e.clientWidth"
-            self.assertEqual(self.script(overflow), 0)
+            self.assertEqual(self.script(OVERFLOW), 0)
+            self.assertEqual(self.script(STRAY), 0)
             for figure in self.find_all(".experiment"):
                 top, result, first, last = self.script(EXTENT, figure)
                 self.assertLess(result - top, 260)

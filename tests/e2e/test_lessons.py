@@ -1,6 +1,7 @@
 """The built-in course, and lessons of one's own. check_browser.py has what needs a browser."""
 
 import base64
+import html
 import json
 import re
 import shlex
@@ -8,6 +9,7 @@ from typing import Any
 
 from support import COMMAND, ROOT, Case
 
+INPUTS = ROOT / "tests" / "data" / "lessons"
 REACH = "norm --length 16 --layer pool=dirac --layer patch=5,kernel=power:2"
 PAIRS = REACH + " --weights 'mod(v-u,n)=={d}'"
 
@@ -50,6 +52,7 @@ class Lessons(Case):
             ("frequency 2 costs 1.85", 3, ["2", "2"], 1.85),
             ("frequency 6 costs 258", 3, ["2", "6"], 258),
             ("which is 3.2", 4, ["0", "5"], 3.2),
+            ("Without pooling it costs 32.4", 7, ["0", "global"], 32.4),
             ("gives about 415", 7, ["0.7", "global"], 415),
             ("stays at 31.7", 7, ["0.7", "relative"], 31.7),
             ("from 96 to 36", 11, ["0"], 96),
@@ -69,6 +72,11 @@ class Lessons(Case):
             shown = float(re.search(r"\d[\d.]*", result)[0])
             self.assertEqual(round(shown, len(str(value).partition(".")[2])), value, words)
 
+        # Each word is set in bold where it is first used.
+        for word in ("stride", "interaction", "ReLU"):
+            self.assertEqual(main.index(word), main.index(f"<strong>{word}") + len("<strong>"))
+        self.assertLess(main.index("E_{pq}"), main.index('id="e5"'))
+
         erratum = main.split('id="claim-localized"')[1].split("</details>")[0]
         for words in ("Symbols", "What is wrong", "1/3 under K", "The repaired statement was"):
             self.assertIn(words, erratum)
@@ -81,7 +89,7 @@ class Lessons(Case):
         self.assertIn('<details class="fold"><summary>Answer</summary>', main)
         frames = data["blocks"][0]["frames"]
         costs = [f"Squared norm {16 / ways:.4g}" for ways in (5, 8, 6, 4, 2)]
-        self.assertEqual([f["result"] for f in frames], [*costs, "Not in the space"])
+        self.assertEqual([f["result"] for f in frames], [*costs, "Not in the RKHS"])
         self.assertIn("beyond the reach", frames[-1]["reason"])
 
     def test_axes_are_fixed_and_the_ring_moves(self) -> None:
@@ -168,6 +176,48 @@ class Lessons(Case):
             self.assertEqual(self.page("my.md"), expected)
         self.assertEqual(self.make(re.sub("(?<!:) ", "\u00a0", text)), expected)
 
+    def formulas(self, text: str) -> tuple[list[str], str]:
+        """The TeX, with $$ before what is displayed, and the words around it."""
+        main = self.make(text)[0]
+        element = r"<x-equation(.*?)>(.*?)</x-equation>"
+        found = [
+            "$$" * ("display" in attributes) + html.unescape(tex)
+            for attributes, tex in re.findall(element, main)
+        ]
+        return found, " ".join(re.sub("<.*?>", " ", re.sub(element, "@", main)).split())
+
+    def test_markdown_leaves_a_formula_as_it_was_written(self) -> None:
+        for name, formulas, words in (
+            ("bar-in-table", ["|h_k|^2"], "Gains Quantity Meaning @ gain"),
+            ("prices", [], "Cost A run costs $5 on one machine and $12 on two."),
+            ("lone-equals", ["$$\n\\|f\\|^2\n=\n\\frac{n}{k-d}\n"], "Some words first. @ Reach"),
+            (
+                "tex-brackets",
+                ["f_d = \\sum_u x_u x_{u+d}", "$$\n\\|f\\|^2 = \\frac{n}{k-d}\n"],
+                "Reach The pair term is @, and @",
+            ),
+        ):
+            text = (INPUTS / f"{name}.md").read_text()
+            self.assertEqual(self.formulas(text), (formulas, words))
+        comment = self.formulas((INPUTS / "fonts.md").read_text())[0][-1]
+        self.assertEqual(comment, "$$\na % the left side\n= b\n")
+
+    def test_what_starts_a_formula(self) -> None:
+        align = "\\begin{align}\na &= b \\\\\n- c &< d\n\\end{align}"
+        for text, formulas, words in (
+            ("the $k$th and 2$\\times$ $ y $", ["k", "\\times", " y "], "the @th and 2@ @"),
+            ("$5, or $2k$ at $3-$4\n\n6$ or 7$.", ["2k"], "$5, or @ at $3-$4 6$ or 7$."),
+            ("\\$a `$b$` \\\\(c)\n\n    $d$", [], "$a $b$ \\(c) $d$"),
+            ("x\\[u\\] \\[1, 2\\] \\[x^2\\]", ["$$x^2"], "x[u] [1, 2] @"),
+            ("<https://example.org/?$a=1;$b> [c]($d$)", [], "https://example.org/?$a=1;$b c"),
+            ("*$a*b$* $\\text{if $c$}$", ["a*b", "\\text{if $c$}"], "@ @"),
+            ("> [!fold] $a$\n> $$b % {\n> > c$$", ["a", "$$b % {\n > c"], "@ @"),
+            (align, ["$$" + align], "@"),
+        ):
+            self.assertEqual(self.formulas(text), (formulas, words))
+        (self.folder / "a.png").write_bytes(b"")
+        self.assertIn('alt="of x&#60;y"', self.make("![of $x<y$](a.png)")[0])
+
     def test_several_lessons_get_contents(self) -> None:
         (self.folder / "a.md").write_text("# One & two\n\n## Part\n")
         main, _ = self.page("a.md a.md")
@@ -197,6 +247,11 @@ class Lessons(Case):
             ("a\nb $\\frac{1}{2$", 2, "{ and }"),
             ("a\n\n$$\n\\alhpa\n$$", 4, "\\alhpa"),
             ("a\n\n$$ 1\n\n2", 3, "no partner"),
+            ("a\n$b\nc$ \\(d", 3, "\\( has no partner"),
+            ("a\n\n$x + y and $z$ is", 3, "write \\$ for"),
+            ("a\n\\begin{align} x", 2, "\\end{align}"),
+            ("a\nat $p = 5% + q$", 2, "\\% for a per cent"),
+            ("$$\na\n$$\n\n| a |\n|---|\n| b \\| c |\n| d | e |", 8, "more cells"),
             ("a\n![](lost.png)", 2, "cannot read lost.png"),
             ("a\n![b](https://example.org/a.png)", 2, "offline"),
         ):

@@ -24,40 +24,55 @@ function picture(index) {
     return image;
 }
 
-// Chromium gives no width to KaTeX's blanks, nor to the sign that it puts after a name such as cos.
-function restoreSpaces(formula) {
-    const widths = { "\u2009": "0.17em", "\u2005": "0.22em", "\u2005\u200a": "0.28em", "\u2061": "0.17em" };
-    for (const blank of formula.querySelectorAll("mtext, mo")) {
-        if (!Object.hasOwn(widths, blank.textContent)) continue;
-        const space = document.createElementNS(blank.namespaceURI, "mspace");
-        space.setAttribute("width", widths[blank.textContent]);
-        blank.replaceWith(space);
-    }
-}
-
 // A line must not break between a formula and the stop or comma after it.
 function keepPunctuation(formula) {
     const next = formula.nextSibling;
     if (next instanceof Text && /^[.,;:?!)]/.test(next.data)) {
         next.splitText(1);
-        formula.append(next);
+        formula.querySelector(".base:last-child")?.append(next);
     }
 }
 
 function setFormulas() {
-    const macros = { "\\newcommand": "\\providecommand" }; // KaTeX has \R and others that papers define
+    // Papers define names that KaTeX has already, such as \R, so every definition is a redefinition.
+    const macros = { "\\newcommand": "\\renewcommand" };
     for (const formula of document.querySelectorAll("x-equation")) {
         const tex = formula.textContent;
         const displayMode = formula.getAttribute("type") === "display";
+        for (const [, name] of tex.matchAll(/\\newcommand[\s{]*(\\[a-zA-Z]+|\\.)/g)) macros[name] ??= "";
         try {
-            katex.render(tex, formula, { displayMode, macros, output: "mathml", globalGroup: true, strict: false });
-            restoreSpaces(formula);
+            katex.render(tex, formula, { displayMode, macros, globalGroup: true, strict: false });
             if (!displayMode) keepPunctuation(formula);
         } catch (error) {
             formula.className = "wrong";
-            formula.textContent = `${tex} (${formula.dataset.place ?? "a heading"}: ${error.message})`;
+            formula.textContent = `${tex} (${formula.dataset.place}: ${error.message})`;
         }
     }
+}
+
+// Scrolls as little as shows the sliders and all their pictures, or else as many as fit.
+function showPictures(figure) {
+    const top = figure.getBoundingClientRect().top;
+    const below = figure.querySelector(".panels").getBoundingClientRect().bottom - innerHeight;
+    scrollBy(0, Math.min(top, Math.max(0, below)));
+}
+
+function showBelowControls(figure, element) {
+    const GAP = 8;
+    const covered = figure.querySelector(".controls").offsetHeight + GAP;
+    scrollBy(0, Math.min(0, element.getBoundingClientRect().top - covered));
+}
+
+// Nothing moves under a pressed pointer, nor when the reader comes back from another window.
+function followFocus(figure) {
+    let kept = null;
+    figure.addEventListener("focusout", ({ target }) => (kept = document.activeElement === target ? target : null));
+    figure.addEventListener("focusin", ({ target }) => {
+        if (target === kept || target.matches(":active")) return;
+        if (target.matches("input")) showPictures(figure);
+        else showBelowControls(figure, target);
+    });
+    figure.querySelector(".sliders").addEventListener("pointerup", () => showPictures(figure));
 }
 
 // The address holds each slider that is not at its start, as in ?e3.d=2#e3.
@@ -117,6 +132,7 @@ function setUp(figure, block) {
         });
     });
     button.addEventListener("click", () => copy(figure.querySelector(".command"), button));
+    followFocus(figure);
     show();
 }
 

@@ -1,8 +1,8 @@
 /* KaTeX runs in the reader's browser, too late to tell the author of a mistake. The common ones
  * are found here. The page shows any other in the formula's place, with its file and line. */
 #include "lessons/assets.h"
+#include "lessons/formulas.h"
 #include "lessons/html.h"
-#include "lessons/markdown.h"
 
 #include <ctype.h>
 
@@ -39,7 +39,18 @@ void ckn_check_formula(ckn_text *defined, ckn_place place, const char *tex)
     int fences = 0;
     int environments = 0;
     bool defining = false;
+    ckn_place here = place;
     for (const char *c = tex; *c && braces >= 0; c++) {
+        if (*c == '%')
+            c += strcspn(c, "\n");
+        if (!*c) {
+            ckn_fail_at(ctx, here,
+                        "a %% makes the end of the formula a comment; write \\%% for a per cent "
+                        "sign, or end the line after the comment");
+            break;
+        }
+
+        here.line += *c == '\n';
         braces += (*c == '{') - (*c == '}');
         if (*c != '\\' || !c[1])
             continue;
@@ -49,7 +60,7 @@ void ckn_check_formula(ckn_text *defined, ckn_place place, const char *tex)
         if (defining)
             ckn_text_add(defined, "\"\\\\%s\"", name);
         if (size > 0 && !is_known(defined, name))
-            ckn_fail_at(ctx, place,
+            ckn_fail_at(ctx, here,
                         "KaTeX has no command \\%.40s; correct it, or define it with \\newcommand",
                         name);
         fences += (strcmp(name, "left") == 0) - (strcmp(name, "right") == 0);
@@ -64,4 +75,25 @@ void ckn_check_formula(ckn_text *defined, ckn_place place, const char *tex)
                     : fences != 0 ? "\\left and \\right"
                                   : "\\begin and \\end");
     ckn_scope_end(ctx, scope);
+}
+
+/* Each font has a list of files after "src:", of which the first is enough. */
+const char *ckn_katex_style(ckn_ctx *ctx)
+{
+    ckn_text style = ckn_text_new(ctx);
+    const char *rest = ckn_katex_css;
+    for (const char *list = strstr(rest, "src:"); list; list = strstr(rest, "src:")) {
+        const size_t size = strcspn(list, ";}");
+        ckn_text_append(&style, rest, (size_t)(list - rest));
+        rest = list + size;
+
+        for (const ckn_font *font = ckn_katex_fonts; font->file; font++)
+            if (memmem(list, size, font->file, strlen(font->file))) {
+                ckn_text_add(&style, "src:url(data:font/woff2;base64,");
+                ckn_add_base64(&style, font->woff2);
+                ckn_text_add(&style, ")");
+            }
+    }
+    ckn_text_add(&style, "%s", rest);
+    return ckn_text_bytes(&style).data;
 }
