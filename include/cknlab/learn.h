@@ -37,6 +37,8 @@ typedef struct {
 
 /* Two exp layers with Gaussian pooling, whose strides divide this length. */
 CKN_API const ckn_arch *ckn_arch_default(ckn_ctx *ctx, int length);
+/* Those layers for a kind of kernel: the neural tangent kernel has relu in place of exp. */
+CKN_API const ckn_arch *ckn_arch_default_for(ckn_ctx *ctx, int length, ckn_gram_kind kind);
 /* The model keeps its own copy of the architecture and of all else that it needs. A regression fits
  * the targets less their mean, and the norm is that function's. A system that is near singular
  * gives a note. */

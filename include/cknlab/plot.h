@@ -42,5 +42,7 @@ CKN_API void ckn_figure_set_look(ckn_figure *figure, const char *size, const cha
 /* By the path's ending: .png, .svg, .pdf, .eps or .tex. NAME.tex holds the text for LaTeX, and
  * includes the drawing NAME-inc.pdf, which is written beside it. Fails when gnuplot is missing. */
 CKN_API void ckn_figure_save(ckn_ctx *ctx, const ckn_figure *figure, const char *path);
+/* The picture in memory. The format is "png", "svg", "pdf" or "eps". */
+CKN_API ckn_bytes ckn_figure_draw(ckn_ctx *ctx, const ckn_figure *figure, const char *format);
 
 #endif

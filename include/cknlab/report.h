@@ -57,6 +57,19 @@ CKN_API const ckn_result *ckn_result_of_stability(ckn_ctx *ctx, const ckn_arch *
  */
 CKN_API const ckn_result *ckn_result_of_claims(ckn_ctx *ctx, int count, const char *const *ids,
                                                ckn_verify_options options);
+/* ckn_feature_map, as an array of (signals, channels, positions): each signal's features are laid
+ * out as a decomposition is. Sends a note where they only factor the kernel on these signals. */
+CKN_API const ckn_result *ckn_result_of_features(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x);
+
+/* A model from ckn_fit, and its score on labelled test signals, which may be NULL. */
+CKN_API const ckn_result *ckn_result_of_fit(ckn_ctx *ctx, const ckn_model *model,
+                                            const ckn_dataset *test);
+/* ckn_predict. The text is CSV, and the array is empty if a class is not a number. */
+CKN_API const ckn_result *ckn_result_of_prediction(ckn_ctx *ctx, const ckn_model *model,
+                                                   ckn_dataset data);
+/* ckn_explain */
+CKN_API const ckn_result *ckn_result_of_explanation(ckn_ctx *ctx, const ckn_model *model);
+
 /* Results of one kind as one table and one figure. Each has a label, which is its value of the
  * thing called `name`. The JSON has the table under "rows". */
 CKN_API const ckn_result *ckn_result_of_comparison(ckn_ctx *ctx, const char *name, int count,
@@ -68,7 +81,7 @@ CKN_API const char *ckn_result_text(const ckn_result *result);
 CKN_API const char *ckn_result_json(const ckn_result *result);
 /* What the command saves; without data where there is none. */
 CKN_API ckn_array ckn_result_array(const ckn_result *result);
-/* Claims have no figure. */
+/* Claims, fits and predictions have no figure. */
 CKN_API bool ckn_result_has_figure(const ckn_result *result);
 /* A new figure, which borrows the result. That of stability costs seven times the result itself. */
 CKN_API ckn_figure *ckn_result_figure(ckn_ctx *ctx, const ckn_result *result);

@@ -10,7 +10,7 @@ from cknlab import _functions as functions
 from cknlab import _questions as questions
 from cknlab import _values as v
 from cknlab import results
-from cknlab._context import Context, warn
+from cknlab._context import Context
 from cknlab._functions import SIGNS, Alphabet, Function, Weights
 from cknlab._layers import Layers, c_arch, default_design, design_of
 from cknlab._native import ffi, lib
@@ -85,14 +85,9 @@ class Architecture:
         x = v.signals(X, "X")
         with Context() as ctx:
             arch = c_arch(ctx, self._design)
-            y = ctx.call(lib.ckn_feature_map, arch, v.c_signals(ctx, x))
-            explicit = lib.ckn_explicit_layers(arch, x.shape[2])
-            if explicit < len(self.layers):
-                warn(
-                    f"layer {explicit + 1} has too many features to list, so these only factor the "
-                    "kernel on the given signals; to compare signals, pass them in one call"
-                )
-            return v.borrowed(y.data, y.count, y.length, y.channels).transpose(0, 2, 1).copy()
+            result = ctx.call(lib.ckn_result_of_features, arch, v.c_signals(ctx, x))
+            features = lib.ckn_result_array(result)
+            return v.borrowed(features.data, *features.shape[0:3]).copy()
 
     def norm(
         self,

@@ -78,8 +78,5 @@ def from_arch(ctx: Context, arch: CData) -> Design:
 def default_design(length: int, ntk: bool) -> Design:
     """The layers that `cknlab fit` picks."""
     with Context() as ctx:
-        arch = ctx.call(lib.ckn_arch_default, v.whole(length, "length"))
-        layers = [lib.ckn_arch_layer(arch, index) for index in range(lib.ckn_arch_depth(arch))]
-        for layer in layers if ntk else []:
-            layer.kernel = ctx.call(lib.ckn_kernel_parse, b"relu")
-        return from_arch(ctx, ctx.call(lib.ckn_arch_new, length, len(layers), layers))
+        arch = ctx.call(lib.ckn_arch_default_for, v.whole(length, "length"), v.c_kind(ntk))
+        return from_arch(ctx, arch)

@@ -7,7 +7,6 @@ import os
 import pathlib
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
@@ -98,10 +97,12 @@ class Plotted(Result):
 
     def _drawn(self) -> bytes:
         if self._png is None:
-            with tempfile.TemporaryDirectory() as folder:
-                path = pathlib.Path(folder, "figure.png")
-                self.plot(path)
-                self._png = path.read_bytes()
+            find_gnuplot()
+            answer = self._answered()
+            with Context() as ctx:
+                figure = ctx.call(lib.ckn_result_figure, answer.pointer)
+                png = ctx.call(lib.ckn_figure_draw, figure, b"png")
+                self._png = bytes(ffi.buffer(png.data, png.size))
         return self._png
 
     def _repr_png_(self) -> bytes | None:

@@ -40,6 +40,7 @@ struct ckn_ctx {
     int threads;
     int blas_threads_before; /* 0 unless this context changed them */
     ckn_listener *listener;
+    const struct ckn_presentation *presentation;
 };
 
 const char *ckn_version(void)
@@ -204,6 +205,17 @@ void ckn_ctx_listen(ckn_ctx *ctx, ckn_listener *listener)
 ckn_listener *ckn_ctx_listener(const ckn_ctx *ctx)
 {
     return ctx ? ctx->listener : NULL;
+}
+
+void ckn_ctx_present(ckn_ctx *ctx, const struct ckn_presentation *presentation)
+{
+    if (ctx)
+        ctx->presentation = presentation;
+}
+
+const struct ckn_presentation *ckn_ctx_presentation(const ckn_ctx *ctx)
+{
+    return ctx ? ctx->presentation : NULL;
 }
 
 void ckn_ctx_limit_memory(ckn_ctx *ctx, double bytes)

@@ -50,6 +50,10 @@ ckn_ctx *ckn_worker_new(const ckn_ctx *parent, int workers);
 void ckn_progress(ckn_ctx *ctx, const char *task, double fraction);
 /* NULL without one. */
 ckn_listener *ckn_ctx_listener(const ckn_ctx *ctx);
+/* How the front end wants its results, as report/result.h defines it; NULL until one is set. */
+struct ckn_presentation;
+void ckn_ctx_present(ckn_ctx *ctx, const struct ckn_presentation *presentation);
+const struct ckn_presentation *ckn_ctx_presentation(const ckn_ctx *ctx);
 /* Safe on any thread. */
 bool ckn_cancel_requested(const ckn_ctx *ctx);
 /* ckn_ok, after turning a request to cancel into the error. Every allocation does that too. */

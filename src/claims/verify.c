@@ -1,5 +1,5 @@
 /* Runs a claim's trials and derives its verdict. */
-#include "base/steps.h"
+#include "base/overall_progress.h"
 #include "base/text.h"
 #include "claims/trial.h"
 #include "kernel/cancellation.h"

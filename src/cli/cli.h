@@ -5,6 +5,8 @@
 
 #include "cli/options.h"
 
+#include "lessons/lessons.h"
+#include "report/result.h"
 #include "report/views.h"
 
 #include <cknlab/cknlab.h>
@@ -36,8 +38,10 @@ struct cli {
     const char **arguments;
     const ckn_arch *arch; /* the last one that was made */
     cli_ledger *ledger;   /* the files that it reads and writes */
+    const char *folder;   /* of relative paths, with its last slash; NULL for the working one */
 
     FILE *out;
+    ckn_text *captured;  /* takes the text in place of `out`; NULL at the terminal */
     json_t *json;        /* owned */
     ckn_array array;     /* for -o */
     const char *unsaved; /* why there may be no array; NULL for the usual reason */
@@ -57,7 +61,7 @@ extern const cli_command cli_verify, cli_reproduce, cli_operator, cli_response, 
 /* parse.c: the words start with the command's name. */
 void cli_parse(cli *run, int count, const char *const *words);
 
-/* values.c: each fails on a bad value. */
+/* option_values.c: each fails on a bad value. */
 bool cli_has(const cli *run, cli_option option);
 const char *cli_required(cli *run, cli_option option);
 /* Fails when one of these options is given. */
@@ -80,6 +84,8 @@ int cli_length(cli *run);
 /* Without --layer, one layer of defaults. */
 const ckn_arch *cli_arch(cli *run, int length);
 
+/* Where a file that the command line names is found. Every read goes through it. */
+const char *cli_path(const cli *run, const char *name);
 /* A number of 0 or more. */
 double cli_amount(cli *run, cli_option option, double fallback);
 /* The digits and the kind of kernel. */
@@ -101,6 +107,8 @@ ckn_loaded cli_load(cli *run, const char *path, ckn_load_options options);
 ckn_loaded cli_prepare(cli *run, const char *path, ckn_load_options options);
 /* Likewise, for a command that needs no labels. */
 ckn_signals cli_read_signals(cli *run, const char *path);
+/* NULL on failure. */
+const ckn_model *cli_load_model(cli *run, const char *path);
 
 /* function.c */
 const ckn_alphabet *cli_alphabet(cli *run);
@@ -109,8 +117,20 @@ const ckn_function *cli_function(cli *run, const ckn_alphabet *alphabet, int len
 /* From --weights or --weights-file. */
 const ckn_function *cli_weights(cli *run, const ckn_arch *arch);
 
-/* sweep.c: fills one report and gives it or, with --sweep, one for each case and compares them. */
-void cli_run_cases(cli *run, void (*fill)(cli *step, ckn_report *report));
+/* Reads a command's options, and calls one ckn_result_of_ function. NULL on failure. */
+typedef const ckn_result *cli_question(cli *run);
+
+/* sweep.c: asks the question and gives its result or, with --sweep, compares those of the cases. */
+void cli_run_cases(cli *run, cli_question *question);
+
+/* runner.c: a command line's result in memory, for lessons and the explorer. It prints nothing,
+ * writes no file and shares no state, so several contexts may run at once. Progress goes to the
+ * context's listener, and ckn_ctx_cancel stops the run. */
+/* Parses words that start with a command's name, and refuses the options that print or write.
+ * `where` is for messages, as in "in a lesson". */
+cli cli_prepare_run(ckn_ctx *ctx, ckn_words command, const char *where);
+/* Makes the text, the JSON and the figure. */
+ckn_outcome cli_capture(cli *run, ckn_words command);
 
 /* output.c */
 void cli_say(cli *run, const char *format, ...) CKN_PRINTF(2, 3);
@@ -126,9 +146,10 @@ int cli_output_error(void);
 void cli_paragraph(cli *run, const char *label, int indent, const char *text);
 /* Leaves an array for -o or, without it, prints it as CSV or adds it to the JSON. */
 void cli_give_array(cli *run, const char *key, ckn_array array);
-/* With the forms that this run needs. */
-ckn_report cli_report_new(const cli *run);
-void cli_give_report(cli *run, const ckn_report *report);
+/* The question's result, in the forms and words that this run needs. */
+const ckn_result *cli_ask(cli *run, cli_question *question);
+/* Prints its text, and leaves the rest for the driver. Does nothing for NULL. */
+void cli_give_result(cli *run, const ckn_result *result);
 
 /* pictures.c: every file that cli_save_figure writes for this path; none for the terminal. */
 ckn_words cli_picture_files(cli *run, const char *path);
@@ -155,10 +176,10 @@ void cli_progress_stop(void);
 /* In seconds, from any start. */
 double cli_now(void);
 
-/* listener.c: errors and notes on standard error. */
+/* messages.c: errors and notes on standard error. */
 ckn_listener *cli_listener(const cli *run);
 /* The flag that follows a remedy, such as "pass --digits 6"; NULL for none. */
-const char *cli_remedy(const cli *run, ckn_setting setting);
+const char *cli_remedy(ckn_ctx *ctx, ckn_setting setting);
 /* A line with the library's message, and the flags that follow its advice. */
 void cli_complain(const cli *run, const char *label, const char *message);
 

@@ -1,8 +1,7 @@
-#include "cli/model.h"
+#include "cli/cli.h"
 
-#include "base/steps.h"
+#include "base/overall_progress.h"
 
-#include <math.h>
 #include <string.h>
 
 static ckn_fit_options read_options(cli *run)
@@ -29,64 +28,6 @@ static ckn_fit_options read_options(cli *run)
     return options;
 }
 
-static const ckn_arch *choose_arch(cli *run, int length)
-{
-    if (run->depth > 0)
-        return cli_arch(run, length);
-    const ckn_arch *standard = ckn_arch_default(run->ctx, length);
-    if (!standard || !cli_has(run, OPT_NTK))
-        return standard;
-
-    ckn_layer layers[CKN_MAX_LAYERS];
-    for (int l = 0; l < ckn_arch_depth(standard); l++) {
-        layers[l] = ckn_arch_layer(standard, l);
-        layers[l].kernel = ckn_kernel_parse(run->ctx, "relu");
-    }
-    return ckn_arch_new(run->ctx, length, ckn_arch_depth(standard), layers);
-}
-
-static void report(cli *run, const ckn_model *model)
-{
-    enum { SHOWN_DIGITS = 6 };
-    ckn_ctx *ctx = run->ctx;
-    const ckn_model_info described = ckn_model_describe(model);
-    const ckn_model_info *info = &described;
-    const double log10_norm = ckn_model_log10_norm_squared(model);
-    const ckn_value norm = isnan(info->norm_squared) ? ckn_power_of_ten(log10_norm, SHOWN_DIGITS)
-                                                     : ckn_real(info->norm_squared, SHOWN_DIGITS);
-    run->arch = info->arch;
-
-    const bool classes = info->task == CKN_CLASSIFICATION;
-    json_t *names = json_array();
-    for (int c = 0; c < info->classes; c++)
-        json_array_append_new(names, json_string(info->class_names[c]));
-    json_object_update_new(
-        run->json,
-        json_pack("{sf so so ss so so si so so so sb}", "lambda", info->options.lambda,
-                  "norm_squared", ckn_json_real(info->norm_squared), "log10_norm_squared",
-                  ckn_json_real(log10_norm), "task", classes ? "classification" : "regression",
-                  "classes", names, "layers", ckn_json_layers(ctx, info->arch), "examples",
-                  info->examples, "loo_error", ckn_json_real(info->loo_error),
-                  classes ? "loo_accuracy" : "loo_rmse", ckn_json_real(info->loo_score),
-                  "condition", ckn_json_real(info->condition), "near_singular",
-                  ckn_model_near_singular(model)));
-    cli_say(run, "task           %s, from %d signals of length %d\narchitecture  ",
-            classes ? ckn_format(ctx, "classification into %d classes", info->classes)
-                    : "regression",
-            info->examples, ckn_arch_length(info->arch));
-    for (int l = 0; l < ckn_arch_depth(info->arch); l++)
-        cli_say(run, " --layer %s", ckn_layer_text(ctx, ckn_arch_layer(info->arch, l)));
-    cli_say(run, "\nlambda         %g%s\nsquared norm   %s, %s\n", info->options.lambda,
-            info->options.fixed_lambda ? "" : ", by leave-one-out", ckn_value_text(ctx, norm),
-            classes ? "of the fit to the targets 0.9 and -0.1, summed over the classes"
-                    : "of the fit to the centred target, without its mean");
-    if (isfinite(info->loo_error) && classes)
-        cli_say(run, "leave-one-out  accuracy %.2f%%, squared error %.5g\n", 100 * info->loo_score,
-                info->loo_error);
-    else if (isfinite(info->loo_score))
-        cli_say(run, "leave-one-out  RMSE %.6g\n", info->loo_score);
-}
-
 /* Roughly, in predictions of one signal. The exact kernel needs half of a symmetric matrix, and
  * then its eigenvectors. */
 static double cost_of_fitting(const cli *run, int count)
@@ -94,7 +35,7 @@ static double cost_of_fitting(const cli *run, int count)
     return count * (cli_has(run, OPT_NYSTROM) ? 3 : 0.8);
 }
 
-static void run_fit(cli *run)
+static const ckn_result *ask_fit(cli *run)
 {
     ckn_ctx *ctx = run->ctx;
     const ckn_fit_options options = read_options(run);
@@ -107,7 +48,10 @@ static void run_fit(cli *run)
     reading.like = train.source;
     const ckn_dataset test = test_path ? cli_load(run, test_path, reading).data : train.data;
 
-    const ckn_arch *arch = choose_arch(run, train.data.signals.length);
+    const int length = train.data.signals.length;
+    const ckn_arch *arch =
+        run->depth > 0 ? cli_arch(run, length) : ckn_arch_default_for(ctx, length, options.kind);
+
     ckn_steps steps;
     const double fitting = cost_of_fitting(run, train.data.signals.count);
     const double scoring = test_path ? test.signals.count : 0;
@@ -115,16 +59,18 @@ static void run_fit(cli *run)
     ckn_steps_next(&steps, fitting);
     const ckn_model *model =
         ckn_model_remember(ctx, ckn_fit(ctx, arch, train.data, options), train.source);
-    if (model)
-        report(run, model);
     if (model && cli_has(run, OPT_OUTPUT))
         run->contents = ckn_model_encode(ctx, model);
 
     ckn_steps_next(&steps, scoring);
-    if (model && test_path)
-        cli_say(run, "test           %s\n",
-                cli_report_score(run, model, ckn_predict(ctx, model, test)));
+    const ckn_result *result = ckn_result_of_fit(ctx, model, test_path ? &test : NULL);
     ckn_steps_end(&steps);
+    return result;
+}
+
+static void run_fit(cli *run)
+{
+    cli_run_cases(run, ask_fit);
 }
 
 const cli_command cli_fit = {

@@ -8,7 +8,7 @@
 static ckn_mat read_cube(cli *run, cli_option option, int size, int axes, const char *what,
                          const char *remedy)
 {
-    const char *path = run->values[option];
+    const char *path = cli_path(run, run->values[option]);
     const ckn_array array = ckn_array_read(run->ctx, path);
     double count = 1;
     bool whole_axes = true;

@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-static void fill(cli *run, ckn_report *report)
+static const ckn_result *ask_learning_curve(cli *run)
 {
     enum { MOST_SIZES = 256, MOST_REPEATS = 10000 };
     int examples[MOST_SIZES];
@@ -23,14 +23,14 @@ static void fill(cli *run, ckn_report *report)
     const int n = cli_length(run);
     const ckn_arch *arch = cli_arch(run, n);
     const ckn_function *f = cli_function(run, cli_alphabet(run), n);
-    ckn_report_learning_curve(report, ckn_learning_curve_of(run->ctx, arch, f, &options));
+    return ckn_result_of_learning_curve(run->ctx, arch, f, &options);
 }
 
 static void run_learning_curve(cli *run)
 {
     if (!cli_has(run, OPT_MEASURE))
         cli_ignore(run, WITH(SEED), "without --measure");
-    cli_run_cases(run, fill);
+    cli_run_cases(run, ask_learning_curve);
 }
 
 const cli_command cli_learning_curve = {

@@ -3,7 +3,7 @@
 /* The last axis holds the positions, and those before it the channels. */
 static ckn_mat read_decomposition(cli *run)
 {
-    const ckn_array array = ckn_array_read(run->ctx, run->values[OPT_DECOMPOSITION]);
+    const ckn_array array = ckn_array_read(run->ctx, cli_path(run, run->values[OPT_DECOMPOSITION]));
     if (!array.data)
         return (ckn_mat){0};
 
@@ -14,13 +14,15 @@ static ckn_mat read_decomposition(cli *run)
 }
 
 /* An axis for the channels and one for each index. Four indices go in pairs, to fit an array. */
-static ckn_array terms_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_answer *answer)
+static ckn_array terms_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_array f)
 {
-    const ckn_mat terms = ckn_decomposition_terms(ctx, arch, answer->norm.decomposition);
+    const ckn_mat terms =
+        ckn_decomposition_terms(ctx, arch, (ckn_mat){f.shape[0], f.shape[1], f.data});
     const int n = ckn_arch_length(arch);
-    if (answer->order == CKN_MAX_AXES)
+    const int order = ckn_weights_order(ctx, arch);
+    if (order == CKN_MAX_AXES)
         return (ckn_array){3, {terms.rows, n * n, n * n}, terms.data};
-    return (ckn_array){1 + answer->order, {terms.rows, n, n, n}, terms.data};
+    return (ckn_array){1 + order, {terms.rows, n, n, n}, terms.data};
 }
 
 static bool is_on_alphabet(const cli *run)
@@ -28,40 +30,26 @@ static bool is_on_alphabet(const cli *run)
     return cli_has(run, OPT_FUNCTION) || cli_has(run, OPT_FUNCTION_FILE);
 }
 
-static void fill(cli *run, ckn_report *report)
+static const ckn_result *ask_norm(cli *run)
 {
-    ckn_ctx *ctx = run->ctx;
     const bool saves = cli_has(run, OPT_OUTPUT) || cli_has(run, OPT_TERMS);
     ckn_norm_options options = cli_norm_options(run);
     options.curve = cli_has(run, OPT_CURVE);
     options.decomposition = run->sweep_count == 0 && (saves || cli_has(run, OPT_PLOT));
 
     const int n = cli_length(run);
-    ckn_norm_case c = {.arch = cli_arch(run, n),
-                       .digits = options.digits,
-                       .curve = options.curve,
-                       .has_weights = cli_has(run, OPT_WEIGHTS) || cli_has(run, OPT_WEIGHTS_FILE),
-                       .names_rows = saves || cli_has(run, OPT_DECOMPOSITION)};
-    if (cli_has(run, OPT_DECOMPOSITION)) {
-        c.given = read_decomposition(run);
-        c.penalty = ckn_price_of(ctx, c.arch, c.given, NULL, NULL); /* checks its shape early */
-    }
+    const ckn_arch *arch = cli_arch(run, n);
+    const ckn_mat given = cli_has(run, OPT_DECOMPOSITION) ? read_decomposition(run) : (ckn_mat){0};
+    const ckn_function *f = NULL;
     if (is_on_alphabet(run))
-        c.f = cli_function(run, cli_alphabet(run), n);
-    else
-        c.f =
-            c.has_weights ? cli_weights(run, c.arch) : ckn_function_of_decomposition(ctx, c.given);
+        f = cli_function(run, cli_alphabet(run), n);
+    else if (cli_has(run, OPT_WEIGHTS) || cli_has(run, OPT_WEIGHTS_FILE))
+        f = cli_weights(run, arch);
 
-    c.answer = ckn_norm_solve(ctx, c.arch, c.f, &options);
-    if (!c.answer)
-        return;
-
-    c.remedy = cli_remedy(run, c.answer->remedy);
-    if (c.penalty && c.has_weights)
-        c.penalty = ckn_price_of(ctx, c.arch, c.given, c.f, c.answer);
-    if (cli_has(run, OPT_TERMS) && c.answer->norm.decomposition.data)
-        run->terms = terms_of(ctx, c.arch, c.answer);
-    ckn_report_norm(report, &c);
+    const ckn_result *result = ckn_result_of_norm(run->ctx, arch, f, given, &options);
+    if (cli_has(run, OPT_TERMS) && ckn_result_array(result).data)
+        run->terms = terms_of(run->ctx, arch, ckn_result_array(result));
+    return result;
 }
 
 static void run_norm(cli *run)
@@ -80,7 +68,7 @@ static void run_norm(cli *run)
         cli_refuse(run, WITH(ALPHABET) | WITH(OFFSETS) | WITH(NTK), "without --function");
     if (run->sweep_count > 0)
         cli_refuse(run, WITH(TERMS), "with --sweep, which keeps no decomposition");
-    cli_run_cases(run, fill);
+    cli_run_cases(run, ask_norm);
 }
 
 const cli_command cli_norm = {

@@ -79,9 +79,10 @@ static void apply(cli *run, const ckn_op *op)
 }
 
 /* Each signal's features have the shape of a decomposition: a row for each channel. */
-static void give_features(cli *run, const ckn_arch *arch)
+static const ckn_result *ask_features(cli *run)
 {
     ckn_ctx *ctx = run->ctx;
+    const ckn_arch *arch = run->arch;
     cli_refuse(run, WITH(TRANSPOSE) | WITH(PINV), "for Psi, which is not linear");
     const char *path = cli_required(run, OPT_APPLY);
     const ckn_signals x = cli_read_signals(run, path);
@@ -90,30 +91,19 @@ static void give_features(cli *run, const ckn_arch *arch)
                  "Psi takes %d samples and the signals of %s have %d; change --length, or pass "
                  "--resample",
                  ckn_arch_length(arch), path, x.length);
+    return ckn_result_of_features(ctx, arch, x);
+}
 
-    const ckn_signals y = ckn_feature_map(ctx, arch, x);
-    const ckn_mat features = ckn_mat_new(ctx, y.count, y.channels * y.length);
-    if (!ckn_ok(ctx))
+/* The array is printed in place of the result's text. */
+static void give_features(cli *run)
+{
+    const ckn_result *result = cli_ask(run, ask_features);
+    if (!result)
         return;
-    for (int i = 0; i < y.count; i++)
-        for (int w = 0; w < y.length; w++)
-            for (int c = 0; c < y.channels; c++)
-                CKN_AT(features, i, c * y.length + w) = CKN_AT(ckn_signal(y, i), w, c);
 
-    const int layer = ckn_explicit_layers(arch, x.channels);
-    ckn_json_set(run->json, "explicit", json_boolean(layer == ckn_arch_depth(arch)));
-    if (layer < ckn_arch_depth(arch))
-        ckn_note(ctx,
-                 "%s in layer %d has too many features to list, so these only factor the kernel on "
-                 "the given signals: their inner products are K, but they pair neither with those "
-                 "of another run nor with a decomposition",
-                 ckn_kernel_text(ckn_arch_layer(arch, layer).kernel), layer + 1);
-
-    cli_give_array(run, "result", (ckn_array){3, {y.count, y.channels, y.length}, features.data});
-    ckn_figure_panel(run->figure, (ckn_axes){.title = "The features",
-                                             .x_label = "channel after channel, position fastest",
-                                             .y_label = "row of the file"});
-    ckn_figure_image(run->figure, "value", features, 0);
+    json_object_update(run->json, result->report.json);
+    run->figure = result->report.figure;
+    cli_give_array(run, "result", ckn_result_array(result));
 }
 
 static void run_operator(cli *run)
@@ -134,7 +124,7 @@ static void run_operator(cli *run)
         return;
     ckn_json_set(run->json, "operator", json_string(run->arguments[0]));
     if (name == FEATURES) {
-        give_features(run, arch);
+        give_features(run);
         return;
     }
     if (name == MAP && cli_has(run, OPT_APPLY)) {

@@ -2,8 +2,6 @@
 #ifndef CKN_CLI_OPTIONS_H
 #define CKN_CLI_OPTIONS_H
 
-#include <stdint.h>
-
 typedef enum {
     OPT_LIST,
     OPT_LENGTH,
@@ -75,8 +73,8 @@ typedef struct {
 
 extern const cli_option_info CLI_OPTIONS[OPTIONS];
 
-typedef uint64_t cli_options;
-_Static_assert(OPTIONS <= 64, "a set of options has a bit for each");
+__extension__ typedef unsigned __int128 cli_options;
+_Static_assert(OPTIONS <= 128, "a set of options has a bit for each");
 #define WITH(option) ((cli_options)1 << OPT_##option)
 #define WITH_ARCH (WITH(LENGTH) | WITH(LAYER))
 #define WITH_FUNCTION (WITH(FUNCTION) | WITH(FUNCTION_FILE) | WITH(OFFSETS) | WITH(ALPHABET))

@@ -22,15 +22,30 @@ static void end_printing(FILE *out)
     cli_progress_resume();
 }
 
+static void capture(cli *run, const char *format, va_list arguments) CKN_PRINTF(2, 0);
+
+static void capture(cli *run, const char *format, va_list arguments)
+{
+    char *text = NULL;
+    const int size = vasprintf(&text, format, arguments);
+    if (ckn_adopt(run->ctx, size < 0 ? NULL : text, free))
+        ckn_text_append(run->captured, text, (size_t)size);
+}
+
 void cli_say(cli *run, const char *format, ...)
 {
     if (!ckn_ok(run->ctx) || cli_has(run, OPT_JSON))
         return;
+
     va_list arguments;
     va_start(arguments, format);
-    cli_progress_pause();
-    vfprintf(run->out, format, arguments);
-    end_printing(run->out);
+    if (run->captured) {
+        capture(run, format, arguments);
+    } else {
+        cli_progress_pause();
+        vfprintf(run->out, format, arguments);
+        end_printing(run->out);
+    }
     va_end(arguments);
 }
 
@@ -49,7 +64,7 @@ void cli_hold_output(cli *run)
 
 void cli_flush_output(cli *run)
 {
-    if (!held.stream || run->out != held.stream || fflush(held.stream) != 0)
+    if (run->captured || run->out != held.stream || fflush(held.stream) != 0)
         return;
 
     cli_progress_pause();
@@ -91,18 +106,47 @@ void cli_paragraph(cli *run, const char *label, int indent, const char *text)
     cli_say(run, "%s", ckn_text_bytes(&folded).data);
 }
 
-ckn_report cli_report_new(const cli *run)
+typedef struct {
+    ckn_presentation presentation;
+    cli *run;
+} command_presentation;
+
+/* A sweep prints its table, and not the text of its cases. */
+static void print_early(const ckn_presentation *self, const char *text)
+{
+    cli *run = ((const command_presentation *)self)->run;
+    if (run->sweep_count == 0)
+        cli_say(run, "%s", text);
+}
+
+const ckn_result *cli_ask(cli *run, cli_question *question)
 {
     const bool json = cli_has(run, OPT_JSON);
     const bool alone = run->sweep_count == 0;
-    return ckn_report_new(run->ctx, (ckn_forms){.text = alone && !json,
-                                                .json = json,
-                                                .figure = alone && cli_has(run, OPT_PLOT)});
+    const command_presentation own = {
+        {.forms = {.text = alone && !json,
+                   .json = json || run->captured,
+                   .figure = alone && cli_has(run, OPT_PLOT)},
+         .names_rows = cli_has(run, OPT_OUTPUT) || cli_has(run, OPT_TERMS),
+         .claims_hint = " cknlab verify ID explains a claim.",
+         .before_layer = "--layer ",
+         .remedy = cli_remedy,
+         .print = print_early},
+        run};
+
+    ckn_ctx_present(run->ctx, &own.presentation);
+    const ckn_result *result = ckn_ok(run->ctx) ? question(run) : NULL;
+    ckn_ctx_present(run->ctx, NULL);
+    return ckn_ok(run->ctx) ? result : NULL;
 }
 
-void cli_give_report(cli *run, const ckn_report *report)
+void cli_give_result(cli *run, const ckn_result *result)
 {
-    cli_say(run, "%s", ckn_text_bytes(&report->text).data);
+    if (!result)
+        return;
+
+    const ckn_report *report = &result->report;
+    cli_say(run, "%s", ckn_result_text(result));
     json_object_update(run->json, report->json);
     run->array = report->array;
     run->unsaved = report->unsaved;

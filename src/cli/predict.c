@@ -1,6 +1,6 @@
-#include "cli/model.h"
+#include "cli/cli.h"
 
-#include <math.h>
+#include <string.h>
 
 static ckn_dataset read_for(cli *run, const ckn_model *model)
 {
@@ -12,54 +12,33 @@ static ckn_dataset read_for(cli *run, const ckn_model *model)
     return cli_load(run, run->arguments[1], options).data;
 }
 
-static void give_classes(cli *run, ckn_prediction prediction)
+static const ckn_result *ask_prediction(cli *run)
 {
-    ckn_ctx *ctx = run->ctx;
-    const bool to_array =
-        cli_has(run, OPT_OUTPUT) && ckn_path_ends(run->values[OPT_OUTPUT], ".npy");
-    const ckn_mat numbers = ckn_mat_new(ctx, prediction.outputs.rows, 1);
-    ckn_text lines = ckn_text_new(ctx);
-    json_t *names = json_array();
-    json_t *scores = json_array();
-    for (int i = 0; i < numbers.rows; i++) {
-        if (!ckn_parse_real(prediction.labels[i], &numbers.data[i]) && to_array)
-            ckn_fail(ctx, CKN_ERR_INPUT,
-                     "the class '%.40s' is not a number, so .npy cannot hold it; save to .csv",
-                     prediction.labels[i]);
-        ckn_csv_add_text(&lines, prediction.labels[i]);
-        ckn_text_add(&lines, "\n");
-        json_array_append_new(names, json_string(prediction.labels[i]));
-        json_array_append_new(scores, ckn_json_row(ckn_mat_rows(prediction.outputs, i, 1)));
-    }
-    ckn_json_set(run->json, "predictions", names);
-    ckn_json_set(run->json, "scores", scores);
-    run->array = (ckn_array){1, {numbers.rows}, numbers.data};
-    if (!to_array)
-        run->contents = ckn_text_bytes(&lines);
+    const ckn_model *model = cli_load_model(run, run->arguments[0]);
+    return model ? ckn_result_of_prediction(run->ctx, model, read_for(run, model)) : NULL;
 }
 
+/* The text is the CSV, so -o takes it in place of standard output. */
 static void run_predict(cli *run)
 {
-    ckn_ctx *ctx = run->ctx;
-    const ckn_model *model = cli_load_model(run, run->arguments[0]);
-    if (!model)
+    const ckn_result *result = cli_ask(run, ask_prediction);
+    if (!result)
         return;
 
-    const ckn_prediction prediction = ckn_predict(ctx, model, read_for(run, model));
-    if (!ckn_ok(ctx))
-        return;
-    if (prediction.labels) {
-        give_classes(run, prediction);
-    } else {
-        ckn_json_set(run->json, "predictions", ckn_json_row(prediction.outputs));
-        run->array = (ckn_array){1, {prediction.outputs.rows}, prediction.outputs.data};
-        if (!cli_has(run, OPT_OUTPUT) || !ckn_path_ends(run->values[OPT_OUTPUT], ".npy"))
-            run->contents = ckn_array_csv(ctx, ckn_array_of(prediction.outputs));
-    }
-    if (!cli_has(run, OPT_OUTPUT) && run->contents.data)
-        cli_say(run, "%s", run->contents.data);
-    if (!isnan(prediction.score))
-        ckn_note(ctx, "%s", cli_report_score(run, model, prediction));
+    const char *output = run->values[OPT_OUTPUT];
+    const char *csv = ckn_result_text(result);
+    json_object_update(run->json, result->report.json);
+    run->array = ckn_result_array(result);
+    if (!output)
+        cli_say(run, "%s", csv);
+    else if (!ckn_path_ends(output, ".npy"))
+        run->contents = (ckn_bytes){csv, strlen(csv)};
+    else if (!run->array.data)
+        ckn_fail(run->ctx, CKN_ERR_INPUT, "%s, so .npy cannot hold it; save to .csv",
+                 result->report.unsaved);
+
+    if (result->report.remark)
+        ckn_note(run->ctx, "%s", result->report.remark);
 }
 
 const cli_command cli_predict = {

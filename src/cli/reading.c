@@ -1,4 +1,4 @@
-/* From the options on reading to signals. */
+/* From the options on reading to signals, and from a file to its model. */
 #include "cli/cli.h"
 
 #include <string.h>
@@ -46,7 +46,7 @@ ckn_load_options cli_load_options(cli *run, ckn_labels fallback)
 
 ckn_loaded cli_load(cli *run, const char *path, ckn_load_options options)
 {
-    const ckn_loaded *loaded = ckn_dataset_load(run->ctx, path, &options);
+    const ckn_loaded *loaded = ckn_dataset_load(run->ctx, cli_path(run, path), &options);
     return loaded ? *loaded : (ckn_loaded){0};
 }
 
@@ -61,4 +61,19 @@ ckn_loaded cli_prepare(cli *run, const char *path, ckn_load_options options)
 ckn_signals cli_read_signals(cli *run, const char *path)
 {
     return cli_prepare(run, path, cli_load_options(run, CKN_LABELS_UNSAID)).data.signals;
+}
+
+const ckn_model *cli_load_model(cli *run, const char *path)
+{
+    const ckn_bytes bytes = ckn_file_read(run->ctx, cli_path(run, path));
+    if (!ckn_ok(run->ctx))
+        return NULL;
+
+    const ckn_model *model = ckn_model_decode(run->ctx, bytes);
+    if (!model) {
+        char cause[1024];
+        ckn_take_error(run->ctx, cause, sizeof cause);
+        ckn_fail(run->ctx, CKN_ERR_INPUT, "%s: %s", path, cause);
+    }
+    return model;
 }

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "base/steps.h"
+#include "base/overall_progress.h"
 #include "experiments.h"
 
 #include <limits.h>

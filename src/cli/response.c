@@ -1,20 +1,22 @@
 #include "cli/cli.h"
 
-static void run_response(cli *run)
+static const ckn_result *ask_responses(cli *run)
 {
     enum { MOST_DIRACS = 256 };
-    const ckn_layer layer = ckn_arch_layer(cli_arch(run, cli_length(run)), 0);
-    const int pq[] = {cli_int(run, OPT_P, 0, -CKN_MAX_LENGTH, CKN_MAX_LENGTH),
-                      cli_int(run, OPT_Q, 0, -CKN_MAX_LENGTH, CKN_MAX_LENGTH)};
-    int places[MOST_DIRACS] = {0};
+    const ckn_arch *arch = cli_arch(run, cli_length(run));
+    const int p = cli_int(run, OPT_P, 0, -CKN_MAX_LENGTH, CKN_MAX_LENGTH);
+    const int q = cli_int(run, OPT_Q, 0, -CKN_MAX_LENGTH, CKN_MAX_LENGTH);
+    int *places = CKN_NEW(run->ctx, int, MOST_DIRACS);
     const int count = cli_integers(run, OPT_AT, places, MOST_DIRACS, CKN_MAX_LENGTH);
     cli_ignore_upper_layers(run, "on E_pq");
+    return ckn_result_of_responses(run->ctx, arch, p, q, count, places);
+}
 
-    ckn_report report = cli_report_new(run);
-    ckn_report_responses(&report, layer, pq, count, places);
-    cli_give_report(run, &report);
+static void run_response(cli *run)
+{
+    cli_run_cases(run, ask_responses);
     if (cli_has(run, OPT_JSON) || cli_has(run, OPT_OUTPUT))
-        cli_give_array(run, "responses", report.array);
+        cli_give_array(run, "responses", run->array);
 }
 
 const cli_command cli_response = {

@@ -6,19 +6,20 @@ static const cli_options FOR_PATCHES = WITH(DIMENSION) | WITH(DEGREES);
 static const cli_options FOR_GRAMS = WITH_READING | WITH(INVARIANCE);
 static const cli_options FOR_KERNELS = WITH_FUNCTION | WITH(DIGITS);
 
-static void of_gram(cli *run, ckn_report *report)
+static const ckn_result *of_gram(cli *run)
 {
     cli_refuse(run, FOR_PATCHES | FOR_KERNELS, "for a Gram matrix");
     if (run->argument_count < 2) {
         ckn_fail(run->ctx, CKN_ERR_INPUT,
                  "there are no signals; use cknlab spectrum gram FILE --layer SPEC");
-        return;
+        return NULL;
     }
-    ckn_json_set(report->json, "instruction_set", json_string(ckn_instruction_set()));
-    ckn_report_gram_spectrum(report, cli_gram_of(run, run->arguments[1], NULL));
+
+    const ckn_mat gram = cli_gram_of(run, run->arguments[1], NULL);
+    return ckn_result_of_gram_spectrum(run->ctx, run->arch, gram);
 }
 
-static void of_kernel(cli *run, ckn_report *report)
+static const ckn_result *of_kernel(cli *run)
 {
     cli_refuse(run, FOR_PATCHES | FOR_GRAMS, "for this spectrum");
     const ckn_norm_options options = cli_norm_options(run);
@@ -26,27 +27,27 @@ static void of_kernel(cli *run, ckn_report *report)
     const ckn_arch *arch = cli_arch(run, n);
     const ckn_alphabet *alphabet = cli_alphabet(run);
     const ckn_function *f = cli_function(run, alphabet, n);
-    const ckn_spectrum *spectrum = ckn_spectrum_of(run->ctx, arch, alphabet, f, &options);
-    ckn_report_kernel_spectrum(report, spectrum, f != NULL, cli_remedy(run, CKN_SETTING_DIGITS));
+    return ckn_result_of_spectrum(run->ctx, arch, alphabet, f, &options);
 }
 
-static void of_layers(cli *run, ckn_report *report, ckn_spectrum_kind kind)
+static const ckn_result *of_layers(cli *run, ckn_spectrum_kind kind)
 {
     const bool patch = kind == CKN_SPECTRUM_PATCH;
     cli_refuse(run, FOR_GRAMS | FOR_KERNELS | WITH(NTK) | (patch ? 0 : FOR_PATCHES),
                "for this spectrum");
-    const ckn_spectrum_request request = {kind, cli_int(run, OPT_DIMENSION, 0, 1, 256),
-                                          cli_int(run, OPT_DEGREES, 16, 0, 1023) + 1};
+    const int dimension = cli_int(run, OPT_DIMENSION, 0, 1, 256);
+    const int degrees = cli_int(run, OPT_DEGREES, 16, 0, 1023) + 1;
+    if (!patch || cli_has(run, OPT_LENGTH))
+        return ckn_result_of_layer_spectra(run->ctx, cli_arch(run, cli_length(run)), kind,
+                                           dimension, degrees);
 
     ckn_layer layers[CKN_MAX_LAYERS];
-    const ckn_arch *arch =
-        patch && !cli_has(run, OPT_LENGTH) ? NULL : cli_arch(run, cli_length(run));
     for (int l = 0; l < run->depth; l++)
-        layers[l] = arch ? ckn_arch_layer(arch, l) : ckn_layer_parse(run->ctx, run->layers[l]);
-    ckn_report_layer_spectra(report, run->depth, layers, request);
+        layers[l] = ckn_layer_parse(run->ctx, run->layers[l]);
+    return ckn_result_of_patch_spectra(run->ctx, run->depth, layers, dimension, degrees);
 }
 
-static void fill(cli *run, ckn_report *report)
+static const ckn_result *ask_spectrum(cli *run)
 {
     const int choice = cli_choice(run, run->arguments[0], cli_spectrum.words, "a spectrum");
     cli_required(run, OPT_LAYER);
@@ -55,16 +56,13 @@ static void fill(cli *run, ckn_report *report)
                  run->arguments[1]);
 
     if (choice == GRAM)
-        of_gram(run, report);
-    else if (choice == KERNEL)
-        of_kernel(run, report);
-    else
-        of_layers(run, report, (ckn_spectrum_kind)choice);
+        return of_gram(run);
+    return choice == KERNEL ? of_kernel(run) : of_layers(run, (ckn_spectrum_kind)choice);
 }
 
 static void run_spectrum(cli *run)
 {
-    cli_run_cases(run, fill);
+    cli_run_cases(run, ask_spectrum);
 }
 
 const cli_command cli_spectrum = {

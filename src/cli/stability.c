@@ -42,7 +42,7 @@ static void read_invariance(cli *run, ckn_stability_case *c)
         c->against = c->tau;
 }
 
-static void fill(cli *run, ckn_report *report)
+static const ckn_result *ask_stability(cli *run)
 {
     cli_required(run, OPT_LAYER);
     ckn_stability_case c = {.signal = read_signal(run),
@@ -50,12 +50,13 @@ static void fill(cli *run, ckn_report *report)
     c.arch = cli_arch(run, c.signal.rows);
     c.tau = ckn_formula_on_grid(run->ctx, cli_required(run, OPT_TAU), c.signal.rows, 1);
     read_invariance(run, &c);
-    ckn_report_stability(report, c);
+    return ckn_result_of_stability(run->ctx, c.arch, c.signal, c.tau, c.sampling, c.against,
+                                   c.invariance);
 }
 
 static void run_stability(cli *run)
 {
-    cli_run_cases(run, fill);
+    cli_run_cases(run, ask_stability);
 }
 
 const cli_command cli_stability = {

@@ -1,8 +1,6 @@
 #include "cli/cli.h"
 
-#include "report/steps.h"
-
-static void run_steps(cli *run)
+static const ckn_result *ask_steps(cli *run)
 {
     const int n = cli_length(run);
     const char *formula = cli_has(run, OPT_SIGNAL) ? run->values[OPT_SIGNAL] : CKN_DEFAULT_SIGNAL;
@@ -10,10 +8,13 @@ static void run_steps(cli *run)
         ckn_fail(run->ctx, CKN_ERR_INPUT,
                  "steps follows one layer; give one --layer, or use cknlab operator Psi for more");
 
-    const ckn_layer layer = ckn_arch_layer(cli_arch(run, n), 0);
-    ckn_report report = cli_report_new(run);
-    ckn_report_steps(&report, layer, ckn_formula_on_grid(run->ctx, formula, n, 1));
-    cli_give_report(run, &report);
+    const ckn_arch *arch = cli_arch(run, n);
+    return ckn_result_of_steps(run->ctx, arch, ckn_formula_on_grid(run->ctx, formula, n, 1));
+}
+
+static void run_steps(cli *run)
+{
+    cli_run_cases(run, ask_steps);
 }
 
 const cli_command cli_steps = {

@@ -1,7 +1,7 @@
 /* --sweep: the same command for several values of one or two things. */
 #include "cli/cli.h"
 
-#include "base/steps.h"
+#include "base/overall_progress.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ typedef struct {
     const char *name;
     int count;
     const char **texts;
-    ckn_value *values;
+    const ckn_value *values;
 } sweep;
 
 static bool read_range(ckn_ctx *ctx, const char *text, sweep *s)
@@ -54,26 +54,11 @@ static bool read_list(ckn_ctx *ctx, const char *text, sweep *s)
     return sound;
 }
 
-/* The values are numbers only if all are. */
-static void find_values(sweep *s)
-{
-    bool numbers = true;
-    for (int i = 0; i < s->count; i++) {
-        s->values[i] = ckn_real(0, SHOWN_DIGITS);
-        numbers &= ckn_parse_real(s->texts[i], &s->values[i].number);
-    }
-    for (int i = 0; !numbers && i < s->count; i++) {
-        s->values[i] = ckn_word(s->texts[i]);
-        s->values[i].number = i;
-    }
-}
-
 static sweep parse_sweep(ckn_ctx *ctx, const char *text)
 {
     const int size = (int)strcspn(text, "=");
     sweep s = {.name = ckn_format(ctx, "%.*s", size, text),
-               .texts = CKN_NEW(ctx, const char *, MOST_CASES),
-               .values = CKN_NEW(ctx, ckn_value, MOST_CASES)};
+               .texts = CKN_NEW(ctx, const char *, MOST_CASES)};
     if (!ckn_ok(ctx))
         return (sweep){.name = ""};
 
@@ -85,7 +70,7 @@ static sweep parse_sweep(ckn_ctx *ctx, const char *text)
                  text, MOST_CASES);
         return (sweep){.name = ""};
     }
-    find_values(&s);
+    s.values = ckn_comparison_labels(ctx, (ckn_words){s.count, s.texts}, SHOWN_DIGITS);
     return s;
 }
 
@@ -169,19 +154,17 @@ static void check_case(const cli *run, const sweep *sweeps, int index)
     ckn_scope_end(run->ctx, scope);
 }
 
-static void run_case(const cli *run, const sweep *sweeps, int index,
-                     void (*fill)(cli *, ckn_report *), ckn_comparison *comparison)
+static void run_case(const cli *run, const sweep *sweeps, int index, cli_question *question,
+                     ckn_comparison *comparison)
 {
     ckn_ctx *ctx = run->ctx;
     const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_value values[CKN_MAX_VARIED];
     cli step = case_at(run, sweeps, index, values);
 
-    ckn_report report = cli_report_new(&step);
-    if (ckn_ok(ctx))
-        fill(&step, &report);
-    ckn_json_sign(ctx, report.json, step.arch);
-    ckn_comparison_add(comparison, values, &report);
+    const ckn_result *result = cli_ask(&step, question);
+    if (result)
+        ckn_comparison_add(comparison, values, &result->report);
     ckn_scope_end(ctx, scope);
 }
 
@@ -204,7 +187,7 @@ static void print_lines(cli *run, const ckn_comparison *comparison, int *printed
 }
 
 /* Rows wait a moment for each other, which gives a quick sweep even columns. */
-static void run_all(cli *run, const sweep *sweeps, int cases, void (*fill)(cli *, ckn_report *),
+static void run_all(cli *run, const sweep *sweeps, int cases, cli_question *question,
                     ckn_comparison *comparison)
 {
     const double longest_wait = 0.5;
@@ -216,7 +199,7 @@ static void run_all(cli *run, const sweep *sweeps, int cases, void (*fill)(cli *
     ckn_steps_begin(run->ctx, &steps, "sweep", cases);
     for (int index = 0; index < cases && ckn_ok(run->ctx); index++) {
         ckn_steps_next(&steps, 1);
-        run_case(run, sweeps, index, fill, comparison);
+        run_case(run, sweeps, index, question, comparison);
         if (as_text && index + 1 < cases && cli_now() > last_print + longest_wait) {
             print_lines(run, comparison, &printed, false);
             cli_flush_output(run);
@@ -229,7 +212,7 @@ static void run_all(cli *run, const sweep *sweeps, int cases, void (*fill)(cli *
         print_lines(run, comparison, &printed, true);
 }
 
-static void compare_cases(cli *run, void (*fill)(cli *, ckn_report *))
+static void compare_cases(cli *run, cli_question *question)
 {
     ckn_ctx *ctx = run->ctx;
     sweep sweeps[CKN_MAX_VARIED];
@@ -248,7 +231,7 @@ static void compare_cases(cli *run, void (*fill)(cli *, ckn_report *))
         check_case(run, sweeps, index);
 
     ckn_comparison comparison = ckn_comparison_new(ctx, run->sweep_count, names);
-    run_all(run, sweeps, cases, fill, &comparison);
+    run_all(run, sweeps, cases, question, &comparison);
     if (!ckn_ok(ctx))
         return;
 
@@ -263,15 +246,10 @@ static void compare_cases(cli *run, void (*fill)(cli *, ckn_report *))
         run->array = ckn_array_of(ckn_table_matrix(ctx, comparison.saved));
 }
 
-void cli_run_cases(cli *run, void (*fill)(cli *step, ckn_report *report))
+void cli_run_cases(cli *run, cli_question *question)
 {
-    if (run->sweep_count > 0) {
-        compare_cases(run, fill);
-        return;
-    }
-
-    ckn_report report = cli_report_new(run);
-    if (ckn_ok(run->ctx))
-        fill(run, &report);
-    cli_give_report(run, &report);
+    if (run->sweep_count > 0)
+        compare_cases(run, question);
+    else
+        cli_give_result(run, cli_ask(run, question));
 }

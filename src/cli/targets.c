@@ -106,10 +106,10 @@ void cli_check_inputs(cli *run)
     static const cli_option inputs[] = {OPT_WEIGHTS_FILE, OPT_DECOMPOSITION, OPT_FUNCTION_FILE,
                                         OPT_APPLY,        OPT_DATA,          OPT_TEST};
     for (int i = 0; i < run->argument_count; i++)
-        cli_will_read(run, run->arguments[i]);
+        cli_will_read(run, cli_path(run, run->arguments[i]));
     for (int i = 0; i < CKN_LENGTH(inputs); i++)
         if (cli_has(run, inputs[i]))
-            cli_will_read(run, run->values[inputs[i]]);
+            cli_will_read(run, cli_path(run, run->values[inputs[i]]));
 }
 
 /* The outputs that may have any name. Arrays and pictures must have their format's ending. */

@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include "base/steps.h"
-
 #include <limits.h>
 
 static const ckn_claim *chosen(cli *run, int index)
@@ -27,32 +25,7 @@ static void list(cli *run)
     cli_say(run, "%s", ckn_table_text(run->ctx, table));
 }
 
-/* Each claim is printed as soon as it is checked. */
-static void check(cli *run, ckn_verify_options options)
-{
-    ckn_verification checks = {.options = options, .explained = run->argument_count > 0};
-    ckn_report report = cli_report_new(run);
-    int count = 0;
-    while (chosen(run, count))
-        count++;
-
-    ckn_steps steps;
-    ckn_steps_begin(run->ctx, &steps, "verify", count);
-    for (int i = 0; i < count && ckn_ok(run->ctx); i++) {
-        ckn_steps_next(&steps, 1);
-        ckn_report_claim(&report, &checks, chosen(run, i));
-        cli_say(run, "%s", ckn_text_bytes(&report.text).data);
-        report.text = ckn_text_new(run->ctx);
-    }
-    ckn_steps_end(&steps);
-
-    ckn_report_verdicts(&report, &checks,
-                        checks.explained ? "" : " cknlab verify ID explains a claim.");
-    cli_give_report(run, &report);
-    run->exit = checks.counts[CKN_VERDICT_FAILED] ? EXIT_CLAIM_FAILED : EXIT_ANSWER;
-}
-
-static void run_verify(cli *run)
+static ckn_verify_options read_options(cli *run)
 {
     ckn_ctx *ctx = run->ctx;
     ckn_verify_options options = {.seed = cli_seed(run),
@@ -61,6 +34,7 @@ static void run_verify(cli *run)
         cli_required(run, OPT_LAYER);
         options.arch = cli_arch(run, cli_length(run));
     }
+
     for (int i = 0; i < run->argument_count && ckn_ok(ctx); i++)
         if (!chosen(run, i)) {
             ckn_ctx_clear(ctx);
@@ -68,10 +42,25 @@ static void run_verify(cli *run)
                      "there is no claim '%.60s'; cknlab verify --list names them",
                      run->arguments[i]);
         }
-    if (cli_has(run, OPT_LIST))
+    return options;
+}
+
+static const ckn_result *ask_claims(cli *run)
+{
+    return ckn_result_of_claims(run->ctx, run->argument_count, run->arguments, read_options(run));
+}
+
+static void run_verify(cli *run)
+{
+    if (cli_has(run, OPT_LIST)) {
+        read_options(run);
         list(run);
-    else
-        check(run, options);
+        return;
+    }
+
+    cli_run_cases(run, ask_claims);
+    if (json_is_false(json_object_get(run->json, "ok")))
+        run->exit = EXIT_CLAIM_FAILED;
 }
 
 const cli_command cli_verify = {

@@ -1,11 +1,11 @@
-#include "base/steps.h"
+#include "base/overall_progress.h"
 #include "kernel/cancellation.h"
 #include "learn/model.h"
 #include "warp/warping.h"
 
 #include <math.h>
 
-const ckn_arch *ckn_arch_default(ckn_ctx *ctx, int length)
+const ckn_arch *ckn_arch_default_for(ckn_ctx *ctx, int length, ckn_gram_kind kind)
 {
     /* About four positions are left at the top. The cap keeps the cost linear in the length. */
     enum { WIDEST = 16 };
@@ -14,11 +14,18 @@ const ckn_arch *ckn_arch_default(ckn_ctx *ctx, int length)
     int second = radius;
     while (length / first % second != 0)
         second--;
+
+    const char *kernel = kind == CKN_GRAM_TANGENT ? "relu" : "exp:0.6";
     return ckn_arch_from_line(ctx, length,
                               ckn_format(ctx,
-                                         "patch=3,kernel=exp:0.6,pool=ckn:2,stride=%d "
-                                         "patch=3,kernel=exp:0.6,pool=ckn:%d,stride=%d",
-                                         first, radius, second));
+                                         "patch=3,kernel=%s,pool=ckn:2,stride=%d "
+                                         "patch=3,kernel=%s,pool=ckn:%d,stride=%d",
+                                         kernel, first, kernel, radius, second));
+}
+
+const ckn_arch *ckn_arch_default(ckn_ctx *ctx, int length)
+{
+    return ckn_arch_default_for(ctx, length, CKN_GRAM_KERNEL);
 }
 
 static void check_options(ckn_ctx *ctx, const ckn_arch *arch, ckn_fit_options options)

@@ -1,7 +1,7 @@
 /* Learning curves: predicted from the spectrum, and measured on real fits. */
 #include "base/linalg.h"
+#include "base/overall_progress.h"
 #include "base/random.h"
-#include "base/steps.h"
 #include "kernel/arch.h"
 #include "norm/function.h"
 #include "norm/spectrum.h"

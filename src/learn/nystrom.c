@@ -1,6 +1,6 @@
 /* Mairal's Nystrom approximation, with anchors from spherical k-means, layer by layer. */
+#include "base/overall_progress.h"
 #include "base/random.h"
-#include "base/steps.h"
 #include "learn/model.h"
 
 #include <math.h>

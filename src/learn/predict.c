@@ -1,4 +1,4 @@
-#include "base/steps.h"
+#include "base/overall_progress.h"
 #include "learn/model.h"
 
 #include <math.h>

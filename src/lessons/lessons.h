@@ -15,6 +15,7 @@ typedef struct {
     const char *text, *notes;
     const ckn_figure *figure;
     ckn_report report;    /* all zeros without one */
+    const json_t *json;   /* what the command prints as JSON */
     const json_t *claims; /* a list of checked claims, or NULL */
 } ckn_outcome;
 

@@ -157,3 +157,22 @@ void ckn_figure_save(ckn_ctx *ctx, const ckn_figure *figure, const char *path)
         ckn_file_write(ctx, path, ckn_figure_render(ctx, figure, picture));
     ckn_scope_end(ctx, scope);
 }
+
+ckn_bytes ckn_figure_draw(ckn_ctx *ctx, const ckn_figure *figure, const char *format)
+{
+    if (!ckn_given(ctx, format, "format"))
+        return (ckn_bytes){"", 0};
+
+    ckn_picture picture = CKN_PNG;
+    while (picture < CKN_TEX && strcmp(format, ENDINGS[picture] + 1) != 0)
+        picture++;
+    if (picture == CKN_TEX)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "a picture in memory cannot have the format '%.20s'; use png, svg, pdf or eps",
+                 format);
+
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_bytes drawn = ckn_figure_render(ctx, figure, picture);
+    ckn_scope_keep_block(ctx, scope, drawn.data);
+    return ckn_ok(ctx) ? drawn : (ckn_bytes){"", 0};
+}

@@ -3,6 +3,21 @@
 #include <float.h>
 #include <string.h>
 
+const ckn_value *ckn_comparison_labels(ckn_ctx *ctx, ckn_words labels, int digits)
+{
+    ckn_value *values = CKN_NEW(ctx, ckn_value, labels.count);
+    bool numbers = true;
+    for (int i = 0; values && i < labels.count; i++) {
+        values[i] = ckn_real(0, digits);
+        numbers &= ckn_parse_real(labels.items[i], &values[i].number);
+    }
+    for (int i = 0; !numbers && i < labels.count; i++) {
+        values[i] = ckn_word(labels.items[i]);
+        values[i].number = i;
+    }
+    return values;
+}
+
 ckn_comparison ckn_comparison_new(ckn_ctx *ctx, int varied, const char *const *names)
 {
     ckn_comparison comparison = {.ctx = ctx,

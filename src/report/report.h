@@ -74,6 +74,8 @@ typedef struct {
     ckn_chart charts[CKN_MAX_CHARTS];
 } ckn_comparison;
 
+/* The cases' labels as values: numbers if all are numbers, and otherwise words. NULL on failure. */
+const ckn_value *ckn_comparison_labels(ckn_ctx *ctx, ckn_words labels, int digits);
 ckn_comparison ckn_comparison_new(ckn_ctx *ctx, int varied, const char *const *names);
 /* The report may then be freed, but for its charts' labels, which must last. */
 void ckn_comparison_add(ckn_comparison *comparison, const ckn_value *values,

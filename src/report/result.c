@@ -20,7 +20,9 @@ static const char *json_text(ckn_ctx *ctx, const json_t *json)
 const ckn_result *ckn_result_new(ckn_ctx *ctx, const ckn_arch *arch, ckn_view *view,
                                  const void *subject, size_t size)
 {
-    ckn_report report = ckn_report_new(ctx, (ckn_forms){.text = true, .json = true});
+    const ckn_presentation *presentation = ckn_ctx_presentation(ctx);
+    ckn_report report = ckn_report_new(ctx, presentation ? presentation->forms
+                                                         : (ckn_forms){.text = true, .json = true});
     ckn_result *result = CKN_NEW(ctx, ckn_result, 1);
     void *kept = size > 0 ? ckn_alloc(ctx, 1, size) : NULL;
     if (!ckn_ok(ctx))
@@ -28,10 +30,32 @@ const ckn_result *ckn_result_new(ckn_ctx *ctx, const ckn_arch *arch, ckn_view *v
 
     view(&report, subject);
     ckn_json_sign(ctx, report.json, arch);
-    *result = (ckn_result){view, kept ? memcpy(kept, subject, size) : NULL, report,
-                           json_text(ctx, report.json)};
-    json_object_clear(report.json);
+    *result = (ckn_result){view, kept ? memcpy(kept, subject, size) : NULL, report, ""};
+    if (!presentation) {
+        result->json = json_text(ctx, report.json);
+        json_object_clear(report.json);
+    }
     return ckn_ok(ctx) ? result : NULL;
+}
+
+const char *ckn_remedy_words(ckn_ctx *ctx, ckn_setting setting)
+{
+    const ckn_presentation *presentation = ckn_ctx_presentation(ctx);
+    if (presentation)
+        return presentation->remedy(ctx, setting);
+    if (setting == CKN_SETTING_DIGITS)
+        return "ask for 6 digits";
+    return setting == CKN_SETTING_FUNCTION ? "give it as a function" : NULL;
+}
+
+void ckn_report_flush(ckn_report *report)
+{
+    const ckn_presentation *presentation = ckn_ctx_presentation(report->ctx);
+    if (!presentation)
+        return;
+
+    presentation->print(presentation, ckn_text_bytes(&report->text).data);
+    report->text = ckn_text_new(report->ctx);
 }
 
 const char *ckn_result_text(const ckn_result *result)

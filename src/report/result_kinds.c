@@ -1,16 +1,9 @@
 /* Each kind of public result: its computation, and the view that shows it. */
+#include "base/overall_progress.h"
 #include "report/result.h"
 #include "report/views.h"
 
 #include <string.h>
-
-/* A setting in words that suit any front end; NULL for none. */
-static const char *remedy_words(ckn_setting setting)
-{
-    if (setting == CKN_SETTING_DIGITS)
-        return "ask for 6 digits";
-    return setting == CKN_SETTING_FUNCTION ? "give it as a function" : NULL;
-}
 
 static void view_norm(ckn_report *report, const void *subject)
 {
@@ -20,6 +13,7 @@ static void view_norm(ckn_report *report, const void *subject)
 const ckn_result *ckn_result_of_norm(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
                                      ckn_mat decomposition, const ckn_norm_options *options)
 {
+    const ckn_presentation *presentation = ckn_ctx_presentation(ctx);
     ckn_norm_options asked = {0};
     ckn_read_sized(ctx, &asked, sizeof asked, options ? &options->size : NULL);
     ckn_norm_case c = {.arch = arch,
@@ -28,7 +22,8 @@ const ckn_result *ckn_result_of_norm(ckn_ctx *ctx, const ckn_arch *arch, const c
                        .curve = asked.curve,
                        .given = decomposition,
                        .has_weights = f != NULL,
-                       .names_rows = decomposition.data != NULL};
+                       .names_rows =
+                           decomposition.data || (presentation && presentation->names_rows)};
     if (decomposition.data)
         c.penalty = ckn_price_of(ctx, arch, decomposition, NULL, NULL); /* checks its shape early */
     if (decomposition.data && !f)
@@ -38,7 +33,7 @@ const ckn_result *ckn_result_of_norm(ckn_ctx *ctx, const ckn_arch *arch, const c
     if (!c.answer)
         return NULL;
 
-    c.remedy = remedy_words(c.answer->remedy);
+    c.remedy = ckn_remedy_words(ctx, c.answer->remedy);
     if (decomposition.data && f)
         c.penalty = ckn_price_of(ctx, arch, decomposition, f, c.answer);
     return ckn_result_new(ctx, arch, view_norm, &c, sizeof c);
@@ -53,7 +48,7 @@ static void view_spectrum(ckn_report *report, const void *subject)
 {
     const spectrum_case *c = subject;
     ckn_report_kernel_spectrum(report, c->spectrum, c->has_function,
-                               remedy_words(CKN_SETTING_DIGITS));
+                               ckn_remedy_words(report->ctx, CKN_SETTING_DIGITS));
 }
 
 const ckn_result *ckn_result_of_spectrum(ckn_ctx *ctx, const ckn_arch *arch,
@@ -65,17 +60,15 @@ const ckn_result *ckn_result_of_spectrum(ckn_ctx *ctx, const ckn_arch *arch,
 }
 
 typedef struct {
-    const ckn_arch *arch;
+    int count;
+    ckn_layer layers[CKN_MAX_LAYERS];
     ckn_spectrum_request request;
 } layers_case;
 
 static void view_layer_spectra(ckn_report *report, const void *subject)
 {
     const layers_case *c = subject;
-    ckn_layer layers[CKN_MAX_LAYERS];
-    for (int l = 0; l < ckn_arch_depth(c->arch); l++)
-        layers[l] = ckn_arch_layer(c->arch, l);
-    ckn_report_layer_spectra(report, ckn_arch_depth(c->arch), layers, c->request);
+    ckn_report_layer_spectra(report, c->count, c->layers, c->request);
 }
 
 const ckn_result *ckn_result_of_layer_spectra(ckn_ctx *ctx, const ckn_arch *arch,
@@ -85,8 +78,19 @@ const ckn_result *ckn_result_of_layer_spectra(ckn_ctx *ctx, const ckn_arch *arch
         ckn_fail(ctx, CKN_ERR_INPUT, "there is no spectrum of kind %d; use a ckn_spectrum_kind",
                  (int)kind);
 
-    const layers_case c = {arch, {kind, dimension, degrees}};
+    layers_case c = {.count = ckn_arch_depth(arch), .request = {kind, dimension, degrees}};
+    for (int l = 0; l < c.count; l++)
+        c.layers[l] = ckn_arch_layer(arch, l);
     return ckn_result_new(ctx, arch, view_layer_spectra, &c, sizeof c);
+}
+
+const ckn_result *ckn_result_of_patch_spectra(ckn_ctx *ctx, int count, const ckn_layer *layers,
+                                              int dimension, int degrees)
+{
+    layers_case c = {.count = count, .request = {CKN_SPECTRUM_PATCH, dimension, degrees}};
+    for (int l = 0; l < count; l++)
+        c.layers[l] = layers[l];
+    return ckn_result_new(ctx, NULL, view_layer_spectra, &c, sizeof c);
 }
 
 static void view_gram_spectrum(ckn_report *report, const void *subject)
@@ -177,12 +181,25 @@ typedef struct {
 static void view_claims(ckn_report *report, const void *subject)
 {
     const claims_case *c = subject;
+    ckn_ctx *ctx = report->ctx;
     ckn_verification run = {.options = c->options, .explained = c->count > 0};
-    for (int i = 0; i < c->count; i++)
-        ckn_report_claim(report, &run, ckn_claim_find(report->ctx, c->ids[i]));
-    for (int i = 0; c->count == 0 && ckn_claim_at(i); i++)
-        ckn_report_claim(report, &run, ckn_claim_at(i));
-    ckn_report_verdicts(report, &run, "");
+    int count = c->count;
+    while (!run.explained && ckn_claim_at(count))
+        count++;
+
+    ckn_steps steps;
+    ckn_steps_begin(ctx, &steps, "verify", count);
+    for (int i = 0; i < count && ckn_ok(ctx); i++) {
+        ckn_steps_next(&steps, 1);
+        ckn_report_claim(report, &run,
+                         run.explained ? ckn_claim_find(ctx, c->ids[i]) : ckn_claim_at(i));
+        ckn_report_flush(report);
+    }
+    ckn_steps_end(&steps);
+
+    const ckn_presentation *presentation = ckn_ctx_presentation(ctx);
+    ckn_report_verdicts(report, &run,
+                        presentation && !run.explained ? presentation->claims_hint : "");
 }
 
 const ckn_result *ckn_result_of_claims(ckn_ctx *ctx, int count, const char *const *ids,
@@ -206,28 +223,20 @@ typedef struct {
     const ckn_result *const *results;
 } comparison_case;
 
-/* Labels make a numeric axis only when all of them are numbers. */
 static void view_comparison(ckn_report *report, const void *subject)
 {
     enum { LABEL_DIGITS = 10 };
     const comparison_case *c = subject;
     ckn_ctx *ctx = report->ctx;
-    double number = 0;
-    bool numeric = true;
-    for (int i = 0; i < c->count; i++)
-        numeric &= ckn_parse_real(c->labels[i], &number);
+    const ckn_value *labels =
+        ckn_comparison_labels(ctx, (ckn_words){c->count, c->labels}, LABEL_DIGITS);
 
     ckn_comparison comparison = ckn_comparison_new(ctx, 1, &c->name);
-    for (int i = 0; i < c->count; i++) {
-        ckn_value label = ckn_word(c->labels[i]);
-        label.number = i;
-        if (numeric && ckn_parse_real(c->labels[i], &number))
-            label = ckn_real(number, LABEL_DIGITS);
-
+    for (int i = 0; labels && i < c->count; i++) {
         ckn_report part = c->results[i]->report;
         part.json = ckn_json_adopt(ctx, json_object()); /* the comparison writes to it */
         part.saved = (ckn_mat){0};
-        ckn_comparison_add(&comparison, &label, &part);
+        ckn_comparison_add(&comparison, &labels[i], &part);
     }
     if (!ckn_ok(ctx))
         return;

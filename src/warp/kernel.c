@@ -1,5 +1,5 @@
 /* Warping from Gram matrices alone, and the representers that it takes. */
-#include "base/steps.h"
+#include "base/overall_progress.h"
 #include "kernel/cancellation.h"
 #include "kernel/plain.h"
 #include "warp/warping.h"

@@ -1,7 +1,7 @@
 /* Limits, forks and overall progress. */
 #include "support.h"
 
-#include "base/steps.h"
+#include "base/overall_progress.h"
 #include "base/system.h"
 #include "io/file.h"
 

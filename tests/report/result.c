@@ -72,6 +72,47 @@ TEST(result, refuses_what_is_missing_or_does_not_fit)
     cr_assert_str_eq(ckn_result_text(NULL), "");
 }
 
+static ckn_dataset four_signals(void)
+{
+    static double samples[] = {1, 0, 0, 1, 2, 0, 0, 2};
+    static const char *const labels[] = {"a", "b", "a", "b"};
+    return (ckn_dataset){{4, 2, 1, samples}, labels, CKN_CLASSIFICATION};
+}
+
+TEST(result, describes_a_model_and_its_predictions)
+{
+    const ckn_dataset data = four_signals();
+    const ckn_model *model = ckn_fit(ctx, arch_of(2, "pool=dirac"), data, (ckn_fit_options){0});
+    const double norm = ckn_model_describe(model).norm_squared;
+
+    const json_t *fit = parsed(ckn_result_of_fit(ctx, model, &data));
+    cr_assert(json_number_value(json_object_get(fit, "test_accuracy")) == 1);
+    cr_assert(json_number_value(json_object_get(fit, "norm_squared")) == norm);
+    cr_assert(!json_object_get(parsed(ckn_result_of_fit(ctx, model, NULL)), "test_accuracy"));
+
+    const ckn_result *prediction = ckn_result_of_prediction(ctx, model, data);
+    cr_assert_str_eq(ckn_result_text(prediction), "a\nb\na\nb\n");
+    cr_assert(!ckn_result_array(prediction).data && !ckn_result_has_figure(prediction));
+
+    const ckn_array parts = ckn_result_array(ckn_result_of_explanation(ctx, model));
+    NEAR(parts.data[2] + parts.data[5], norm, 1e-12);
+
+    REFUSED(ckn_result_of_fit(ctx, NULL, NULL), "missing");
+    REFUSED(ckn_result_of_fit(ctx, model, &(ckn_dataset){.signals = data.signals}), "no labels");
+    REFUSED(ckn_result_of_prediction(ctx, NULL, data), "missing");
+    REFUSED(ckn_result_of_explanation(ctx, NULL), "missing");
+    REFUSED(ckn_result_of_features(ctx, NULL, data.signals), "missing");
+}
+
+TEST(result, is_drawn_to_bytes)
+{
+    const ckn_figure *figure = ckn_result_figure(ctx, norm_of_neighbours(ctx, "u==v"));
+    cr_assert(memcmp(ckn_figure_draw(ctx, figure, "png").data, "\x89PNG", 4) == 0);
+    cr_assert(strstr(ckn_figure_draw(ctx, figure, "svg").data, "</svg>"));
+    REFUSED(ckn_figure_draw(ctx, figure, "tex"), "use png");
+    REFUSED(ckn_figure_draw(ctx, NULL, "svg"), "empty");
+}
+
 static void use_results(ckn_ctx *c)
 {
     static const int places[] = {1, 2};
@@ -97,7 +138,19 @@ static void use_results(ckn_ctx *c)
     ckn_result_of_stability(c, arch, none, tau, CKN_INTERPOLATED, none, 1);
 }
 
+static void use_model_results(ckn_ctx *c)
+{
+    const ckn_dataset data = four_signals();
+    const ckn_arch *arch = ckn_arch_parse(c, 2, 1, (const char *const[]){"kernel=power:2"});
+    const ckn_model *model = ckn_fit(c, arch, data, (ckn_fit_options){0});
+    ckn_result_of_fit(c, model, &data);
+    ckn_result_of_prediction(c, model, data);
+    ckn_result_figure(c, ckn_result_of_explanation(c, model));
+    ckn_result_figure(c, ckn_result_of_features(c, arch, data.signals));
+}
+
 TEST(result, survives_the_failure_of_any_allocation)
 {
     cr_assert(starve(use_results, 1) > 100);
+    cr_assert(starve(use_model_results, 1) > 20);
 }

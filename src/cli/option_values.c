@@ -93,6 +93,12 @@ double cli_invariance(cli *run, double fallback)
     return weight;
 }
 
+const char *cli_path(const cli *run, const char *name)
+{
+    const bool relative = run->folder && *name != '/' && strcmp(name, "-") != 0;
+    return relative ? ckn_format(run->ctx, "%s%s", run->folder, name) : name;
+}
+
 double cli_amount(cli *run, cli_option option, double fallback)
 {
     double value = fallback;

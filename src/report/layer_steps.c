@@ -1,5 +1,5 @@
 /* A signal on its way through one layer. */
-#include "report/steps.h"
+#include "report/result.h"
 
 #include <math.h>
 
@@ -62,16 +62,22 @@ static void share_colours(ckn_panel panels[STEPS])
     ckn_panel_share_colours(&panels[POOLED], &panels[FEATURES]);
 }
 
-void ckn_report_steps(ckn_report *report, ckn_layer layer, ckn_mat signal)
+typedef struct {
+    ckn_layer layer;
+    ckn_mat signal;
+} steps_case;
+
+static void view_steps(ckn_report *report, const void *subject)
 {
     static const char *const names[STEPS] = {"x", "P x", "M P x", "A M P x"};
     ckn_ctx *ctx = report->ctx;
-    const ckn_signals x = with_its_shift(ctx, signal);
+    const steps_case *c = subject;
+    const ckn_signals x = with_its_shift(ctx, c->signal);
     report->table =
         CKN_TABLE(ctx, "step", "positions", "channels", "squared size", "change under a shift");
 
     for (int step = SIGNAL; step < STEPS && ckn_ok(ctx); step++) {
-        const ckn_signals y = after_step(ctx, layer, step, x);
+        const ckn_signals y = after_step(ctx, c->layer, step, x);
         const ckn_mat channels = ckn_mat_transpose(ctx, ckn_signal(y, 0));
         const ckn_value change = relative_change(ctx, y);
         CKN_PUT(report->table, ckn_word(names[step]), ckn_whole(y.length), ckn_whole(y.channels),
@@ -90,4 +96,10 @@ void ckn_report_steps(ckn_report *report, ckn_layer layer, ckn_mat signal)
         share_colours(report->figure->panels);
     ckn_json_set(report->json, "steps", ckn_table_json(ctx, report->table));
     ckn_report_say_table(report);
+}
+
+const ckn_result *ckn_result_of_steps(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat signal)
+{
+    const steps_case c = {ckn_arch_layer(arch, 0), signal};
+    return ckn_result_new(ctx, arch, view_steps, &c, sizeof c);
 }

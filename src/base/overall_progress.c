@@ -1,4 +1,4 @@
-#include "base/steps.h"
+#include "base/overall_progress.h"
 
 #include <math.h>
 

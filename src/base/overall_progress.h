@@ -1,6 +1,6 @@
 /* One overall progress for work in several steps. */
-#ifndef CKN_BASE_STEPS_H
-#define CKN_BASE_STEPS_H
+#ifndef CKN_BASE_OVERALL_PROGRESS_H
+#define CKN_BASE_OVERALL_PROGRESS_H
 
 #include "base/context.h"
 

@@ -46,13 +46,12 @@ static cli_option option_for(ckn_setting setting)
     return OPTIONS;
 }
 
-const char *cli_remedy(const cli *run, ckn_setting setting)
+const char *cli_remedy(ckn_ctx *ctx, ckn_setting setting)
 {
     const cli_option option = option_for(setting);
     if (option == OPTIONS)
         return NULL;
-    return ckn_format(run->ctx, "pass %s%s", CLI_OPTIONS[option].name,
-                      option == OPT_DIGITS ? " 6" : "");
+    return ckn_format(ctx, "pass %s%s", CLI_OPTIONS[option].name, option == OPT_DIGITS ? " 6" : "");
 }
 
 void cli_complain(const cli *run, const char *label, const char *message)
