@@ -109,6 +109,8 @@ typedef struct {
     double lambda;
     double energy, energy_outside; /* the mean square of f, and of its part outside the space */
     double log10_trace;
+    ckn_route route;
+    const char *domain; /* the signals that are drawn, such as "signals of −1 and 1" */
 } ckn_learning_curve;
 
 /* The error of ridge regression on f, from the kernel's exact spectrum, by the estimate of J. Simon

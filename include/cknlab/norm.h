@@ -53,6 +53,12 @@ CKN_API ckn_norm ckn_norm_of_function(ckn_ctx *ctx, const ckn_arch *arch, ckn_ma
  * Numbers are taken to carry the rounding of float64. */
 typedef struct ckn_function ckn_function;
 
+typedef enum {
+    CKN_FUNCTION_WEIGHTS,     /* also a decomposition */
+    CKN_FUNCTION_ON_ALPHABET, /* of samples from a finite alphabet */
+    CKN_FUNCTION_ON_REALS     /* of samples from the alphabet "real" */
+} ckn_function_kind;
+
 /* The weights of ckn_norm_of_weights. The matrix is not copied. */
 CKN_API const ckn_function *ckn_function_of_weights(ckn_ctx *ctx, ckn_mat weights);
 /* The same, as a formula of ckn_formula_on_grid. */
@@ -72,11 +78,15 @@ CKN_API void ckn_function_add(ckn_ctx *ctx, ckn_function *f, int count, const in
 CKN_API void ckn_function_add_sum(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
                                   ckn_mat table, ckn_mat weights);
 
+/* The list may grow. */
 typedef enum {
     CKN_ROUTE_ANY,
     CKN_ROUTE_WEIGHTS,
-    CKN_ROUTE_WINDOW,     /* the words of the last non-linear layer's window */
-    CKN_ROUTE_ENUMERATION /* all signals */
+    CKN_ROUTE_WINDOW,      /* the words of the last non-linear layer's window */
+    CKN_ROUTE_ENUMERATION, /* all signals */
+    CKN_ROUTE_PRODUCTS,    /* products of the first layer's terms, under linear and power:D */
+    CKN_ROUTE_HARMONICS,   /* spherical harmonics of one layer's patch, on real signals */
+    CKN_ROUTE_SAMPLING     /* random signals, which give bounds and estimates */
 } ckn_route;
 
 enum { CKN_MAX_DIGITS = 5000 };
@@ -85,7 +95,7 @@ enum { CKN_MAX_DIGITS = 5000 };
 typedef struct {
     size_t size;
     /* With 0, ball arithmetic takes over where float64 is in doubt, within a budget of a few
-     * seconds. Otherwise it runs until it has so many digits. */
+     * seconds. Otherwise it runs until this number of digits is proven. */
     int digits;
     ckn_gram_kind kind;
     ckn_route route;
@@ -119,10 +129,18 @@ typedef struct {
 
     /* These are only for a function on an alphabet. A term's share is its coefficient in f times
      * that in K^+ f, over the squared norm. The shares add up to 1, and some may be negative. */
-    double log10_complexity; /* of the squared norm times E K(x, x); NaN when that is not known */
+    double log10_complexity;    /* of the squared norm times E K(x, x); NaN unless f is inside */
     ckn_mat by_degree, by_span; /* rows: degree or span in samples, share of the norm */
-    ckn_mat term_shares;        /* a row for the dearest terms, with their translates */
+    ckn_mat term_shares;        /* a row for the costliest terms, with their translates */
     const char *const *term_names;
+    double log10_nearest_complexity; /* NaN when it is not known */
+
+    ckn_function_kind function_kind;
+    const char *domain; /* where the answer holds, such as "signals of −1 and 1" */
+    /* Why f, as a function of real signals, is proven outside the RKHS; "" where it is not. */
+    const char *real_reason;
+    /* f is outside, and its nearest member is 0 only in that it could not be told from 0. */
+    bool nearest_within_rounding;
 } ckn_answer;
 
 /* The norm of f, or of its nearest member. NULL on failure. */
@@ -184,11 +202,13 @@ typedef struct {
     double energy, energy_outside; /* the mean square of f, and of its part outside the space */
     int words, bits;
     bool certified; /* ball arithmetic has proven how many there are */
+    ckn_route route;
+    const char *domain; /* the signals that are drawn, such as "signals of −1 and 1" */
 } ckn_spectrum;
 
 /* The kernel's Mercer spectrum on signals whose samples are independent draws from the alphabet. f
- * may be NULL, or else is on that alphabet. Of the options, it reads the kind, and digits above 0
- * lift the budget. */
+ * may be NULL, or else is on that alphabet. Of the options, it reads the kind and the route, and
+ * digits above 0 lift the budget. */
 CKN_API const ckn_spectrum *ckn_spectrum_of(ckn_ctx *ctx, const ckn_arch *arch,
                                             const ckn_alphabet *alphabet, const ckn_function *f,
                                             const ckn_norm_options *options);

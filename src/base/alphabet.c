@@ -158,8 +158,11 @@ static const ckn_alphabet *uniform(ckn_ctx *ctx, ckn_mat letters, const fmpq *ex
 const ckn_alphabet *ckn_alphabet_parse(ckn_ctx *ctx, const char *text)
 {
     static const char prefix[] = "normal:";
+    static const ckn_alphabet reals = {.real = true};
     if (!ckn_given(ctx, text, "alphabet"))
         return NULL;
+    if (strcmp(text, "real") == 0)
+        return &reals;
     if (strncmp(text, prefix, strlen(prefix)) == 0)
         return normal(ctx, text + strlen(prefix));
 
@@ -171,7 +174,7 @@ const ckn_alphabet *ckn_alphabet_parse(ckn_ctx *ctx, const char *text)
             !ckn_decimal_value(exact + i, words.items[i], strlen(words.items[i])))
             ckn_fail(ctx, CKN_ERR_INPUT,
                      "the letter '%.40s' is not a number; write numbers with commas between them, "
-                     "or normal:Q",
+                     "normal:Q or real",
                      words.items[i]);
     return ckn_letters_check(ctx, letters) ? uniform(ctx, letters, exact) : NULL;
 }
@@ -190,6 +193,26 @@ const ckn_alphabet *ckn_alphabet_new(ckn_ctx *ctx, ckn_mat letters)
 ckn_mat ckn_alphabet_letters(const ckn_alphabet *alphabet)
 {
     return alphabet ? alphabet->letters : (ckn_mat){0};
+}
+
+const char *ckn_alphabet_domain(ckn_ctx *ctx, const ckn_alphabet *alphabet)
+{
+    enum { MOST_LISTED = 5 };
+    if (alphabet->real)
+        return CKN_REAL_SIGNALS;
+    if (!alphabet->exact)
+        return ckn_format(ctx, "signals of the %d Gauss–Hermite nodes", alphabet->count);
+    if (alphabet->count > MOST_LISTED)
+        return ckn_format(ctx, "signals of the %d given letters", alphabet->count);
+
+    ckn_text text = ckn_text_new(ctx);
+    for (int i = 0; i < alphabet->count; i++) {
+        const double letter = alphabet->letters.data[i];
+        const char *before = i + 1 == alphabet->count ? " and " : ", ";
+        ckn_text_add(&text, "%s%s", i == 0 ? "signals of " : before, letter < 0 ? "−" : "");
+        ckn_text_add_exact(&text, fabs(letter));
+    }
+    return ckn_text_bytes(&text).data;
 }
 
 /* Stieltjes's procedure: x p_(d-1), less its parts along the two polynomials before it. */

@@ -9,6 +9,7 @@
 enum { CKN_MAX_BASIS = 64 };
 
 struct ckn_alphabet {
+    bool real; /* all real numbers, and the standard normal; it then has no letters */
     int count;
     ckn_mat letters, probabilities;
     double *errors;    /* of the letters as doubles */
@@ -18,6 +19,10 @@ struct ckn_alphabet {
 
 /* True for two or more finite letters that all differ; fails otherwise. */
 bool ckn_letters_check(ckn_ctx *ctx, ckn_mat letters);
+
+/* The signals over it, such as "signals of −1 and 1". */
+const char *ckn_alphabet_domain(ckn_ctx *ctx, const ckn_alphabet *alphabet);
+#define CKN_REAL_SIGNALS "real signals"
 
 arb_srcptr ckn_letter_balls(ckn_ctx *ctx, const ckn_alphabet *alphabet, slong bits);
 /* [d * count + i] = probability_i p_d(letter_i), where p_d is the orthonormal polynomial of degree

@@ -31,6 +31,7 @@ struct ckn_ctx {
     char message[MESSAGE_SIZE];
     advice advice[MOST_ADVICE];
     int advised;
+    bool undecided;
     atomic_bool cancelled;
     const ckn_ctx *parent; /* of a worker, which stops with it */
     block *blocks;
@@ -111,6 +112,7 @@ void ckn_ctx_clear(ckn_ctx *ctx)
     ctx->status = CKN_OK;
     ctx->message[0] = '\0';
     ctx->advised = 0;
+    ctx->undecided = false;
     atomic_store(&ctx->cancelled, false);
 }
 
@@ -152,14 +154,31 @@ ckn_advice ckn_ctx_advice(const ckn_ctx *ctx, int index)
     return (ckn_advice){ctx->advice[index].setting, ctx->advice[index].value};
 }
 
-void ckn_take_error(ckn_ctx *ctx, char *message, size_t size)
+void ckn_mark_undecided(ckn_ctx *ctx)
 {
-    snprintf(message, size, "%s", ckn_ctx_message(ctx));
+    if (ckn_ok(ctx))
+        ctx->undecided = true;
+}
+
+bool ckn_is_undecided(const ckn_ctx *ctx)
+{
+    return ckn_ctx_status(ctx) == CKN_ERR_NUMERIC && ctx->undecided;
+}
+
+void ckn_forget_error(ckn_ctx *ctx)
+{
     if (ctx && ctx->status != CKN_ERR_CANCELLED) {
         ctx->status = CKN_OK;
         ctx->message[0] = '\0';
         ctx->advised = 0;
+        ctx->undecided = false;
     }
+}
+
+void ckn_take_error(ckn_ctx *ctx, char *message, size_t size)
+{
+    snprintf(message, size, "%s", ckn_ctx_message(ctx));
+    ckn_forget_error(ctx);
 }
 
 void ckn_fail(ckn_ctx *ctx, ckn_status status, const char *format, ...)
@@ -300,8 +319,10 @@ static void out_of_memory(ckn_ctx *ctx)
 
 static bool hold(ckn_ctx *ctx, block entry)
 {
-    if (!entry.object || (ctx->starve_after >= 0 && ctx->starve_after-- == 0))
+    if (!entry.object || ctx->starve_after == 0)
         out_of_memory(ctx);
+    if (ctx->starve_after > 0)
+        ctx->starve_after--;
     if (ckn_ok(ctx) && ctx->count == ctx->capacity) {
         const size_t capacity = 2 * ctx->capacity + 64;
         block *blocks = realloc(ctx->blocks, capacity * sizeof *blocks);

@@ -37,6 +37,12 @@ double ckn_bytes_left(const ckn_ctx *ctx);
 
 /* Adds an alternative to the error or note that comes next. */
 void ckn_advise(ckn_ctx *ctx, ckn_setting setting, const char *value);
+/* Marks the error that comes next as a question that could not be decided, which a caller may turn
+ * into the answer "undetermined". */
+void ckn_mark_undecided(ckn_ctx *ctx);
+bool ckn_is_undecided(const ckn_ctx *ctx);
+/* Forgets the error, unless it is a cancellation. */
+void ckn_forget_error(ckn_ctx *ctx);
 /* Copies the message and forgets the error. A cancellation stays. */
 void ckn_take_error(ckn_ctx *ctx, char *message, size_t size);
 
@@ -58,7 +64,7 @@ const struct ckn_presentation *ckn_ctx_presentation(const ckn_ctx *ctx);
 bool ckn_cancel_requested(const ckn_ctx *ctx);
 /* ckn_ok, after turning a request to cancel into the error. Every allocation does that too. */
 bool ckn_proceed(ckn_ctx *ctx);
-/* Makes the allocation fail that comes after so many more, to test the paths of failure. */
+/* Lets this number of allocations succeed and all later ones fail, to test the paths of failure. */
 void ckn_ctx_starve(ckn_ctx *ctx, long allocations);
 
 /* The representative of a position in 0 ... n - 1. */

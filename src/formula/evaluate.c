@@ -9,8 +9,6 @@
 
 /* Ten seconds or so of float64. Only a formula with a `for` can reach it. */
 static const double MOST_STEPS = 2e9;
-/* A value is redone when its error is above this share of the largest value. */
-static const double VAGUE = 1e-10;
 
 enum {
     EXACT_STEP = 16,  /* an exact step takes as long as so many in float64 */
@@ -28,6 +26,7 @@ typedef struct {
     double variables[CKN_SLOTS];
     double steps, span;
     const ckn_node *undecided; /* the innermost node that a ball left open */
+    bool edge_assumed;
 } machine;
 
 double ckn_point_count(const ckn_formula *formula, const ckn_points *points)
@@ -64,14 +63,14 @@ bool ckn_steps_check(ckn_ctx *ctx, double steps)
     return ckn_ok(ctx);
 }
 
-static double rough_value(const ckn_formula *formula, const ckn_node *node,
-                          const double variables[CKN_SLOTS])
+static double float64_value(const ckn_formula *formula, const ckn_node *node,
+                            const double variables[CKN_SLOTS])
 {
     enum { FEW_STEPS = 10000 };
     ckn_points point = {0};
     ckn_lanes lanes;
     memcpy(point.variables, variables, sizeof point.variables);
-    ckn_evaluate_roughly(NULL, formula, node, &point, 0, 1, FEW_STEPS, &lanes);
+    ckn_evaluate_lanes(NULL, formula, node, &point, 0, 1, FEW_STEPS, &lanes);
     return lanes.values[0];
 }
 
@@ -90,7 +89,7 @@ double ckn_node_steps(const ckn_formula *formula, const ckn_node *node,
     double ends[2];
     memcpy(inner, variables, sizeof inner);
     for (int end = 0; end < 2; end++) {
-        inner[node->slot] = ends[end] = rough_value(formula, ckn_child(node, 1 + end), variables);
+        inner[node->slot] = ends[end] = float64_value(formula, ckn_child(node, 1 + end), variables);
         body += ckn_node_steps(formula, ckn_child(node, 0), inner) / 2;
     }
     return steps + fmax(0, ends[1] - ends[0] + 1) * body;
@@ -246,6 +245,7 @@ static void run(machine *m, const ckn_node *node, ckn_number *out)
         break;
     case CKN_NODE_CALL:
         run(m, ckn_child(node, 0), out);
+        m->edge_assumed |= ckn_number_is_at_edge(out, node->operation, &m->arithmetic);
         ckn_number_apply(out, node->operation, &m->arithmetic);
         break;
     case CKN_NODE_FOLD:
@@ -312,13 +312,15 @@ static const char *place_of(const machine *m)
 
 static void reject_value(const machine *m)
 {
-    if (m->undecided)
+    if (m->undecided) {
+        ckn_mark_undecided(m->ctx);
         ckn_formula_reject(
             m->ctx, m->formula->text, m->undecided->start, CKN_ERR_NUMERIC,
             ckn_format(m->ctx,
                        "this cannot be decided%s, because it lies on a step or a "
                        "pole to within %d bits; move the step, or compare whole numbers",
                        place_of(m), LAST_BITS));
+    }
     ckn_fail(m->ctx, CKN_ERR_INPUT,
              "the formula is not finite%s; avoid dividing by 0, overflow, and roots or logarithms "
              "out of range",
@@ -335,9 +337,10 @@ static double refine(machine *m, const ckn_node *node, int point, double scale, 
     ckn_number_init(&number);
     for (m->arithmetic.bits = FIRST_BITS; m->arithmetic.bits <= LAST_BITS;
          m->arithmetic.bits *= 2) {
+        m->edge_assumed = false;
         run_point(m, node, point, &number);
         error = number.kind == CKN_NUMBER_BALL ? mag_get_d(arb_radref(number.ball)) : HUGE_VAL;
-        const bool open = number.kind == CKN_NUMBER_UNDECIDED ||
+        const bool open = number.kind == CKN_NUMBER_UNDECIDED || m->edge_assumed ||
                           (number.kind == CKN_NUMBER_BALL && !(error < negligible) &&
                            arb_rel_accuracy_bits(number.ball) < DBL_MANT_DIG);
         if (!open)
@@ -370,7 +373,7 @@ static double steps_at_ends(const ckn_formula *formula, const ckn_node *node,
 }
 
 /* Fills in the values and their errors. Returns a lower bound on the largest value. */
-static double evaluate_roughly(machine *m, const ckn_node *node, ckn_mat values, double *errors)
+static double evaluate_in_float64(machine *m, const ckn_node *node, ckn_mat values, double *errors)
 {
     enum { BATCHES_A_REPORT = 1024 };
     const double most = m->formula->loops ? MOST_STEPS : MOST_STEPS * MOST_STEPS;
@@ -379,8 +382,8 @@ static double evaluate_roughly(machine *m, const ckn_node *node, ckn_mat values,
         const int count = ckn_min(CKN_LANES, values.cols - first);
         const double width = ckn_max(count, FEWEST_LANES);
         ckn_lanes lanes;
-        m->steps += width * ckn_evaluate_roughly(m->ctx, m->formula, node, m->points, first, count,
-                                                 floor((most - m->steps) / width), &lanes);
+        m->steps += width * ckn_evaluate_lanes(m->ctx, m->formula, node, m->points, first, count,
+                                               floor((most - m->steps) / width), &lanes);
         if (m->formula->loops)
             ckn_steps_check(m->ctx, m->steps);
         if (first > 0 && (m->formula->loops || first / CKN_LANES % BATCHES_A_REPORT == 0))
@@ -408,10 +411,10 @@ ckn_values ckn_evaluate(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_mat errors = ckn_mat_new(ctx, 1, count);
     machine m = {.ctx = ctx, .formula = formula, .points = points, .arithmetic.n = formula->n};
-    const double scale = errors.data ? evaluate_roughly(&m, node, out.values, errors.data) : 0;
+    const double scale = errors.data ? evaluate_in_float64(&m, node, out.values, errors.data) : 0;
 
     for (int i = 0; errors.data && i < errors.cols; i++) {
-        if (errors.data[i] <= VAGUE * scale)
+        if (errors.data[i] <= CKN_VAGUE_SHARE * scale)
             continue;
         if (!m.arithmetic.letters)
             m.arithmetic = machine_new(ctx, formula, points, LAST_BITS).arithmetic;
@@ -420,6 +423,8 @@ ckn_values ckn_evaluate(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node
             break;
         errors.data[i] = refine(&m, node, i, scale, &out.values.data[i]);
     }
+    for (int i = 0; errors.data && out.values.data && i < errors.cols; i++)
+        out.doubtful_zeros |= out.values.data[i] == 0 && errors.data[i] > 0;
     if (count > CKN_LANES)
         ckn_progress(ctx, "formula", 1);
 
@@ -454,7 +459,7 @@ ckn_ball_values ckn_evaluate_balls(ckn_ctx *ctx, const ckn_formula *formula, con
     }
     ckn_number_clear(&number);
     ckn_scope_end(ctx, scope);
-    return (ckn_ball_values){ckn_ok(ctx) ? balls : NULL, m.span};
+    return (ckn_ball_values){ckn_ok(ctx) ? balls : NULL, m.span, m.edge_assumed};
 }
 
 double ckn_evaluate_whole(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,

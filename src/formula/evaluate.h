@@ -5,6 +5,9 @@
 
 #include "formula/tree.h"
 
+/* Values are redone in balls when their error is above this share of the largest. */
+#define CKN_VAGUE_SHARE 1e-10
+
 /* Where a node is evaluated: on a grid, on signals, or on every word over an alphabet. */
 typedef struct {
     double variables[CKN_SLOTS];
@@ -25,6 +28,7 @@ int ckn_point_letter(const ckn_points *points, int point, int position);
 typedef struct {
     ckn_mat values; /* a row */
     double error;   /* a bound on the norm of their errors, which is 0 only when they are exact */
+    bool doubtful_zeros; /* a value that came out as 0 may not be */
 } ckn_values;
 
 ckn_values ckn_evaluate(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
@@ -33,6 +37,9 @@ ckn_values ckn_evaluate(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node
 typedef struct {
     arb_ptr values; /* one that this precision cannot decide is not finite */
     double span;    /* the most bits by which a number on the way lay above or below 1 */
+    /* The argument of a root or an arc could not be told from the end of its domain, and was taken
+     * to be inside. The values then prove nothing. */
+    bool edge_assumed;
 } ckn_ball_values;
 
 ckn_ball_values ckn_evaluate_balls(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
@@ -49,7 +56,7 @@ double ckn_node_steps(const ckn_formula *formula, const ckn_node *node,
 /* True when so many operations are within the limit; fails otherwise. */
 bool ckn_steps_check(ckn_ctx *ctx, double steps);
 
-/* rough.c: float64 on several points at once. It never fails: a value that it cannot give has an
+/* float64.c: float64 on several points at once. It never fails: a value that it cannot give has an
  * error that is not finite. */
 enum { CKN_LANES = 64 };
 
@@ -58,8 +65,8 @@ typedef struct {
 } ckn_lanes;
 
 /* Returns the number of operations. It stops early when they pass `most`, or on cancellation. */
-double ckn_evaluate_roughly(const ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
-                            const ckn_points *points, int first, int count, double most,
-                            ckn_lanes *out);
+double ckn_evaluate_lanes(const ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
+                          const ckn_points *points, int first, int count, double most,
+                          ckn_lanes *out);
 
 #endif

@@ -243,6 +243,27 @@ static bool out_of_domain(ckn_operation operation, const arb_t x)
            arb_is_negative(x);
 }
 
+bool ckn_number_is_at_edge(const ckn_number *a, ckn_operation operation,
+                           const ckn_arithmetic *arithmetic)
+{
+    const bool arc = operation == CKN_OP_ASIN || operation == CKN_OP_ACOS;
+    if ((!arc && operation != CKN_OP_SQRT) || a->kind > CKN_NUMBER_BALL)
+        return false;
+
+    ckn_number margin; /* by which it is inside */
+    ckn_number_init(&margin);
+    ckn_number_copy(&margin, a);
+    ckn_number_to_ball(&margin, arithmetic);
+    if (arc) {
+        arb_abs(margin.ball, margin.ball);
+        arb_sub_ui(margin.ball, margin.ball, 1, arithmetic->bits);
+        arb_neg(margin.ball, margin.ball);
+    }
+    const bool open = !arb_is_nonnegative(margin.ball) && !arb_is_negative(margin.ball);
+    ckn_number_clear(&margin);
+    return open;
+}
+
 /* A ball that straddles the end of a domain is taken to be inside it. The arc sine of x is the
  * angle of (sqrt(1 - x^2), x), which needs only the root to be lenient. */
 static void lenient_arc(arb_t x, ckn_operation operation, slong bits)

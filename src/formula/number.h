@@ -48,6 +48,10 @@ void ckn_number_apply(ckn_number *a, ckn_operation operation, const ckn_arithmet
 void ckn_number_join(ckn_number *a, ckn_operation operation, ckn_number *b,
                      const ckn_arithmetic *arithmetic);
 
+/* True when the operation would take this number to be inside its domain without a proof. */
+bool ckn_number_is_at_edge(const ckn_number *a, ckn_operation operation,
+                           const ckn_arithmetic *arithmetic);
+
 /* special.c: these give a function's value where it is exact, and return false elsewhere. */
 bool ckn_special_value(ckn_number *a, ckn_operation operation);
 bool ckn_special_power(ckn_number *a, const ckn_number *exponent, slong most_bits);

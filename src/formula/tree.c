@@ -1,9 +1,6 @@
 #include "formula/tree.h"
 
 #include <math.h>
-#include <string.h>
-
-static const char IN_FORMULA[] = "in the formula";
 
 void ckn_formula_reject(ckn_ctx *ctx, const char *text, int place, ckn_status status,
                         const char *cause)
@@ -11,14 +8,8 @@ void ckn_formula_reject(ckn_ctx *ctx, const char *text, int place, ckn_status st
     enum { CONTEXT = 36 };
     const int start = ckn_max(0, place - CONTEXT);
     ckn_fail(ctx, status, "%s at character %d: %s\n  %.*s\n  %*s^",
-             status == CKN_ERR_INPUT ? "bad formula" : IN_FORMULA, place + 1, cause, 2 * CONTEXT,
-             text + start, place - start, "");
-}
-
-bool ckn_formula_was_undecided(const ckn_ctx *ctx)
-{
-    return ckn_ctx_status(ctx) == CKN_ERR_NUMERIC &&
-           strncmp(ckn_ctx_message(ctx), IN_FORMULA, strlen(IN_FORMULA)) == 0;
+             status == CKN_ERR_INPUT ? "bad formula" : "in the formula", place + 1, cause,
+             2 * CONTEXT, text + start, place - start, "");
 }
 
 const ckn_node *ckn_node_new(ckn_ctx *ctx, ckn_node node)

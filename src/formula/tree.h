@@ -111,9 +111,6 @@ const ckn_formula *ckn_formula_parse(ckn_ctx *ctx, const char *text, int n, int 
 void ckn_formula_reject(ckn_ctx *ctx, const char *text, int place, ckn_status status,
                         const char *cause);
 
-/* True when the context's error is a step in a formula that could not be decided. */
-bool ckn_formula_was_undecided(const ckn_ctx *ctx);
-
 /* Copies the node and its operands, and derives what it uses. NULL on failure. */
 const ckn_node *ckn_node_new(ckn_ctx *ctx, ckn_node node);
 /* For a whole number of at most 53 bits. */

@@ -3,7 +3,7 @@
 #include "base/overall_progress.h"
 #include "base/random.h"
 #include "kernel/arch.h"
-#include "norm/function.h"
+#include "norm/pieces.h"
 #include "norm/spectrum.h"
 
 #include <cknlab/learn.h>
@@ -77,25 +77,26 @@ typedef struct {
     ckn_mat y; /* a column, without noise */
 } sample;
 
-static sample draw(ckn_ctx *ctx, ckn_rng *rng, const ckn_local *local, int count)
+static sample draw(ckn_ctx *ctx, ckn_rng *rng, const ckn_pieces *pieces, int count)
 {
-    const ckn_alphabet *alphabet = local->alphabet;
-    const ckn_mat x = ckn_mat_new(ctx, count, local->n);
-    const ckn_mat y = ckn_mat_new(ctx, count, 1);
-    int *letters = CKN_NEW(ctx, int, local->n);
-    for (int i = 0; letters && i < count && ckn_proceed(ctx); i++) {
-        for (int u = 0; u < local->n; u++) {
-            double left = ckn_rng_uniform(rng, 0, 1);
-            for (letters[u] = 0; letters[u] + 1 < alphabet->count; letters[u]++) {
-                left -= alphabet->probabilities.data[letters[u]];
-                if (left < 0)
-                    break;
-            }
-            CKN_AT(x, i, u) = alphabet->letters.data[letters[u]];
+    const ckn_alphabet *alphabet = pieces->alphabet;
+    const ckn_mat x = ckn_mat_new(ctx, count, pieces->n);
+    int *letters = CKN_NEW(ctx, int, ckn_mat_size(x));
+    if (!letters)
+        return (sample){0};
+
+    for (int i = 0; i < ckn_mat_size(x); i++) {
+        double left = ckn_rng_uniform(rng, 0, 1);
+        for (; letters[i] + 1 < alphabet->count; letters[i]++) {
+            left -= alphabet->probabilities.data[letters[i]];
+            if (left < 0)
+                break;
         }
-        y.data[i] = ldexp(ckn_local_value(local, letters), local->exponent);
+        x.data[i] = alphabet->letters.data[letters[i]];
     }
-    return (sample){ckn_mat_signals(x, local->n), y};
+
+    const ckn_mat y = ckn_pieces_values(ctx, pieces, (ckn_spelled_signals){count, letters});
+    return (sample){ckn_mat_signals(x, pieces->n), ckn_mat_as_column(y)};
 }
 
 static ckn_mat ridge_solution(ckn_ctx *ctx, ckn_mat gram, ckn_mat y, double lambda, double trace)
@@ -112,13 +113,13 @@ static ckn_mat ridge_solution(ckn_ctx *ctx, ckn_mat gram, ckn_mat y, double lamb
 
 /* One fit for each number of examples, on the first so many of one sample. The labels' noise adds
  * its variance to the test error. */
-static void measure_once(ckn_ctx *ctx, const ckn_arch *arch, const ckn_local *local,
+static void measure_once(ckn_ctx *ctx, const ckn_arch *arch, const ckn_pieces *pieces,
                          const ckn_learning_options *options, const ckn_learning_curve *curve,
                          ckn_rng *rng, ckn_mat errors)
 {
     const ckn_scope scope = ckn_scope_begin(ctx);
-    const sample train = draw(ctx, rng, local, (int)ckn_mat_max(curve->examples));
-    const sample test = draw(ctx, rng, local, TEST_SIGNALS);
+    const sample train = draw(ctx, rng, pieces, (int)ckn_mat_max(curve->examples));
+    const sample test = draw(ctx, rng, pieces, TEST_SIGNALS);
     const ckn_mat labels =
         ckn_mat_sum(ctx, train.y, options->noise, ckn_mat_random(ctx, rng, train.y.rows, 1, 1));
     const ckn_mat gram = ckn_gram(ctx, arch, options->kind, train.x, NULL);
@@ -142,7 +143,10 @@ static void measure_once(ckn_ctx *ctx, const ckn_arch *arch, const ckn_local *lo
 static void measure(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
                     const ckn_learning_options *options, const ckn_learning_curve *curve)
 {
-    const ckn_local *local = ckn_local_of(ctx, f, f->alphabet, ckn_arch_length(arch));
+    const ckn_pieces *pieces = ckn_pieces_of(ctx, f, ckn_arch_length(arch));
+    if (!pieces)
+        return;
+
     ckn_rng *rng = ckn_rng_new(ctx, options->seed);
     const ckn_mat errors = ckn_mat_new(ctx, options->repeats, curve->examples.cols);
 
@@ -150,7 +154,7 @@ static void measure(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
     ckn_steps_begin(ctx, &steps, "fits", errors.rows);
     for (int repeat = 0; repeat < errors.rows && ckn_ok(ctx); repeat++) {
         ckn_steps_next(&steps, 1);
-        measure_once(ctx, arch, local, options, curve, rng, ckn_mat_rows(errors, repeat, 1));
+        measure_once(ctx, arch, pieces, options, curve, rng, ckn_mat_rows(errors, repeat, 1));
     }
     ckn_steps_end(&steps);
 
@@ -210,6 +214,7 @@ const ckn_learning_curve *ckn_learning_curve_of(ckn_ctx *ctx, const ckn_arch *ar
 
     ckn_learning_curve *curve = CKN_NEW(ctx, ckn_learning_curve, 1);
     const ckn_mat rows = ckn_mat_new(ctx, 5, options.count);
+    const char *domain = ckn_function_domain(ctx, f);
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_norm_options kernel = {.size = sizeof kernel, .kind = options.kind};
     const ckn_spectrum *spectrum =
@@ -232,7 +237,9 @@ const ckn_learning_curve *ckn_learning_curve_of(ckn_ctx *ctx, const ckn_arch *ar
                                   .lambda = options.lambda,
                                   .energy = spectrum->energy,
                                   .energy_outside = spectrum->energy_outside,
-                                  .log10_trace = spectrum->log10_trace};
+                                  .log10_trace = spectrum->log10_trace,
+                                  .route = spectrum->route,
+                                  .domain = domain};
     for (int point = 0; point < options.count && ckn_proceed(ctx); point++) {
         curve->examples.data[point] = options.examples[point];
         predict(spectrum, &options, curve, point);

@@ -18,7 +18,8 @@ static bool add_cell(ckn_text *headline, const char *label, ckn_value value)
     }
 
     const ckn_caveats bounds = CKN_CAVEAT_UPPER_BOUND | CKN_CAVEAT_LOWER_BOUND;
-    const ckn_caveats others = value.kind == CKN_VALUE_NONE ? 0 : value.caveats & ~bounds;
+    const ckn_caveats others =
+        value.kind == CKN_VALUE_NONE ? 0 : value.caveats & ~(bounds | CKN_CAVEAT_ON_ALPHABET);
     const char *relation = value.caveats & CKN_CAVEAT_UPPER_BOUND   ? "≤ "
                            : value.caveats & CKN_CAVEAT_LOWER_BOUND ? "≥ "
                                                                     : "";

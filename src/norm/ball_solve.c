@@ -44,7 +44,7 @@ static void judge(const working *w, ckn_miss_kind kind, int k, const arb_t energ
     if (arb_is_zero(energy))
         return;
     if (is_rounding(w, energy, CKN_PROOF)) {
-        w->tally->dismissed = true;
+        w->tally->residual_ignored = true;
         return;
     }
 
@@ -112,6 +112,7 @@ static void gather(const working *w)
         if (!present || !is_rounding(w, w->energy, 1))
             continue;
 
+        w->tally->projection_ignored = true;
         if (arb_contains_zero(w->energy))
             w->tally->vanished += w->block.id.twins;
         else
@@ -160,6 +161,7 @@ static void find_norm(const working *w)
     for (int t = 0; t < c->rank; t++)
         ckn_ball_add_abs2(projected, w->y + t, w->bits);
     if (c->rank < c->rows && is_rounding(w, projected, 1)) { /* given numbers that are orthogonal */
+        w->tally->projection_ignored = c->rank > 0;
         _acb_vec_zero(w->y, c->rank);
         arb_zero(projected);
     }
@@ -190,11 +192,12 @@ static void bound_rounding(ckn_ctx *ctx, const working *w)
     const double log_level = w->s->log_level - w->s->log_energy;
     double log_first_order = CKN_LOG_ZERO;
     double log_change = CKN_LOG_ZERO;
+    double log_zeroed_change = CKN_LOG_ZERO;
     for (int first = 0, end = 0; first < w->block.matrix.rows; first = end) {
         end = end_of_alias(w, first);
         const double log_moved = log_inverse_norm(ctx, w, first, end) + log_level;
         if (w->zeroed[first])
-            ckn_tally_add(&w->tally->log_zeroed, w->block.id, log_moved);
+            log_zeroed_change = ckn_log_add(log_zeroed_change, log_moved / 2);
         if (arb_is_zero(w->sums + CKN_SUM_NORM))
             continue;
 
@@ -211,6 +214,7 @@ static void bound_rounding(ckn_ctx *ctx, const working *w)
         log_first_order = ckn_log_add(log_first_order, log_slope);
         log_change = ckn_log_add(log_change, log_moved / 2);
     }
+    ckn_tally_add(&w->tally->log_zeroed, w->block.id, 2 * log_zeroed_change);
     ckn_tally_add(&w->tally->log_error, w->block.id, ckn_log_add(log_first_order, 2 * log_change));
 }
 
@@ -303,14 +307,14 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
     w.energy = acb_realref(w.dual + rows);
     *w.tally = ckn_tally_empty();
     w.tally->ranks = w.block.matrix.rank;
-    w.tally->hidden = !w.block.resolved;
+    w.tally->directions_hidden = !w.block.resolved;
     for (int k = w.block.id.j; k < tail->length; k += ckn_tail_outputs(tail))
         judge_outside(ctx, &w, k);
     gather(&w);
 
     const bool used = wanted.every_block || isfinite(s->log_level) || !_acb_vec_is_zero(w.b, rows);
-    w.tally->unproven = used && !w.block.proven;
-    s->log_rests[index] = w.tally->unproven ? w.block.matrix.log_rest : CKN_LOG_ZERO;
+    w.tally->rank_unproven = used && !w.block.proven;
+    s->log_rests[index] = w.tally->rank_unproven ? w.block.matrix.log_rest : CKN_LOG_ZERO;
     if (!used || rows == 0 || !w.block.resolved)
         return;
 
@@ -370,6 +374,7 @@ ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
     ckn_solution_add_up(&pass.solution);
     pass.solution.log_size = s.log_energy / 2;
     pass.solution.bits = (int)bits;
-    pass.resolved = !pass.solution.total.hidden && !pass.solution.total.blurred;
+    pass.solution.edge_assumed = target->edge_assumed;
+    pass.resolved = !pass.solution.total.directions_hidden && !pass.solution.total.modes_unresolved;
     return pass;
 }

@@ -21,9 +21,9 @@ void ckn_judge(const ckn_working *w, ckn_miss_kind kind, int k, double residual,
         ckn_tally_miss(w->tally, kind, ckn_distance(k, 0, w->blocks->layout.tail->length),
                        log_energy);
     else if (residual > fmin(CKN_PROOF * error, dismissible))
-        w->tally->unsure = true;
+        w->tally->residual_undecided = true;
     else
-        w->tally->dismissed = true;
+        w->tally->residual_ignored = true;
 }
 
 /* (N4): noise turns the range by at most noise / least singular value. */
@@ -96,7 +96,7 @@ ckn_misfit ckn_bound_misfit(const ckn_working *w, ckn_cmat fit)
     }
 
     if (misfit.residual > misfit.error)
-        misfit.drift = inverse_norm * (inverse_norm * weighted_misfit * block->joint.lean);
+        misfit.drift = inverse_norm * (inverse_norm * weighted_misfit * block->joint.misfit_noise);
     return misfit;
 }
 
@@ -107,6 +107,7 @@ void ckn_bound_norm(const ckn_working *w, double drift)
     const double noise = noise_on_solution(w);
     double first_order = 2 * ckn_cmat_norm(w->x) * drift;
     double change = drift;
+    double log_zeroed_change = CKN_LOG_ZERO;
     for (int i = 0; w->dual.data && i < block->count; i++) {
         const ckn_alias *alias = &block->aliases[i];
         const ckn_share *share = &w->shares[i];
@@ -122,10 +123,11 @@ void ckn_bound_norm(const ckn_working *w, double drift)
             continue;
 
         const double log_moved = log(w->level) - share->log_gain;
-        ckn_tally_add(&w->tally->log_zeroed, block->id, 2 * (log(inverse_norm) + log_moved));
+        log_zeroed_change = ckn_log_add(log_zeroed_change, log(inverse_norm) + log_moved);
         ckn_tally_add(&w->tally->log_zeroed, block->id,
                       log(2 * dual_norm) + log_moved + w->log_scale);
     }
+    ckn_tally_add(&w->tally->log_zeroed, block->id, 2 * log_zeroed_change);
     ckn_tally_add(&w->tally->log_error, block->id,
                   log(first_order + change * change) + 2 * w->log_scale);
 }

@@ -40,25 +40,26 @@ static ckn_mat gathered(ckn_ctx *ctx, const ckn_costs *costs, const int *keys)
     return table;
 }
 
-static void name_dearest(ckn_ctx *ctx, const ckn_costs *costs, ckn_answer *answer)
+static void name_costliest(ckn_ctx *ctx, const ckn_costs *costs, ckn_answer *answer)
 {
     const double clearly_more = 1 + 1e-9;
     const ckn_mat left = ckn_mat_of(ctx, 1, costs->shapes.count, costs->shares);
     const char **names = CKN_NEW(ctx, const char *, MOST_NAMED);
     ckn_mat shares = ckn_mat_new(ctx, 1, MOST_NAMED);
     for (shares.cols = 0; shares.data && shares.cols < MOST_NAMED; shares.cols++) {
-        int dearest = 0;
+        int costliest = 0;
         for (int s = 1; s < left.cols; s++)
-            dearest =
-                left.data[s] > clearly_more * fabs(left.data[dearest]) || left.data[dearest] < 0
+            costliest =
+                left.data[s] > clearly_more * fabs(left.data[costliest]) || left.data[costliest] < 0
                     ? s
-                    : dearest;
-        if (left.data[dearest] <= NO_SHARE)
+                    : costliest;
+        if (left.data[costliest] <= NO_SHARE)
             break;
 
-        names[shares.cols] = ckn_term_name(ctx, costs->shapes.leaders[dearest], costs->shapes.n, 1);
-        shares.data[shares.cols] = left.data[dearest];
-        left.data[dearest] = 0;
+        names[shares.cols] =
+            ckn_term_name(ctx, costs->shapes.leaders[costliest], costs->shapes.n, 1);
+        shares.data[shares.cols] = left.data[costliest];
+        left.data[costliest] = 0;
     }
     answer->term_shares = shares;
     answer->term_names = names;
@@ -78,7 +79,7 @@ void ckn_costs_describe(ckn_ctx *ctx, const ckn_costs *costs, ckn_answer *answer
     }
     answer->by_degree = gathered(ctx, costs, degrees);
     answer->by_span = gathered(ctx, costs, spans);
-    name_dearest(ctx, costs, answer);
+    name_costliest(ctx, costs, answer);
 }
 
 bool ckn_has_distances(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet)

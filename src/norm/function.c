@@ -1,9 +1,11 @@
 #include "norm/function.h"
 
-#include <float.h>
-#include <limits.h>
 #include <math.h>
-#include <string.h>
+
+static ckn_function_kind kind_on(const ckn_alphabet *alphabet)
+{
+    return alphabet->real ? CKN_FUNCTION_ON_REALS : CKN_FUNCTION_ON_ALPHABET;
+}
 
 static ckn_function *function_new(ckn_ctx *ctx, ckn_function f)
 {
@@ -17,14 +19,15 @@ const ckn_function *ckn_function_of_weights(ckn_ctx *ctx, ckn_mat weights)
 {
     if (ckn_mat_check(ctx, weights, "matrix of weights") && !ckn_mat_finite(weights))
         ckn_fail(ctx, CKN_ERR_INPUT, "the weights hold NaN or infinity; give finite numbers");
-    return function_new(ctx, (ckn_function){.weights = weights});
+    return function_new(ctx, (ckn_function){.kind = CKN_FUNCTION_WEIGHTS, .weights = weights});
 }
 
 const ckn_function *ckn_function_of_weight_formula(ckn_ctx *ctx, const char *formula)
 {
     if (!ckn_given(ctx, formula, "formula"))
         return NULL;
-    return function_new(ctx, (ckn_function){.formula = ckn_format(ctx, "%s", formula)});
+    return function_new(ctx, (ckn_function){.kind = CKN_FUNCTION_WEIGHTS,
+                                            .formula = ckn_format(ctx, "%s", formula)});
 }
 
 const ckn_function *ckn_function_of_formula(ckn_ctx *ctx, const ckn_alphabet *alphabet,
@@ -32,14 +35,17 @@ const ckn_function *ckn_function_of_formula(ckn_ctx *ctx, const ckn_alphabet *al
 {
     if (!ckn_given(ctx, alphabet, "alphabet") || !ckn_given(ctx, formula, "formula"))
         return NULL;
-    return function_new(
-        ctx, (ckn_function){.alphabet = alphabet, .formula = ckn_format(ctx, "%s", formula)});
+    return function_new(ctx, (ckn_function){.kind = kind_on(alphabet),
+                                            .alphabet = alphabet,
+                                            .formula = ckn_format(ctx, "%s", formula)});
 }
 
 ckn_function *ckn_function_new(ckn_ctx *ctx, const ckn_alphabet *alphabet)
 {
-    ckn_given(ctx, alphabet, "alphabet");
-    return function_new(ctx, (ckn_function){.alphabet = alphabet,
+    if (!ckn_given(ctx, alphabet, "alphabet"))
+        return NULL;
+    return function_new(ctx, (ckn_function){.kind = kind_on(alphabet),
+                                            .alphabet = alphabet,
                                             .part_capacity = 1,
                                             .parts = CKN_NEW(ctx, ckn_given_part, 1),
                                             .number_capacity = 1,
@@ -80,6 +86,12 @@ static void add_part(ckn_ctx *ctx, ckn_function *f, ckn_given_part part, const i
         (part.count != 0 && !ckn_given(ctx, positions, "list of positions")))
         return;
 
+    if (f->kind == CKN_FUNCTION_ON_REALS) {
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "a table has no values on real signals; give a formula, or a finite alphabet");
+        return;
+    }
+
     const int letters = f->alphabet->count;
     if (part.count < 0 || part.count > ckn_most_reads(letters))
         ckn_fail(ctx, CKN_ERR_LIMIT,
@@ -114,161 +126,8 @@ void ckn_function_add_sum(ckn_ctx *ctx, ckn_function *f, int count, const int *o
     add_part(ctx, f, (ckn_given_part){.count = count, .repeated = true}, offsets, table, weights);
 }
 
-/* Positions that meet on a short circle hold one letter, which leaves a part of the table. */
-static ckn_piece given_piece(ckn_ctx *ctx, const ckn_function *f, const ckn_given_part *given,
-                             int n)
+const char *ckn_function_domain(ckn_ctx *ctx, const ckn_function *f)
 {
-    ckn_piece piece = {.repeated = given->repeated};
-    for (int i = 0; i < given->count; i++) {
-        int same = 0;
-        piece.positions[piece.reads] = ckn_wrap(given->positions[i], n);
-        while (piece.positions[same] != piece.positions[piece.reads])
-            same++;
-        piece.reads += same == piece.reads;
-    }
-
-    const int letters = f->alphabet->count;
-    const ckn_points words = {
-        .alphabet = f->alphabet, .reads = piece.reads, .positions = piece.positions};
-    const ckn_mat table = ckn_mat_new(ctx, 1, (int)pow(letters, piece.reads));
-    for (int word = 0; word < table.cols; word++) {
-        int entry = 0;
-        for (int i = 0; i < given->count; i++)
-            entry =
-                entry * letters + ckn_point_letter(&words, word, ckn_wrap(given->positions[i], n));
-        table.data[word] = f->numbers[given->table + entry];
-    }
-
-    if (given->weight_count != 0 && given->weight_count != n)
-        ckn_fail(ctx, CKN_ERR_INPUT,
-                 "a part has %d weights and the length is %d; give one for each position",
-                 given->weight_count, n);
-    piece.table.values = table;
-    piece.weights.values = given->weight_count > 0
-                               ? ckn_mat_of(ctx, 1, n, f->numbers + given->weights)
-                               : ckn_mat_identity(ctx, 1);
-    return piece;
-}
-
-static ckn_piece formula_piece(ckn_ctx *ctx, const ckn_local *local, const ckn_part *part)
-{
-    const ckn_points words = ckn_body_points(part, local->alphabet);
-    const ckn_points places = ckn_weight_points(part);
-    ckn_piece piece = {.reads = part->reads, .repeated = part->repeat >= 0, .part = part};
-    memcpy(piece.positions, part->positions, sizeof piece.positions);
-    piece.table = ckn_evaluate(ctx, local->formula, part->body, &words);
-    piece.weights = ckn_evaluate(ctx, local->formula, part->weight, &places);
-    return piece;
-}
-
-static int exponent_of(ckn_values values)
-{
-    int exponent = 0;
-    frexp(fmax(ckn_mat_max(values.values), values.error), &exponent);
-    return exponent;
-}
-
-static bool is_zero(ckn_values values)
-{
-    return ckn_mat_max(values.values) == 0 && values.error == 0;
-}
-
-static void divide(ckn_values *values, int exponent)
-{
-    const bool zero = is_zero(*values);
-    for (int i = 0; i < values->values.cols; i++)
-        values->values.data[i] = ldexp(values->values.data[i], -exponent);
-    values->error = zero ? 0 : ldexp(values->error, -exponent) + DBL_MIN;
-}
-
-/* Brings the largest product of a weight and a value near 1, by a power of two, which is exact. */
-static void rescale(ckn_local *local)
-{
-    local->exponent = INT_MIN;
-    for (const ckn_piece *p = local->pieces; p < local->pieces + local->count; p++)
-        if (!is_zero(p->table) && !is_zero(p->weights))
-            local->exponent =
-                ckn_max(local->exponent, exponent_of(p->table) + exponent_of(p->weights));
-    local->exponent = local->exponent == INT_MIN ? 0 : local->exponent;
-
-    for (ckn_piece *p = local->pieces; p < local->pieces + local->count; p++) {
-        const int own = exponent_of(p->table);
-        divide(&p->weights, is_zero(p->table) ? exponent_of(p->weights) : local->exponent - own);
-        divide(&p->table, own);
-    }
-}
-
-/* (N3): a piece's errors may add up along the circle. Each letter's transform rounds once more. */
-static double error_of(const ckn_local *local, const ckn_piece *piece)
-{
-    const ckn_mat weights = piece->weights.values;
-    const double places = piece->repeated ? local->n : 1;
-    double weight = 0;
-    for (int u = 0; u < weights.cols; u++)
-        weight += fabs(weights.data[u]) * places / weights.cols;
-
-    const double largest = ckn_mat_max(piece->table.values);
-    const double likeliest = pow(ckn_mat_max(local->alphabet->probabilities), piece->reads);
-    const double of_table =
-        piece->table.error * sqrt(likeliest) + (piece->reads + 2) * DBL_EPSILON / 2 * largest;
-    const double of_weights = piece->weights.error * places / sqrt(weights.cols);
-    return of_table * weight + (largest + piece->table.error) * of_weights;
-}
-
-const ckn_local *ckn_local_of(ckn_ctx *ctx, const ckn_function *f, const ckn_alphabet *alphabet,
-                              int n)
-{
-    ckn_local *local = CKN_NEW(ctx, ckn_local, 1);
-    if (!local)
-        return NULL;
-
-    *local = (ckn_local){
-        .n = n, .count = f ? f->part_count : 0, .alphabet = alphabet, .invariant = true};
-    ckn_parts parts = {0};
-    if (f && f->formula) {
-        local->formula = ckn_formula_parse(ctx, f->formula, n, 0);
-        parts = ckn_formula_parts(ctx, local->formula, alphabet->count);
-        local->count = parts.count;
-    }
-
-    local->pieces = CKN_NEW(ctx, ckn_piece, local->count);
-    for (int i = 0; f && i < local->count && ckn_ok(ctx); i++)
-        local->pieces[i] = parts.items ? formula_piece(ctx, local, &parts.items[i])
-                                       : given_piece(ctx, f, &f->parts[i], n);
-    if (!ckn_ok(ctx))
-        return NULL;
-
-    rescale(local);
-    for (const ckn_piece *p = local->pieces; p < local->pieces + local->count; p++) {
-        local->invariant &= p->weights.values.cols == 1 && (p->repeated || p->reads == 0);
-        local->error += error_of(local, p);
-    }
-    return local;
-}
-
-double ckn_local_value(const ckn_local *local, const int *letters)
-{
-    long double sum = 0;
-    for (const ckn_piece *p = local->pieces; p < local->pieces + local->count; p++)
-        for (int u = 0; u < (p->repeated ? local->n : 1); u++) {
-            int word = 0;
-            for (int i = 0; i < p->reads; i++)
-                word = word * local->alphabet->count + letters[(u + p->positions[i]) % local->n];
-            const ckn_mat weights = p->weights.values;
-            sum += (long double)(weights.data[u % weights.cols] * p->table.values.data[word]);
-        }
-    return (double)sum;
-}
-
-ckn_mat ckn_local_on_all_signals(ckn_ctx *ctx, const ckn_local *local)
-{
-    const int count = local->alphabet->count;
-    const ckn_mat values = ckn_mat_new(ctx, 1, ckn_count(ctx, pow(count, local->n)));
-    int *letters = CKN_NEW(ctx, int, local->n);
-    for (int i = 0; letters && i < values.cols && ckn_proceed(ctx); i++) {
-        for (int u = local->n - 1, rest = i; u >= 0; u--, rest /= count)
-            letters[u] = rest % count;
-        values.data[i] = ckn_local_value(local, letters);
-    }
-    return values;
+    return f->kind == CKN_FUNCTION_WEIGHTS ? CKN_REAL_SIGNALS
+                                           : ckn_alphabet_domain(ctx, f->alphabet);
 }

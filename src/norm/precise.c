@@ -8,6 +8,7 @@
 
 /* In seconds of one reference core. */
 static const double BUDGET = 4;
+static const double TARGET_BUDGET = 1;
 
 enum {
     DOUBLE_BITS = DBL_MANT_DIG + 3, /* fill a double */
@@ -15,8 +16,8 @@ enum {
     GUARD_BITS = 64,
     MOST_SPAN = 4096, /* of a formula's numbers that is taken into account */
     MOST_BITS = 1 << 21,
-    /* Balls lose a few times the bits of a block's condition. Beyond so many, the cause is another.
-     */
+    /* Balls lose a few times the bits of a block's condition number. Past PATIENCE times those
+     * bits, stop: more precision will not help. */
     PATIENCE = 16
 };
 
@@ -84,15 +85,16 @@ static bool settle(ckn_pass *pass, const demands *d, double span)
     if (!pass->resolved)
         return false;
 
-    const bool ranks = !total->unproven ||
+    const bool ranks = !total->rank_unproven ||
                        (total->ranks == d->ranks_before && pass->log_rest <= -d->rank_bits * M_LN2);
     const bool inside =
         !arb_is_zero(residual) && !has_miss(total) && has_fallen(pass, CKN_SUM_RESIDUAL, zero_bits);
     const bool nothing = !arb_is_zero(norm) && has_fallen(pass, CKN_SUM_PROJECTED, zero_bits) &&
                          ckn_ball_log_upper(norm) <= d->log_norm_unit - zero_bits * M_LN2;
-    const bool measured =
-        solution->wanted.every_block ||
-        (has_bits(norm, d->norm_bits) && (!d->checked || arb_is_zero(norm) || check_agrees(pass)));
+    const bool measured = solution->wanted.every_block
+                              ? has_bits(pass->energy, SHARE_BITS)
+                              : has_bits(norm, d->norm_bits) &&
+                                    (!d->checked || arb_is_zero(norm) || check_agrees(pass));
     if (!ranks || !(inside || has_bits(residual, SHARE_BITS)) || !(nothing || measured))
         return false;
 
@@ -100,8 +102,9 @@ static bool settle(ckn_pass *pass, const demands *d, double span)
         arb_zero(residual);
     if (nothing)
         arb_zero(norm);
-    total->dismissed |= inside;
-    total->unproven |= nothing;
+    total->residual_ignored |= inside;
+    total->rank_unproven |= nothing;
+    total->projection_ignored |= nothing;
     total->log_residual = ckn_ball_log(residual) - 2 * solution->log_size;
     total->log_norm = ckn_ball_log(norm) - 2 * solution->log_size;
     solution->log_data_error =
@@ -110,37 +113,104 @@ static bool settle(ckn_pass *pass, const demands *d, double span)
     return true;
 }
 
-ckn_precise_end ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
-                                    int digits, ckn_solution *solution)
+static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted, int digits,
+                            ckn_budget *budget, ckn_solution *solution)
 {
     const ckn_tail tail = ckn_tail_of(ctx, problem->arch);
     if (!ckn_ok(ctx))
-        return CKN_PRECISE_OPEN;
+        return false;
 
     demands d = demands_of(ctx, problem, &tail, wanted, digits);
     const double gain_bits = ckn_symbol_spread(tail.gains, tail.length) / M_LN2;
     const double most = fmin(MOST_BITS, PATIENCE * (d.zero_bits + gain_bits) + 4.0 * MOST_SPAN);
-    ckn_budget budget = {digits > 0 ? HUGE_VAL : BUDGET};
+
     slong bits = (d.norm_bits + GUARD_BITS + FLINT_BITS - 1) / FLINT_BITS * FLINT_BITS;
 
     for (; (double)bits <= most && ckn_ok(ctx); bits *= 2) {
         const ckn_scope scope = ckn_scope_begin(ctx);
-        const ckn_precision precision = {bits, &budget};
+        const ckn_precision precision = {bits, budget};
         const ckn_ball_blocks *blocks = problem->ball_blocks(ctx, problem, precision);
         const ckn_ball_target target =
             blocks ? problem->ball_target(ctx, problem, precision) : (ckn_ball_target){0};
         ckn_pass pass = ckn_solve_in_balls(ctx, blocks, &target, wanted);
         if (ckn_ok(ctx) && settle(&pass, &d, target.span)) {
             *solution = pass.solution;
-            return CKN_PRECISE_SOLVED;
+            return true;
         }
         d.ranks_before = pass.resolved ? pass.solution.total.ranks : -1;
         ckn_scope_end(ctx, scope);
     }
 
-    if (budget.left >= 0)
+    return false;
+}
+
+ckn_precise_end ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
+                                    int digits, ckn_solution *solution, const ckn_problem **solved)
+{
+    if (!ckn_ok(ctx))
         return CKN_PRECISE_OPEN;
-    char unused[1];
-    ckn_take_error(ctx, unused, sizeof unused);
-    return CKN_PRECISE_PAST_BUDGET;
+
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    ckn_budget budget = {digits > 0 ? HUGE_VAL : BUDGET};
+    const ckn_problem *precise = problem->in_balls(ctx, problem);
+    if (precise && raise_precision(ctx, precise, wanted, digits, &budget, solution)) {
+        *solved = precise;
+        return CKN_PRECISE_SOLVED;
+    }
+
+    ckn_scope_end(ctx, scope);
+    if (digits > 0 || ckn_ctx_status(ctx) != CKN_ERR_LIMIT)
+        return CKN_PRECISE_OPEN;
+    ckn_forget_error(ctx);
+    return budget.left < 0 ? CKN_PRECISE_PAST_BUDGET : CKN_PRECISE_PAST_MEMORY;
+}
+
+/* Overwrites the target and returns true, once the balls' radii are rounding beside its size. */
+static bool round_target(ckn_ctx *ctx, const ckn_ball_target *balls, int length, ckn_target *target)
+{
+    const slong count = (slong)balls->shape.rows * balls->shape.frequencies;
+    double log_largest = CKN_LOG_ZERO;
+    double log_radii = CKN_LOG_ZERO;
+    for (slong i = 0; i < count && ckn_ok(ctx); i++) {
+        arb_srcptr parts[] = {acb_realref(balls->spectrum + i), acb_imagref(balls->spectrum + i)};
+        for (int part = 0; part < CKN_LENGTH(parts); part++) {
+            if (!arb_is_finite(parts[part]))
+                return false;
+            log_largest = fmax(log_largest, ckn_ball_log(parts[part]));
+            log_radii = ckn_log_add(log_radii, ckn_bound_log(arb_radref(parts[part])));
+        }
+    }
+    if (!ckn_ok(ctx) || log_radii > log_largest + log(DBL_EPSILON))
+        return false;
+
+    /* Scaling by an exponential rounds in proportion to its argument. */
+    const double log_unit = isinf(log_largest) ? 0 : log_largest;
+    const ckn_unreached_part unreached = target->unreached;
+    for (slong i = 0; i < count; i++)
+        target->spectrum.data[i] = ckn_complex_ball_value(balls->spectrum + i, log_unit);
+    const double error = fabs(log_unit) * DBL_EPSILON * ckn_cmat_norm(target->spectrum);
+    *target = ckn_target_of(balls->shape, target->spectrum, log_unit, error, length);
+    target->unreached = unreached;
+    return true;
+}
+
+void ckn_sharpen_target(ckn_ctx *ctx, ckn_problem *problem)
+{
+    enum { FIRST_BITS = 128, LAST_BITS = 1 << 15 };
+    ckn_target *target = &problem->target;
+    if (!ckn_ok(ctx) || !problem->formula || !problem->ball_target ||
+        (!target->cancelled_out && target->level <= CKN_VAGUE_SHARE))
+        return;
+
+    ckn_budget budget = {TARGET_BUDGET};
+    bool done = false;
+    for (slong bits = FIRST_BITS; bits <= LAST_BITS && !done && ckn_ok(ctx); bits *= 2) {
+        const ckn_scope scope = ckn_scope_begin(ctx);
+        const ckn_ball_target balls =
+            problem->ball_target(ctx, problem, (ckn_precision){bits, &budget});
+        done = ckn_ok(ctx) && round_target(ctx, &balls, ckn_arch_length(problem->arch), target);
+        ckn_scope_end(ctx, scope);
+    }
+    if (ckn_ctx_status(ctx) == CKN_ERR_LIMIT)
+        ckn_forget_error(ctx);
 }

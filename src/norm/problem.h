@@ -1,24 +1,30 @@
-/* A function and an architecture, by one route. */
+/* A function against a kernel's blocks: what the exact routes pose, and the solver answers. */
 #ifndef CKN_NORM_PROBLEM_H
 #define CKN_NORM_PROBLEM_H
 
-#include "norm/function.h"
+#include "norm/pieces.h"
+#include "norm/route.h"
 #include "norm/solution.h"
 #include "spectral/window.h"
 
 /* Where balls prove a miss by reach, and float64 has lost the term that could be named. */
-#define CKN_FAINT_MISS                                                                             \
+#define CKN_TINY_MISS                                                                              \
     "f has a term, far smaller than its others, whose samples the layers never bring together"
 
 /* A route's struct starts with this one. */
 typedef struct ckn_problem ckn_problem;
 struct ckn_problem {
     const ckn_arch *arch;
-    const ckn_alphabet *alphabet; /* NULL for weights */
-    const ckn_formula *formula;   /* NULL for given numbers */
-    ckn_mat decomposition;        /* where f is given by one */
+    const ckn_formula *formula; /* NULL for given numbers */
+    ckn_mat decomposition;      /* where f is given by one */
+    /* These are for a function on an alphabet, and the last only where the rows are terms. */
+    const ckn_alphabet *alphabet;
+    const ckn_pieces *pieces;
+    const ckn_term_orbits *rows;
+
     const ckn_blocks *blocks;
     ckn_target target;
+    ckn_wanted wanted; /* by `describe` */
     ckn_route route;
     int order, words;
 
@@ -42,29 +48,35 @@ static inline bool ckn_problem_is_exact(const ckn_problem *problem)
     return problem->formula || problem->decomposition.data;
 }
 
-/* A caller's options, checked and complete. */
-ckn_norm_options ckn_norm_options_of(ckn_ctx *ctx, const ckn_norm_options *given);
-
 /* The `in_balls` of a problem that has them itself. */
 const ckn_problem *ckn_problem_itself(ckn_ctx *ctx, const ckn_problem *self);
 
-/* weights.c, local.c and enumerated.c. A problem for ball arithmetic alone has no blocks. */
-const ckn_problem *ckn_weight_problem(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
-ckn_problem *ckn_window_problem(ckn_ctx *ctx, const ckn_window *window, const ckn_local *local);
-const ckn_problem *ckn_enumerated_problem(ckn_ctx *ctx, const ckn_arch *arch,
-                                          const ckn_local *local, ckn_gram_kind kind);
+/* block_answer.c: solves in float64 and, where that leaves a doubt, in balls. The problem is NULL
+ * after an error. A formula that could not be decided gives the answer "undetermined". */
+ckn_answer ckn_answer_by_blocks(ckn_ctx *ctx, ckn_problem *problem, const ckn_question *question);
+/* spectrum.c: likewise. It frees all that was made since `work` began, but for the spectrum. */
+ckn_spectrum *ckn_spectrum_by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *problem,
+                                     const ckn_question *question);
+
+/* weights_route.c */
+ckn_problem *ckn_weight_problem(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
 
 /* precise.c */
 typedef enum {
     CKN_PRECISE_SOLVED,
     CKN_PRECISE_PAST_BUDGET,
+    CKN_PRECISE_PAST_MEMORY,
     CKN_PRECISE_OPEN /* no precision within reach decides it */
 } ckn_precise_end;
 
-/* Doubles the precision until the solution has so many digits; with 0, as many as fill a double,
- * within the budget. Unless it is solved, it leaves nothing behind and no error. */
+/* Doubles the precision until this number of digits is proven; with 0, as many as fill a double,
+ * within the budget. `solved` becomes the problem's `in_balls`. Unless it is solved, it leaves
+ * nothing behind and, with 0 digits, no error but a cancellation. */
 ckn_precise_end ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
-                                    int digits, ckn_solution *solution);
+                                    int digits, ckn_solution *solution, const ckn_problem **solved);
+/* Where a formula cancels in float64, takes its target from balls, which costs far less than to
+ * solve in them. */
+void ckn_sharpen_target(ckn_ctx *ctx, ckn_problem *problem);
 
 /* verdict.c: all of the answer but what the route describes. */
 ckn_answer ckn_verdict_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *solution,

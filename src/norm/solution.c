@@ -15,12 +15,13 @@ ckn_target ckn_target_of(ckn_target_shape shape, ckn_cmat spectrum, double log_u
     const double level = ckn_rounding_of_length(length);
     if (!isnormal(size)) {
         ckn_cmat_put(spectrum, 0, 0, 0, spectrum);
-        return (ckn_target){shape, spectrum, 0, level, size > 0 || error > 0};
+        return (ckn_target){shape, spectrum, 0, level, size > 0 || error > 0, CKN_UNREACHED_ZERO};
     }
 
     ckn_cmat_put(spectrum, 0, 0, 1 / size, spectrum);
-    return (ckn_target){shape, spectrum, log(size) + log_unit, fmax(level, error / size),
-                        error >= size};
+    return (ckn_target){
+        shape,         spectrum,          log(size) + log_unit, level + error / size,
+        error >= size, CKN_UNREACHED_ZERO};
 }
 
 long ckn_target_index(ckn_target_shape shape, int orbit, int k)
@@ -54,7 +55,7 @@ ckn_tally ckn_tally_empty(void)
                        .log_error = CKN_LOG_ZERO,
                        .log_zeroed = CKN_LOG_ZERO,
                        .log_residual = CKN_LOG_ZERO,
-                       .log_blur = CKN_LOG_ZERO};
+                       .log_unresolved = CKN_LOG_ZERO};
     for (ckn_miss_kind kind = 0; kind < CKN_MISS_KINDS; kind++)
         tally.misses[kind] = (ckn_miss){CKN_LOG_ZERO, CKN_LOG_ZERO, 0};
     return tally;
@@ -139,15 +140,16 @@ void ckn_solution_add_up(ckn_solution *solution)
         total.vanished += t->vanished;
         total.ranks += t->ranks;
         total.modes += t->modes;
-        total.dismissed |= t->dismissed;
-        total.faint |= t->faint;
-        total.veiled |= t->veiled;
-        total.unsure |= t->unsure;
-        total.unproven |= t->unproven;
-        total.hidden |= t->hidden;
-        total.blurred |= t->blurred;
-        if (t->blurred)
-            total.log_blur = fmax(total.log_blur, t->log_blur);
+        total.residual_ignored |= t->residual_ignored;
+        total.tiny_term_out_of_reach |= t->tiny_term_out_of_reach;
+        total.zeroed_at_unproven_rank |= t->zeroed_at_unproven_rank;
+        total.residual_undecided |= t->residual_undecided;
+        total.projection_ignored |= t->projection_ignored;
+        total.rank_unproven |= t->rank_unproven;
+        total.directions_hidden |= t->directions_hidden;
+        total.modes_unresolved |= t->modes_unresolved;
+        if (t->modes_unresolved)
+            total.log_unresolved = fmax(total.log_unresolved, t->log_unresolved);
     }
     solution->total = total;
 }
@@ -176,8 +178,8 @@ void ckn_solution_keep_modes(ckn_ctx *ctx, const ckn_solution *solution, int ind
 
     ckn_tally *tally = &solution->tallies[index];
     tally->modes = parts.rows;
-    tally->blurred = !modes->sharp;
-    tally->log_blur = modes->log_blur;
+    tally->modes_unresolved = !modes->resolved;
+    tally->log_unresolved = modes->log_unresolved;
 }
 
 double complex *ckn_dual_at(const ckn_solution *solution, int k, int orbit)

@@ -16,24 +16,34 @@ typedef struct {
     int rows;          /* those that belong to no reached orbit are outside the space */
 } ckn_target_shape;
 
+/* What is known of the coefficients that no feature reaches, where float64 finds them all under its
+ * rounding level. A float64 zero is no proof. */
+typedef enum {
+    CKN_UNREACHED_ZERO,     /* they are exactly 0 */
+    CKN_UNREACHED_ROUNDING, /* more precision would not tell them from 0 */
+    CKN_UNREACHED_SUSPECT   /* it might */
+} ckn_unreached_part;
+
 /* Scaled to norm 1, or left at 0. */
 typedef struct {
     ckn_target_shape shape;
     ckn_cmat spectrum;
     double log_size;
-    double level; /* (N3): under it, coefficients are rounding */
-    bool lost;    /* it came out as 0, and may not be */
+    double level;       /* (N3): under it, coefficients are rounding */
+    bool cancelled_out; /* it is no larger than its own error */
+    ckn_unreached_part unreached;
 } ckn_target;
 
 typedef struct {
     ckn_target_shape shape;
     acb_ptr spectrum;
-    double level; /* as above for given numbers, and 0 for a formula */
-    double span;  /* of the numbers that the formula met, in bits */
+    double level;      /* as above for given numbers, and 0 for a formula */
+    double span;       /* of the numbers that the formula met, in bits */
+    bool edge_assumed; /* as in ckn_ball_values */
 } ckn_ball_target;
 
-/* Scales the spectrum, which was divided by exp(log_unit) and has at most this error in that unit.
- */
+/* Scales the spectrum, which was divided by exp(log_unit). `error` is what the evaluation of f has
+ * added to it, in that unit. */
 ckn_target ckn_target_of(ckn_target_shape shape, ckn_cmat spectrum, double log_unit, double error,
                          int length);
 /* The level of rounding in numbers that were computed for a circle of this length. */
@@ -66,14 +76,15 @@ typedef struct {
     ckn_miss misses[CKN_MISS_KINDS];
     int zeroed, vanished; /* coefficients under the level: not 0, and exactly 0 */
     int ranks, modes;
-    bool dismissed; /* a residual was taken for rounding */
-    bool faint;     /* so was a coefficient out of reach that is not 0 */
-    bool unsure;    /* a residual can be neither dismissed nor proven */
-    bool unproven;  /* the target uses a range whose rank is only numerical */
-    bool veiled;    /* a zeroed coefficient may lie along a direction that rounding hides */
-    bool hidden;    /* rounding hides directions that the target may use */
-    bool blurred;   /* modes up to log_blur may be wrong or missing */
-    double log_blur;
+    bool residual_ignored;        /* a residual was taken for rounding */
+    bool tiny_term_out_of_reach;  /* and it may be a true coefficient, which balls could show */
+    bool residual_undecided;      /* a residual is too large to ignore and too small to prove */
+    bool projection_ignored;      /* a part of f along the space was taken for rounding */
+    bool rank_unproven;           /* the target uses a range whose rank is only numerical */
+    bool zeroed_at_unproven_rank; /* a zeroed coefficient may lie along a hidden direction */
+    bool directions_hidden;       /* rounding hides directions that the target may use */
+    bool modes_unresolved;        /* modes up to log_unresolved may be wrong or missing */
+    double log_unresolved;
 } ckn_tally;
 
 ckn_tally ckn_tally_empty(void);
@@ -111,6 +122,7 @@ typedef struct {
     /* Only in ball arithmetic. */
     int bits;
     arb_srcptr norm;
+    bool edge_assumed;
     double log_data_error; /* relative; what the rounding of given numbers can do to the norm */
 } ckn_solution;
 
@@ -134,8 +146,8 @@ ckn_cmat ckn_dual_spectrum(ckn_ctx *ctx, const ckn_solution *solution, bool unga
 ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target *target,
                        ckn_wanted wanted);
 
-/* curve.c: rows of error and log10 of the least squared norm, from ridge solutions. It stops where
- * rounding would decide the result, and says whether it had to. */
+/* approximation.c: rows of error and log10 of the least squared norm, from ridge solutions. It
+ * stops where rounding would decide the result, and says whether it had to. */
 ckn_mat ckn_curve_of(ckn_ctx *ctx, const ckn_solution *solution, bool *cut_short);
 
 #endif

@@ -17,18 +17,26 @@ static void judge_reach(const solver *s, const ckn_working *w, const ckn_alias *
         return;
 
     double energy = 0;
+    bool any = false;
+    bool nonzero = false;
     for (int row = 0; row < spectrum.rows; row++)
         if (s->outside[row]) {
             energy += ckn_abs2(CKN_AT(spectrum, row, alias->k));
-            w->tally->faint |= CKN_AT(spectrum, row, alias->k) != 0;
+            any = true;
+            nonzero |= CKN_AT(spectrum, row, alias->k) != 0;
         }
     w->tally->energy += w->block->id.twins * energy;
 
-    if (sqrt(energy) > w->level)
+    if (sqrt(energy) > w->level) {
         ckn_judge(w, CKN_MISS_REACH, alias->k, sqrt(energy), w->level,
                   s->blocks->layout.reach_proven || alias->range.full);
-    else
-        w->tally->dismissed |= energy > 0;
+        return;
+    }
+
+    const ckn_unreached_part part = any ? s->target->unreached : CKN_UNREACHED_ZERO;
+    w->tally->residual_ignored |= nonzero || part != CKN_UNREACHED_ZERO;
+    w->tally->tiny_term_out_of_reach |=
+        part == CKN_UNREACHED_SUSPECT || (nonzero && part != CKN_UNREACHED_ROUNDING);
 }
 
 /* The target's coefficients, with the gain's phase taken out. */
@@ -62,7 +70,8 @@ static ckn_share project(ckn_ctx *ctx, const solver *s, const ckn_working *w,
     if (size <= w->level) {
         w->tally->zeroed += size > 0 ? twins : 0;
         w->tally->vanished += size == 0 && nothing.zeroed ? twins : 0;
-        w->tally->dismissed |= nothing.zeroed && range->rank < b.rows;
+        w->tally->residual_ignored |= nothing.zeroed && range->rank < b.rows;
+        w->tally->projection_ignored |= nothing.zeroed && range->rank > 0;
         return nothing;
     }
     if (isinf(alias->gain.log_size)) {
@@ -80,9 +89,14 @@ static ckn_share project(ckn_ctx *ctx, const solver *s, const ckn_working *w,
         ckn_judge(w, CKN_MISS_SHAPE, alias->k, rest, ckn_residual_error(w, range, share.y),
                   range->full);
 
-    w->tally->unproven |= !range->full;
-    w->tally->hidden |= alias->gain.error >= 1;
+    /* Rows that were left out as negligible are conditions on f all the same. */
+    if (!s->blocks->layout.reach_proven && range->rank == b.rows)
+        w->tally->residual_ignored = w->tally->tiny_term_out_of_reach = true;
+
+    w->tally->rank_unproven |= !range->full;
+    w->tally->directions_hidden |= alias->gain.error >= 1;
     const bool orthogonal = ckn_bound_share(w, alias, rest, &share);
+    w->tally->projection_ignored |= orthogonal && range->rank > 0;
     return orthogonal ? nothing : share;
 }
 
@@ -135,8 +149,10 @@ static double judge_aliasing(ckn_ctx *ctx, const ckn_working *w)
     const ckn_misfit misfit = ckn_bound_misfit(w, fit);
     ckn_judge(w, CKN_MISS_ALIASING, block->id.j, misfit.residual, misfit.error,
               w->stable && ckn_block_is_full(block));
-    if (ckn_cmat_norm(fit) <= misfit.error && misfit.residual > CKN_PROOF * misfit.error)
+    if (ckn_cmat_norm(fit) <= misfit.error && misfit.residual > CKN_PROOF * misfit.error) {
         ckn_cmat_put(w->x, 0, 0, 0, w->x); /* orthogonal, as in project */
+        w->tally->projection_ignored = true;
+    }
     return misfit.drift;
 }
 
@@ -182,8 +198,8 @@ static void solve_shares(ckn_ctx *ctx, const solver *s, ckn_working *w, int inde
         return;
 
     const double length = ckn_cmat_norm(w->x);
-    w->tally->hidden |= !w->stable;
-    w->tally->unproven |= !ckn_block_is_full(block);
+    w->tally->directions_hidden |= !w->stable;
+    w->tally->rank_unproven |= !ckn_block_is_full(block);
     ckn_tally_add(&w->tally->log_norm, block->id, 2 * (log(length) + w->log_scale));
     if (length > 0 && s->solution->wanted.dual)
         keep_dual(ctx, s, w, index);
@@ -205,7 +221,7 @@ static void keep_modes(ckn_ctx *ctx, const solver *s, ckn_block block, int index
     const ckn_cmat coefficients = ckn_cmat_new(ctx, modes.vectors.cols, 1);
     for (int i = 0; i < coefficients.rows; i++)
         coefficients.data[i] = ckn_target_at(s->target, modes.orbits[i], modes.frequencies[i]);
-    modes.sharp &= ckn_block_is_full(&block);
+    modes.resolved &= ckn_block_is_full(&block);
     ckn_solution_keep_modes(ctx, s->solution, index, &modes, coefficients);
 }
 
@@ -230,7 +246,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
         judge_reach(s, &w, &block.aliases[i]);
         w.shares[i] = project(ctx, s, &w, &block.aliases[i]);
         ckn_cmat_put(w.y, block.aliases[i].first, 0, 1, w.shares[i].y);
-        w.tally->veiled |=
+        w.tally->zeroed_at_unproven_rank |=
             w.shares[i].zeroed && isfinite(w.shares[i].log_gain) && !ckn_block_is_full(&block);
         if (w.shares[i].size > 0)
             w.log_scale = fmax(w.log_scale, log(w.shares[i].size) - w.shares[i].log_gain);
@@ -249,13 +265,14 @@ static void confirm_block(ckn_ctx *ctx, const ckn_job *self, int index)
 {
     const solver *s = (const solver *)self;
     ckn_tally *tally = &s->solution->tallies[index];
-    if (!tally->unproven && !tally->veiled)
+    if (!tally->rank_unproven && !tally->zeroed_at_unproven_rank)
         return;
 
-    const ckn_block tamed = ckn_block_factorise(ctx, s->blocks, index, CKN_ROWS_BALANCED);
-    const bool differs = !ckn_block_is_clear(&tamed) || ckn_block_ranks(&tamed) != tally->ranks;
-    tally->hidden |= tally->unproven && differs;
-    tally->veiled &= differs || ckn_tail_is_deep(s->blocks->layout.tail);
+    const ckn_block moderated = ckn_block_factorise(ctx, s->blocks, index, CKN_ROWS_BALANCED);
+    const bool differs =
+        !ckn_block_is_clear(&moderated) || ckn_block_ranks(&moderated) != tally->ranks;
+    tally->directions_hidden |= tally->rank_unproven && differs;
+    tally->zeroed_at_unproven_rank &= differs || ckn_tail_is_deep(s->blocks->layout.tail);
 }
 
 ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target *target,
@@ -279,15 +296,15 @@ ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target 
     ckn_solution_add_up(&solution);
 
     const ckn_tally *total = &solution.total;
-    if ((total->unproven || total->veiled) && !total->unsure && !total->hidden &&
-        !wanted.every_block) {
+    if ((total->rank_unproven || total->zeroed_at_unproven_rank) && !total->residual_undecided &&
+        !total->directions_hidden && !wanted.every_block) {
         const ckn_scope scope = ckn_scope_begin(ctx);
-        s.blocks = blocks->tamed(ctx, blocks);
+        s.blocks = blocks->moderated(ctx, blocks);
         s.job.run = confirm_block;
         ckn_parallel(ctx, &s.job);
         ckn_scope_end(ctx, scope);
         ckn_solution_add_up(&solution);
     }
-    solution.total.unsure |= target->lost;
+    solution.total.residual_undecided |= target->cancelled_out;
     return solution;
 }

@@ -16,7 +16,7 @@ static const ckn_mode *mode_at(const ckn_solution *solution, int index, int i)
 /* The logarithm of the largest eigenvalue that is vague, wrong or missing, in the kernel's unit. */
 static double log_doubtful(const ckn_solution *solution)
 {
-    double largest = 2 * solution->total.log_blur;
+    double largest = 2 * solution->total.log_unresolved;
     for (int index = 0; index < solution->blocks; index++)
         for (int i = 0; i < solution->tallies[index].modes; i++)
             if (mode_at(solution, index, i)->error > VAGUE)
@@ -36,10 +36,10 @@ static int falling(const void *first, const void *second)
     return a->frequency != b->frequency ? a->frequency - b->frequency : a->degree - b->degree;
 }
 
-static void list_eigenvalues(ckn_ctx *ctx, const ckn_window *window, const ckn_solution *solution,
-                             ckn_spectrum *spectrum)
+static void list_eigenvalues(ckn_ctx *ctx, const ckn_term_orbits *orbits,
+                             const ckn_solution *solution, ckn_spectrum *spectrum)
 {
-    const ckn_term_orbits *orbits = &window->orbits;
+
     const double energy = exp(2 * solution->log_size);
     const char **names = CKN_NEW(ctx, const char *, orbits->count);
     ckn_eigenvalue *values = CKN_NEW(ctx, ckn_eigenvalue, solution->total.modes);
@@ -82,48 +82,82 @@ static void list_eigenvalues(ckn_ctx *ctx, const ckn_window *window, const ckn_s
         outside > (spectrum->count + 16) * DBL_EPSILON ? outside * energy : 0;
 }
 
-const ckn_spectrum *ckn_spectrum_above(ckn_ctx *ctx, const ckn_arch *arch,
-                                       const ckn_alphabet *alphabet, const ckn_function *f,
-                                       const ckn_norm_options *given, double negligible)
+/* Every energy of f is a double, and must be worth printing. */
+static void check_energy(ckn_ctx *ctx, const ckn_target *target, const ckn_solution *solution)
 {
-    const ckn_norm_options options = ckn_norm_options_of(ctx, given);
-    if (!ckn_given(ctx, arch, "architecture") || !ckn_given(ctx, alphabet, "alphabet"))
-        return NULL;
-    if (f && f->alphabet != alphabet)
-        ckn_fail(ctx, CKN_ERR_INPUT,
-                 "the function is not one on this alphabet; make it with the same one");
+    const double least = DBL_MIN / DBL_EPSILON;
+    const double largest_error = 1e-7;
+    const bool exact = solution->norm && solution->total.zeroed + solution->total.vanished == 0;
+    const double energy = exp(2 * solution->log_size);
+    if (!exact && (target->cancelled_out || target->level > largest_error))
+        ckn_fail(ctx, CKN_ERR_NUMERIC,
+                 "the function's parts cancel until rounding hides their sum; write it without "
+                 "large terms that cancel");
+    if (!isfinite(energy))
+        ckn_fail(ctx, CKN_ERR_NUMERIC, "the function's mean square overflows; scale it down");
+    if (energy < least)
+        ckn_fail(ctx, CKN_ERR_NUMERIC, "the function's mean square underflows; scale it up");
+}
 
-    const ckn_scope work = ckn_scope_begin(ctx);
+ckn_spectrum *ckn_spectrum_by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *problem,
+                                     const ckn_question *question)
+{
+    if (!problem || !ckn_ok(ctx))
+        return NULL;
+
+    const int digits = question->options.digits;
+    const ckn_blocks *blocks = problem->blocks;
+    const ckn_target *target = &problem->target;
     const ckn_wanted wanted = {.modes = true, .every_block = true};
-    const ckn_window *window = ckn_window_of(ctx, arch, alphabet, options.kind);
-    const ckn_problem *problem =
-        ckn_window_problem(ctx, window, ckn_local_of(ctx, f, alphabet, ckn_arch_length(arch)));
-    const ckn_blocks *blocks = ckn_window_blocks(ctx, window);
-    if (!problem || !blocks)
-        return NULL;
+    ckn_sharpen_target(ctx, problem);
+    ckn_solution solution = digits > 0 ? (ckn_solution){0} : ckn_solve(ctx, blocks, target, wanted);
 
-    ckn_solution solution =
-        options.digits > 0 ? (ckn_solution){0} : ckn_solve(ctx, blocks, &problem->target, wanted);
+    const ckn_problem *solved = problem;
     const double doubtful = log_doubtful(&solution);
-    if (options.digits > 0 || problem->target.lost ||
-        (isfinite(doubtful) && !(doubtful < blocks->log_trace + log(negligible))))
-        ckn_solve_precisely(ctx, problem, wanted, options.digits, &solution);
+    if (digits > 0 || target->cancelled_out ||
+        (isfinite(doubtful) && !(doubtful < blocks->log_trace + log(question->negligible))))
+        ckn_solve_precisely(ctx, problem, wanted, digits, &solution, &solved);
     if (!solution.tallies)
-        solution = ckn_solve(ctx, blocks, &problem->target, wanted);
+        solution = ckn_solve(ctx, blocks, target, wanted);
+    check_energy(ctx, target, &solution);
 
     const ckn_scope results = ckn_scope_begin(ctx);
     ckn_spectrum *spectrum = CKN_NEW(ctx, ckn_spectrum, 1);
     if (spectrum) {
-        *spectrum = (ckn_spectrum){.size = sizeof *spectrum,
-                                   .log10_hidden =
-                                       (2 * solution.total.log_blur + solution.log_unit) / M_LN10,
-                                   .words = problem->words,
-                                   .bits = solution.bits,
-                                   .certified = solution.norm && !solution.total.unproven};
-        list_eigenvalues(ctx, window, &solution, spectrum);
-        if (!isfinite(spectrum->energy))
-            ckn_fail(ctx, CKN_ERR_NUMERIC, "the function's mean square overflows; scale it down");
+        *spectrum = (ckn_spectrum){
+            .size = sizeof *spectrum,
+            .log10_hidden = (2 * solution.total.log_unresolved + solution.log_unit) / M_LN10,
+            .words = problem->words,
+            .bits = solution.bits,
+            .certified = solution.norm && !solution.total.rank_unproven,
+            .route = problem->route,
+            .domain = ckn_function_domain(ctx, question->f)};
+        list_eigenvalues(ctx, solved->rows, &solution, spectrum);
     }
+    ckn_scope_drop(ctx, work, results);
+    return ckn_ok(ctx) ? spectrum : NULL;
+}
+
+const ckn_spectrum *ckn_spectrum_above(ckn_ctx *ctx, const ckn_arch *arch,
+                                       const ckn_alphabet *alphabet, const ckn_function *f,
+                                       const ckn_norm_options *options, double negligible)
+{
+    if (ckn_given(ctx, alphabet, "alphabet") && f && f->alphabet != alphabet)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "the function is not one on this alphabet; make it with the same one");
+
+    const ckn_scope work = ckn_scope_begin(ctx);
+    ckn_question question =
+        ckn_question_of(ctx, arch, f ? f : ckn_function_new(ctx, alphabet), options);
+    question.negligible = negligible;
+
+    /* Options that were made for a norm may name a route without spectra. */
+    if (question.options.route == CKN_ROUTE_WEIGHTS ||
+        question.options.route == CKN_ROUTE_ENUMERATION)
+        question.options.route = CKN_ROUTE_ANY;
+
+    const ckn_scope results = ckn_scope_begin(ctx);
+    const ckn_spectrum *spectrum = ckn_ok(ctx) ? ckn_route_spectrum(ctx, question) : NULL;
     ckn_scope_drop(ctx, work, results);
     return ckn_ok(ctx) ? spectrum : NULL;
 }

@@ -1,4 +1,5 @@
 /* Turns a solution into the answer that users read. */
+#include "norm/homogeneity.h"
 #include "norm/problem.h"
 
 #include <float.h>
@@ -44,11 +45,19 @@ static const char *explain_misses(ckn_ctx *ctx, const ckn_problem *problem,
     if (isinf(misses[worst].log_energy))
         return NULL;
 
-    const char *text = explain_miss(ctx, problem, solution, worst);
-    for (ckn_miss_kind kind = CKN_MISS_REACH; kind < CKN_MISS_KINDS; kind++)
-        if (kind != worst && misses[kind].log_energy > misses[worst].log_energy + log(WORTH_NAMING))
+    /* A miss by shape has only a general explanation, and the test of homogeneity may know better.
+     */
+    const char *scaling =
+        problem->pieces ? ckn_why_not_homogeneous_on_alphabet(ctx, problem->arch, problem->pieces)
+                        : NULL;
+    const char *text = scaling ? scaling : explain_miss(ctx, problem, solution, worst);
+    for (ckn_miss_kind kind = CKN_MISS_REACH; kind < CKN_MISS_KINDS; kind++) {
+        const bool said =
+            scaling ? kind == CKN_MISS_SHAPE || kind == CKN_MISS_ALIASING : kind == worst;
+        if (!said && misses[kind].log_energy > misses[worst].log_energy + log(WORTH_NAMING))
             text =
                 ckn_format(ctx, "%s; also, %s", text, explain_miss(ctx, problem, solution, kind));
+    }
     return text;
 }
 
@@ -69,7 +78,7 @@ static double rounding_of_logarithms(const ckn_solution *solution)
 static int trusted_digits(const ckn_solution *solution, int asked)
 {
     const ckn_tally *total = &solution->total;
-    if (total->hidden || total->unsure || isnan(total->log_norm))
+    if (total->directions_hidden || total->residual_undecided || isnan(total->log_norm))
         return 0;
     if (isinf(total->log_norm))
         return total->log_norm > 0 ? 0 : ckn_max(asked, DBL_DIG);
@@ -114,9 +123,9 @@ static ckn_mat by_frequency(ckn_ctx *ctx, const ckn_solution *solution, bool tru
 
 static const char *why_undetermined(const ckn_tally *total)
 {
-    if (total->hidden || total->unproven)
+    if (total->directions_hidden || total->rank_unproven)
         return "rounding hides directions of the space that f may use";
-    if (total->unsure)
+    if (total->residual_undecided)
         return "f's distance from the space is as large as the rounding error in it";
     return "rounding leaves no digit of the norm";
 }
@@ -133,17 +142,29 @@ static void count_zeroed(const ckn_problem *problem, const ckn_tally *total, ckn
             ckn_problem_is_exact(problem) && (total->log_zeroed > log(MORE_THAN_NOTHING) ||
                                               (total->zeroed > 0 && isfinite(total->log_zeroed)));
 
-    norm->zeroed_matter |= total->veiled;
+    norm->zeroed_matter |= total->zeroed_at_unproven_rank;
 
     /* Rounding can also hit 0 exactly. That is only worth telling where it could matter. */
     norm->zeroed += norm->zeroed_matter ? total->vanished : 0;
+}
+
+/* Where float64 leaves no digit, the distance is given as a bound, which must allow for f's error.
+ */
+static double log_distance_of(const ckn_problem *problem, const ckn_solution *solution)
+{
+    const double log_distance = solution->total.log_residual / 2;
+    if (solution->norm || trusted_digits(solution, 0) > 0)
+        return fmin(0, log_distance);
+    if (problem->target.cancelled_out)
+        return 0;
+    return fmin(0, ckn_log_add(log_distance, log(problem->target.level)));
 }
 
 ckn_answer ckn_verdict_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *solution,
                           int digits)
 {
     const ckn_tally *total = &solution->total;
-    const double log_distance = fmin(0, total->log_residual / 2);
+    const double log_distance = log_distance_of(problem, solution);
     ckn_answer answer = {.norm = {.exact = true,
                                   .digits = trusted_digits(solution, digits),
                                   .distance = exp(log_distance),
@@ -168,9 +189,11 @@ ckn_answer ckn_verdict_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_so
         norm->membership = norm->digits > 0 ? CKN_INSIDE : CKN_UNDETERMINED;
         norm->reason = norm->digits > 0 ? "" : why_undetermined(total);
     }
-    answer.within_rounding = norm->membership == CKN_INSIDE && total->dismissed;
-    answer.certified = solution->norm && ckn_problem_is_exact(problem) && !total->unproven &&
-                       !answer.within_rounding;
+    answer.within_rounding = norm->membership == CKN_INSIDE && total->residual_ignored;
+    answer.nearest_within_rounding = norm->membership == CKN_OUTSIDE && norm->digits > 0 &&
+                                     isinf(total->log_norm) && total->projection_ignored;
+    answer.certified = solution->norm && !solution->edge_assumed && ckn_problem_is_exact(problem) &&
+                       !total->rank_unproven && !answer.within_rounding;
     norm->by_frequency = by_frequency(ctx, solution, norm->digits > 0 && isfinite(total->log_norm));
     return answer;
 }
@@ -189,6 +212,6 @@ void ckn_withdraw_norm(ckn_answer *answer, const char *reason)
     for (int j = 0; j < norm->by_frequency.rows; j++)
         CKN_AT(norm->by_frequency, j, 1) = 0;
     answer->norm_squared_text = "";
-    answer->within_rounding = false;
+    answer->within_rounding = answer->nearest_within_rounding = false;
     answer->by_degree = answer->by_span = answer->term_shares = (ckn_mat){0};
 }

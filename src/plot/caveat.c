@@ -10,8 +10,10 @@ const char *ckn_caveat_name(ckn_caveat caveat)
         return "outside";
     case CKN_CAVEAT_UPPER_BOUND:
         return "upper bound";
-    case CKN_CAVEAT_LOWER_BOUND:
+    case CKN_CAVEAT_ON_ALPHABET:
         return "lower bound";
+    case CKN_CAVEAT_LOWER_BOUND:
+        return "at least";
     case CKN_CAVEAT_ZEROED:
         return "zeroed coefficients could matter";
     case CKN_CAVEAT_OFF_SCALE:

@@ -9,10 +9,12 @@ typedef enum {
     CKN_CAVEAT_UNDETERMINED = 1, /* there is no value */
     CKN_CAVEAT_OUTSIDE = 2,      /* nor is there outside the space */
     CKN_CAVEAT_UPPER_BOUND = 4,
-    CKN_CAVEAT_LOWER_BOUND = 8,
-    CKN_CAVEAT_ZEROED = 16,   /* it leaves out coefficients that could change it */
-    CKN_CAVEAT_ROUNDING = 32, /* it is no larger than its own error */
-    CKN_CAVEAT_OFF_SCALE = 64 /* only in a plot: it is 0, and the axis is logarithmic */
+    /* Exact on an alphabet, which text and plots name, and so a lower bound for real signals. */
+    CKN_CAVEAT_ON_ALPHABET = 8,
+    CKN_CAVEAT_ZEROED = 16,    /* it leaves out coefficients that could change it */
+    CKN_CAVEAT_ROUNDING = 32,  /* it is no larger than its own error */
+    CKN_CAVEAT_OFF_SCALE = 64, /* only in a plot: it is 0, and the axis is logarithmic */
+    CKN_CAVEAT_LOWER_BOUND = 128
 } ckn_caveat;
 
 typedef unsigned ckn_caveats;

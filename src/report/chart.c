@@ -148,6 +148,8 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
             ckn_format(figure->ctx, "%s (%s)", axes.y_label, ckn_caveats_text(figure->ctx, shared));
         axes.title = chart->title_of_bound ? chart->title_of_bound : axes.title;
     }
+    if (*chart->domain)
+        axes.title = ckn_format(figure->ctx, "%s, on %s", axes.title, chart->domain);
     ckn_figure_panel(figure, axes);
     d.panel = ckn_figure_last_panel(figure);
     if (!d.panel)

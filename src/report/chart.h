@@ -5,7 +5,7 @@
 #include "plot/figure.h"
 #include "report/table.h"
 
-enum { CKN_MAX_CURVES = 6, CKN_MAX_GROUPS = 3, CKN_NO_COLUMN = -1 };
+enum { CKN_DOMAIN_SIZE = 160, CKN_MAX_CURVES = 6, CKN_MAX_GROUPS = 3, CKN_NO_COLUMN = -1 };
 
 typedef struct {
     int y;
@@ -24,7 +24,8 @@ typedef struct {
     /* Rows that agree in these columns form a series. */
     int group_count;
     int groups[CKN_MAX_GROUPS];
-    bool unless_zero; /* it is left out where every value is 0 */
+    bool unless_zero;             /* it is left out where every value is 0 */
+    char domain[CKN_DOMAIN_SIZE]; /* the signals on which its values hold, for the title; or "" */
 } ckn_chart;
 
 /* One curve of marked lines. */

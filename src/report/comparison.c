@@ -52,6 +52,9 @@ void ckn_comparison_add(ckn_comparison *c, const ckn_value *values, const ckn_re
         return;
     if (json_array_size(c->json) == 0)
         take_form(c, report);
+    for (int i = 0; i < c->chart_count; i++)
+        if (strcmp(c->charts[i].domain, report->charts[i].domain) != 0)
+            snprintf(c->charts[i].domain, sizeof c->charts[i].domain, "each case's signals");
     if (report->remark && !strstr(c->remark.data, report->remark))
         ckn_text_add(&c->remark, "%s", report->remark);
 

@@ -1,4 +1,5 @@
 /* The kernel's Mercer spectrum. */
+#include "norm/route.h"
 #include "report/views.h"
 
 #include <float.h>
@@ -112,6 +113,8 @@ static void add_json(ckn_report *report, const ckn_spectrum *spectrum, bool has_
     ckn_json_set(json, "complete", json_boolean(isinf(spectrum->log10_hidden)));
     ckn_json_set(json, "log10_hidden", ckn_json_real(spectrum->log10_hidden));
     ckn_json_set(json, "certified", json_boolean(spectrum->certified));
+    ckn_json_set(json, "route", json_string(ckn_route_name(spectrum->route)));
+    ckn_json_set(json, "domain", json_string(spectrum->domain));
     ckn_json_set(json, "words", json_integer(spectrum->words));
     ckn_json_set(json, "bits", json_integer(spectrum->bits));
     if (has_function) {
@@ -133,14 +136,14 @@ static void add_summary(ckn_report *report, const ckn_spectrum *spectrum, bool h
 {
     ckn_ctx *ctx = report->ctx;
     const double inside = spectrum->energy - spectrum->energy_outside;
-    ckn_text_add(&report->text, "%s%d eigenvalues are not 0, and their sum E K(x, x) is %s\n",
-                 isinf(spectrum->log10_hidden) ? "" : "At least ", report->saved.rows,
-                 ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_trace, SHOWN_DIGITS)));
-    ckn_paragraph(
-        &report->text, "  kind", INDENT,
-        ckn_format(ctx,
-                   "exact for independent samples from the alphabet, by a window of %d words%s",
-                   spectrum->words, spectrum->bits > DBL_MANT_DIG ? " in ball arithmetic" : ""));
+    ckn_text_add(
+        &report->text, "On %s: %s%d eigenvalues are not 0, and their sum E K(x, x) is %s\n",
+        spectrum->domain, isinf(spectrum->log10_hidden) ? "" : "at least ", report->saved.rows,
+        ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_trace, SHOWN_DIGITS)));
+    ckn_paragraph(&report->text, "  kind", INDENT,
+                  ckn_format(ctx, "exact for independent samples, by the route \"%s\"%s",
+                             ckn_route_name(spectrum->route),
+                             spectrum->bits > DBL_MANT_DIG ? " in ball arithmetic" : ""));
     if (has_function && spectrum->energy > 0)
         ckn_paragraph(
             &report->text, "  f", INDENT,
@@ -163,6 +166,7 @@ void ckn_report_kernel_spectrum(ckn_report *report, const ckn_spectrum *spectrum
     int rank = 0;
     for (int i = 0; i < spectrum->count; i++)
         rank += spectrum->eigenvalues[i]->multiplicity;
+    report->domain = spectrum->domain;
     report->saved = repeated_rows(ctx, spectrum, rank);
     report->array = ckn_array_of(report->saved);
     add_table(report, spectrum, has_function);

@@ -1,4 +1,5 @@
 /* A learning curve, predicted and perhaps measured. */
+#include "norm/route.h"
 #include "report/views.h"
 
 #include <math.h>
@@ -45,8 +46,11 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
                                                            : ckn_real(lists[c].data[i], digits[c]));
     report->saved = ckn_table_matrix(ctx, report->table);
     report->array = ckn_array_of(report->saved);
-    report->remark = "The prediction is an approximation, and is worst where the examples are near "
-                     "the kernel's rank.\n";
+    report->remark = ckn_format(ctx,
+                                "On %s. The prediction is an approximation, and is worst where the "
+                                "examples are near\nthe kernel's rank.\n",
+                                curve->domain);
+    report->domain = curve->domain;
     add_charts(report, curve->measured.data != NULL);
 
     const int last = curve->examples.cols - 1;
@@ -57,17 +61,19 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
     for (int c = 0; c < columns; c++)
         ckn_json_set(report->json, keys[c], ckn_json_row(lists[c]));
     ckn_json_set(report->json, "approximation", json_true());
+    ckn_json_set(report->json, "route", json_string(ckn_route_name(curve->route)));
+    ckn_json_set(report->json, "domain", json_string(curve->domain));
     ckn_json_set(report->json, "lambda", ckn_json_real(curve->lambda));
     ckn_json_set(report->json, "trace", ckn_json_power_of_ten(curve->log10_trace));
     ckn_json_set(report->json, "energy", ckn_json_real(curve->energy));
     ckn_json_set(report->json, "energy_outside", ckn_json_real(curve->energy_outside));
 
     ckn_text_add(&report->text,
-                 "Mean squared error of ridge regression with lambda %g. f's mean square is %.6g",
-                 curve->lambda, curve->energy);
+                 "On %s: the mean squared error of ridge regression with lambda %g.\nf's mean "
+                 "square is %.6g",
+                 curve->domain, curve->lambda, curve->energy);
     if (curve->energy_outside > 0)
-        ckn_text_add(&report->text, ",\nand %.6g of it is outside the space",
-                     curve->energy_outside);
+        ckn_text_add(&report->text, ", and %.6g of it is outside the space", curve->energy_outside);
     ckn_text_add(&report->text, ".\n\n");
     ckn_report_say_table(report);
     ckn_report_draw_charts(report);

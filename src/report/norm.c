@@ -1,4 +1,5 @@
 /* A norm as text, as JSON, and as a row of a comparison. */
+#include "norm/route.h"
 #include "report/views.h"
 
 #include <float.h>
@@ -11,7 +12,7 @@ static const double NEARLY_ALL = 0.9995;
 
 static bool is_on_alphabet(const ckn_answer *answer)
 {
-    return answer->route != CKN_ROUTE_WEIGHTS;
+    return answer->function_kind == CKN_FUNCTION_ON_ALPHABET;
 }
 
 static const char *reason_of(ckn_ctx *ctx, const ckn_norm_case *c)
@@ -42,6 +43,12 @@ static void add_function_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answ
     ckn_json_set(json, "words", json_integer(answer->words));
     ckn_json_set(json, "complexity", ckn_json_power_of_ten(answer->log10_complexity));
     ckn_json_set(json, "log10_complexity", ckn_json_real(answer->log10_complexity));
+    ckn_json_set(json, "nearest_complexity",
+                 ckn_json_power_of_ten(answer->log10_nearest_complexity));
+    ckn_json_set(json, "log10_nearest_complexity", ckn_json_real(answer->log10_nearest_complexity));
+    ckn_json_set(json, "in_rkhs_on_real_signals", *answer->real_reason ? json_false() : NULL);
+    ckn_json_set(json, "real_reason",
+                 *answer->real_reason ? json_string(answer->real_reason) : NULL);
     ckn_json_set(json, "by_degree", ckn_json_records(ctx, answer->by_degree, "degree share"));
     ckn_json_set(json, "by_span", ckn_json_records(ctx, answer->by_span, "span share"));
     ckn_json_set(json, "dearest_terms", terms);
@@ -49,7 +56,7 @@ static void add_function_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answ
 
 static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
 {
-    static const char *const routes[] = {NULL, "weights", "window", "enumeration"};
+
     static const char *const bounds[] = {NULL, "lower", "upper"};
     const ckn_answer *answer = c->answer;
     const ckn_norm *norm = &answer->norm;
@@ -67,6 +74,8 @@ static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
     ckn_json_set(json, "digits", json_integer(norm->digits));
     ckn_json_set(json, "certified", json_boolean(answer->certified));
     ckn_json_set(json, "within_rounding", json_boolean(answer->within_rounding));
+    ckn_json_set(json, "nearest_within_rounding", json_boolean(answer->nearest_within_rounding));
+    ckn_json_set(json, "domain", json_string(answer->domain));
     ckn_json_set(json, "zeroed", json_integer(norm->zeroed));
     ckn_json_set(json, "zeroed_could_matter", json_boolean(norm->zeroed_matter));
     ckn_json_set(json, "nearest_norm_squared", norm_json(answer));
@@ -75,7 +84,7 @@ static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
                  norm->digits > 0 ? json_string(answer->norm_squared_text) : NULL);
     ckn_json_set(json, "reason", inside ? NULL : json_string(reason_of(ctx, c)));
     ckn_json_set(json, "order", json_integer(answer->order));
-    ckn_json_set(json, "route", json_string(routes[answer->route]));
+    ckn_json_set(json, "route", json_string(ckn_route_name(answer->route)));
     ckn_json_set(json, "bits", json_integer(answer->bits));
     ckn_json_set(json, "formula", *answer->formula ? json_string(answer->formula) : NULL);
     if (is_on_alphabet(answer))
@@ -129,12 +138,12 @@ static void say_shares(ckn_report *report, const char *name, ckn_mat rows)
         say(report, ckn_format(report->ctx, "by %s", name), ckn_text_bytes(&text).data);
 }
 
-static void say_dearest(ckn_report *report, const ckn_answer *answer)
+static void say_costliest(ckn_report *report, const ckn_answer *answer)
 {
     for (int i = 0; i < ckn_min(MOST_SHARES, answer->term_shares.cols); i++) {
         const double share = answer->term_shares.data[i];
         if (share > 1 - NEARLY_ALL)
-            ckn_text_add(&report->text, "%-*s%-8s %s\n", INDENT, i == 0 ? "  dearest terms" : "",
+            ckn_text_add(&report->text, "%-*s%-8s %s\n", INDENT, i == 0 ? "  costliest" : "",
                          ckn_format(report->ctx, "%.3g%%", 100 * share), answer->term_names[i]);
     }
 }
@@ -174,10 +183,19 @@ static const char *norm_words(ckn_ctx *ctx, const ckn_norm_case *c)
         return ckn_format(ctx, "squared norm %s without the zeroed coefficients", number);
     if (zeroed)
         return ckn_format(ctx, "squared norm at least %s", number);
-    if (answer->bound == CKN_BOUND_LOWER && answer->norm.membership == CKN_INSIDE)
-        return ckn_format(ctx, "squared norm at least %s (exact on the alphabet)", number);
     return ckn_format(ctx, "squared norm %s%s", number,
-                      answer->bound == CKN_BOUND_LOWER ? " on the alphabet" : "");
+                      answer->nearest_within_rounding ? " to within rounding" : "");
+}
+
+/* What an answer on an alphabet means for real signals. */
+static void say_real_signals(ckn_report *report, const ckn_answer *answer)
+{
+    if (*answer->real_reason)
+        say(report, "real signals",
+            ckn_format(report->ctx, "not in the RKHS: %s", answer->real_reason));
+    else if (answer->norm.membership == CKN_INSIDE)
+        say(report, "real signals",
+            "not decided; if f is a member there, it costs at least as much");
 }
 
 static void say_verdict(ckn_report *report, const ckn_norm_case *c)
@@ -185,7 +203,8 @@ static void say_verdict(ckn_report *report, const ckn_norm_case *c)
     ckn_ctx *ctx = report->ctx;
     const ckn_answer *answer = c->answer;
     if (answer->norm.membership == CKN_INSIDE) {
-        ckn_text_add(&report->text, "In the RKHS, with %s\n", norm_words(ctx, c));
+        ckn_text_add(&report->text, "On %s: in the RKHS, with %s\n", answer->domain,
+                     norm_words(ctx, c));
         if (answer->within_rounding)
             say(report, "distance", "0 to within rounding");
         return;
@@ -194,8 +213,8 @@ static void say_verdict(ckn_report *report, const ckn_norm_case *c)
     const ckn_value distance = ckn_distance_value(answer, DISTANCE_DIGITS);
     const char *reason = reason_of(ctx, c);
     const int first_line = (int)strcspn(reason, "\n");
-    ckn_text_add(&report->text, "%s\n",
-                 answer->norm.membership == CKN_OUTSIDE ? "Not in the RKHS." : "Undetermined.");
+    ckn_text_add(&report->text, "On %s: %s\n", answer->domain,
+                 answer->norm.membership == CKN_OUTSIDE ? "not in the RKHS" : "undetermined");
     say(report, "reason", ckn_format(ctx, "%.*s", first_line, reason));
     if (reason[first_line]) { /* the place in a formula that has no values */
         ckn_text_add(&report->text, "%s\n", reason + first_line + 1);
@@ -211,16 +230,9 @@ static void say_verdict(ckn_report *report, const ckn_norm_case *c)
 
 static const char *kind_words(ckn_ctx *ctx, const ckn_answer *answer)
 {
-    if (answer->route == CKN_ROUTE_ENUMERATION)
-        return ckn_format(ctx,
-                          "exact on the %d signals over the alphabet, by their enumeration, and a "
-                          "lower bound for real signals",
-                          answer->words);
-    if (answer->route == CKN_ROUTE_WINDOW)
-        return ckn_format(ctx,
-                          "exact on all signals over the alphabet, by a window of %d words, and a "
-                          "lower bound for real signals",
-                          answer->words);
+    if (is_on_alphabet(answer))
+        return ckn_format(ctx, "exact on these signals, by the route \"%s\"",
+                          ckn_route_name(answer->route));
     if (answer->norm.exact && answer->norm.zeroed_matter)
         return "the minimum over all decompositions of f without its zeroed coefficients";
     if (answer->norm.exact)
@@ -239,7 +251,9 @@ static void say_trust(ckn_report *report, const ckn_norm_case *c)
     const ckn_answer *answer = c->answer;
     const ckn_norm *norm = &answer->norm;
     ckn_text digits = ckn_text_new(ctx);
-    ckn_text_add(&digits, "%d can be trusted", norm->digits);
+    ckn_text_add(&digits, "%d can be trusted%s", norm->digits,
+                 answer->nearest_within_rounding ? " in the distance, and none in a norm of 0"
+                                                 : "");
     if (answer->bits > DBL_MANT_DIG)
         ckn_text_add(&digits, ", from ball arithmetic at %d bits; %scertified", answer->bits,
                      answer->certified ? "" : "not ");
@@ -271,6 +285,8 @@ static void add_text(ckn_report *report, const ckn_norm_case *c)
     if (c->penalty)
         ckn_say_match(report, c);
     say_verdict(report, c);
+    if (is_on_alphabet(answer) && answer->norm.by_frequency.rows > 0)
+        say_real_signals(report, answer);
     if (c->penalty && c->penalty->match == CKN_MATCH_YES)
         ckn_say_penalty(report, c);
     if (answer->norm.by_frequency.rows == 0)
@@ -290,7 +306,7 @@ static void add_text(ckn_report *report, const ckn_norm_case *c)
     say_shares(report, "distance", answer->norm.by_distance);
     say_shares(report, "degree", answer->by_degree);
     say_shares(report, "span", answer->by_span);
-    say_dearest(report, answer);
+    say_costliest(report, answer);
     if (c->names_rows && !is_on_alphabet(answer))
         ckn_say_rows(report, c);
 
@@ -370,11 +386,9 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
     if (c->penalty)
         save_penalty(report, c->penalty);
 
-    ckn_axes axes = {"Norm, where f is in the space", NULL, "squared norm", CKN_LINEAR,
-                     CKN_EXPONENTS};
+    ckn_axes axes = {"Norm of a member", NULL, "squared norm", CKN_LINEAR, CKN_EXPONENTS};
     ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, NORM));
-    axes = (ckn_axes){"Complexity, to compare architectures", NULL, "squared norm × E K(x, x)",
-                      CKN_LINEAR, CKN_EXPONENTS};
+    axes = (ckn_axes){"Complexity", NULL, "squared norm × E K(x, x)", CKN_LINEAR, CKN_EXPONENTS};
     if (on_alphabet)
         ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, COMPLEXITY));
     ckn_chart distances =
@@ -390,6 +404,10 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
     if (!c->answer || !ckn_ok(report->ctx))
         return;
 
+    if (is_on_alphabet(c->answer)) {
+        report->domain = c->answer->domain;
+        report->remark = ckn_format(report->ctx, "On %s.\n", c->answer->domain);
+    }
     if (c->curve)
         add_curve(report, c->answer);
     else
@@ -397,7 +415,7 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
     report->array = ckn_array_of(c->answer->norm.decomposition);
     if (c->answer->norm.membership != CKN_INSIDE)
         report->reason = reason_of(report->ctx, c);
-    if (c->answer->route == CKN_ROUTE_WINDOW && c->answer->norm.digits > 0)
+    if (is_on_alphabet(c->answer) && c->answer->norm.digits > 0)
         report->unsaved = "a function's decomposition has a coefficient for each signal, and is "
                           "given only for up to 8192 signals and within the range of float64";
 

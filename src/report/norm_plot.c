@@ -1,5 +1,5 @@
 /* A norm as a figure: the function, its optimal decomposition, and where the cost lies. */
-#include "norm/function.h"
+#include "norm/pieces.h"
 #include "report/views.h"
 
 #include <math.h>
@@ -25,17 +25,15 @@ static ckn_mat values_of(ckn_ctx *ctx, const ckn_norm_case *c)
     const int n = ckn_arch_length(c->arch);
     if (f->decomposition.data)
         return (ckn_mat){0};
-    if (!f->alphabet && f->formula)
-        return ckn_formula_on_grid(ctx, f->formula, n, c->answer->order);
-    if (!f->alphabet)
-        return ckn_mat_reshape(f->weights, ckn_mat_size(f->weights) / n, n);
+    if (f->kind == CKN_FUNCTION_WEIGHTS)
+        return f->formula ? ckn_formula_on_grid(ctx, f->formula, n, c->answer->order)
+                          : ckn_mat_reshape(f->weights, ckn_mat_size(f->weights) / n, n);
+    if (f->kind != CKN_FUNCTION_ON_ALPHABET || n > ckn_most_reads(f->alphabet->count))
+        return (ckn_mat){0};
 
-    const ckn_local *local =
-        n <= ckn_most_reads(f->alphabet->count) ? ckn_local_of(ctx, f, f->alphabet, n) : NULL;
-    const ckn_mat values = local ? ckn_local_on_all_signals(ctx, local) : (ckn_mat){0};
-    for (int i = 0; local && i < values.cols; i++)
-        values.data[i] = ldexp(values.data[i], local->exponent);
-    return values;
+    const ckn_pieces *pieces = ckn_pieces_of(ctx, f, n);
+    return pieces ? ckn_pieces_values(ctx, pieces, ckn_spell_all_signals(ctx, pieces))
+                  : (ckn_mat){0};
 }
 
 static void draw_function(ckn_figure *figure, const ckn_norm_case *c)
@@ -130,18 +128,18 @@ static void draw_decomposition(ckn_figure *figure, const ckn_norm_case *c, const
     name_channels(figure, offsets);
 }
 
-static const char *verdict_title(ckn_ctx *ctx, const ckn_answer *answer)
+static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer)
 {
     const ckn_value norm = ckn_norm_value(answer, 4);
     const ckn_value distance = ckn_distance_value(answer, 3);
     if (answer->norm.membership == CKN_UNDETERMINED)
-        return "Undetermined";
+        return "undetermined";
     if (answer->norm.membership == CKN_OUTSIDE)
-        return ckn_format(ctx, "Not in the space: the least relative error is %s%s",
-                          distance.caveats ? "≤ " : "", ckn_value_text(ctx, distance));
+        return ckn_format(ctx, "not in the space, at distance %s%s", distance.caveats ? "≤ " : "",
+                          ckn_value_text(ctx, distance));
 
-    const char *relation = norm.caveats & CKN_CAVEAT_UPPER_BOUND ? "≤ " : norm.caveats ? "≥ " : "";
-    return ckn_format(ctx, "Squared norm %s%s%s", relation, ckn_value_text(ctx, norm),
+    const char *relation = norm.caveats & CKN_CAVEAT_UPPER_BOUND ? "≤ " : "";
+    return ckn_format(ctx, "squared norm %s%s%s", relation, ckn_value_text(ctx, norm),
                       norm.caveats & CKN_CAVEAT_ZEROED ? ", some coefficients zeroed" : "");
 }
 
@@ -151,9 +149,11 @@ static void draw_frequencies(ckn_figure *figure, const ckn_answer *answer)
     for (int j = 0; j < energy.rows; j++)
         CKN_AT(energy, j, 1) = CKN_AT(energy, j, 2);
 
-    ckn_figure_panel(figure, (ckn_axes){.title = verdict_title(figure->ctx, answer),
-                                        .x_label = "frequency (cycles per signal)",
-                                        .y_label = "share"});
+    ckn_figure_panel(figure,
+                     (ckn_axes){.title = ckn_format(figure->ctx, "On %s: %s", answer->domain,
+                                                    verdict_words(figure->ctx, answer)),
+                                .x_label = "frequency (cycles per signal)",
+                                .y_label = "share"});
     ckn_panel *panel = ckn_figure_last_panel(figure);
     if (panel)
         panel->topic = "Cost by frequency";

@@ -23,6 +23,7 @@ ckn_report ckn_report_new(ckn_ctx *ctx, ckn_forms forms)
 
 void ckn_report_add_chart(ckn_report *report, ckn_chart chart)
 {
+    snprintf(chart.domain, sizeof chart.domain, "%s", report->domain ? report->domain : "");
     if (report->chart_count < CKN_MAX_CHARTS)
         report->charts[report->chart_count++] = chart;
 }

@@ -29,6 +29,7 @@ typedef struct {
     int chart_count;
     ckn_chart charts[CKN_MAX_CHARTS];
     const char *remark; /* under the table; may be NULL */
+    const char *domain; /* the signals on which it holds, for the charts added later; may be NULL */
 
     /* For large type: what a table of several rows comes to, and why a value is missing. */
     const char *headline, *reason; /* either may be NULL */

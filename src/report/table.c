@@ -152,8 +152,7 @@ static void add_footnotes(ckn_text *text, const ckn_table *table)
     if (all & CKN_CAVEAT_UPPER_BOUND)
         ckn_text_add(text, "≤ These are upper bounds.\n");
     if (all & CKN_CAVEAT_LOWER_BOUND)
-        ckn_text_add(text,
-                     "≥ These are exact on the alphabet, and lower bounds for real signals.\n");
+        ckn_text_add(text, "≥ These are lower bounds.\n");
     if (all & CKN_CAVEAT_ZEROED)
         ckn_text_add(text,
                      "* Coefficients under rounding level were zeroed; if they are not truly 0, "

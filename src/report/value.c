@@ -50,7 +50,9 @@ ckn_value ckn_nearest_value(const ckn_answer *answer, int most_digits)
     if (answer->bound == CKN_BOUND_UPPER)
         value.caveats |= CKN_CAVEAT_UPPER_BOUND;
     if (answer->bound == CKN_BOUND_LOWER && answer->norm.membership == CKN_INSIDE)
-        value.caveats |= CKN_CAVEAT_LOWER_BOUND;
+        value.caveats |= CKN_CAVEAT_ON_ALPHABET;
+    if (answer->nearest_within_rounding)
+        value.caveats |= CKN_CAVEAT_ROUNDING;
     if (answer->norm.zeroed_matter)
         value.caveats |= CKN_CAVEAT_ZEROED;
     return value;

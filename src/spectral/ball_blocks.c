@@ -102,6 +102,11 @@ static ckn_cholesky factorise(ckn_ctx *ctx, const hermitian *h, int most, ckn_pr
     /* A row that may be 0 altogether is measured against the largest, or else against 1. */
     for (int place = c.rank; place < c.rows; place++) {
         const int i = c.order[place];
+        if (arb_is_finite(rest + i) && !arb_contains_zero(rest + i))
+            ckn_fail(ctx, CKN_ERR_NUMERIC,
+                     "a block has more rank than its structure allows, which is a fault of cknlab; "
+                     "please report the question that you asked");
+
         const double fallback = isinf(log_largest) ? 0 : log_largest;
         const double log_size = isnan(log_diagonal[i]) ? fallback : log_diagonal[i];
         c.log_rest = fmax(c.log_rest, ckn_ball_log_upper(rest + i) - log_size);
@@ -257,11 +262,12 @@ ckn_block_modes ckn_ball_block_modes(ckn_ctx *ctx, const ckn_ball_block *block,
     if (!ckn_ok(ctx))
         return (ckn_block_modes){0};
 
-    double vagueness = 0;
+    double largest_radius = 0;
     for (int t = 0; t < c->rank; t++) {
         const double log_pivot = ckn_ball_log(c->pivots + t);
         modes.log_sigmas[t] = log_pivot / 2;
-        vagueness = fmax(vagueness, exp(ckn_bound_log(arb_radref(c->pivots + t)) - log_pivot));
+        largest_radius =
+            fmax(largest_radius, exp(ckn_bound_log(arb_radref(c->pivots + t)) - log_pivot));
     }
     for (int row = 0; row < c->rows; row++) {
         modes.orbits[row] = block->rows[row].orbit;
@@ -269,13 +275,13 @@ ckn_block_modes ckn_ball_block_modes(ckn_ctx *ctx, const ckn_ball_block *block,
         for (int t = 0; t < c->rank; t++) {
             acb_srcptr entry = row_of(c, row) + t;
             CKN_AT(modes.vectors, t, row) = conj(ckn_complex_ball_value(entry, 0));
-            vagueness = fmax(vagueness, mag_get_d(arb_radref(acb_realref(entry))) +
-                                            mag_get_d(arb_radref(acb_imagref(entry))));
+            largest_radius = fmax(largest_radius, mag_get_d(arb_radref(acb_realref(entry))) +
+                                                      mag_get_d(arb_radref(acb_imagref(entry))));
         }
     }
 
-    if (vagueness < 1)
+    if (largest_radius < 1)
         ckn_graded_modes(ctx, &modes);
-    modes.sharp = vagueness < DBL_EPSILON;
+    modes.resolved = largest_radius < DBL_EPSILON;
     return modes;
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 /* In units of the noise. Values under CUTOFF are rounding, and those under CLEAR may be the last
- * visible ones of a spectrum that goes on below. From BLUR on they have three digits. */
-enum { CUTOFF = 2, BLUR = 1000, CLEAR = 2000 };
+ * visible ones of a spectrum that goes on below. From RESOLVED on they have three digits. */
+enum { CUTOFF = 2, RESOLVED = 1000, CLEAR = 2000 };
 
 /* The values are those of the matrix that carries the noise. */
 static ckn_range cut_at_rank(ckn_csvd svd, double noise, int most)
@@ -30,8 +30,8 @@ static ckn_range range_of_factor(ckn_ctx *ctx, ckn_csvd svd, double noise, int m
 
     range.right = ckn_cmat_rows(svd.right, 0, range.rank);
     range.noises = noises;
-    range.lean = noise;
-    range.blur = BLUR * noise;
+    range.misfit_noise = noise;
+    range.unresolved = RESOLVED * noise;
     return range;
 }
 
@@ -47,9 +47,9 @@ static ckn_range range_of_gram(ckn_ctx *ctx, ckn_csvd eigen, double noise, int m
     }
 
     range.noises = noises;
-    range.lean =
+    range.misfit_noise =
         noises && range.rank > 0 ? noises[range.rank - 1] / sigmas[range.rank - 1] * sigmas[0] : 0;
-    range.blur = sqrt(BLUR * noise);
+    range.unresolved = sqrt(RESOLVED * noise);
     return range;
 }
 

@@ -19,8 +19,8 @@ struct ckn_blocks {
     /* Beside Gram matrices, factors only save work on a stride. Either may be NULL. */
     ckn_cmat (*factor)(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector);
     ckn_cmat (*gram)(ckn_ctx *ctx, const ckn_blocks *self, int k, int other, int sector);
-    /* The same blocks for the stand-ins of tame.h. */
-    const ckn_blocks *(*tamed)(ckn_ctx *ctx, const ckn_blocks *self);
+    /* The same blocks for the stand-ins of moderate.h. */
+    const ckn_blocks *(*moderated)(ckn_ctx *ctx, const ckn_blocks *self);
 };
 
 /* The singular value decomposition of a factor, cut at the rank. It reads the same whether it came
@@ -30,8 +30,8 @@ typedef struct {
     ckn_cmat left, right; /* a singular vector a row; right is empty for a Gram matrix */
     const double *sigmas;
     const double *noises; /* (N1): the factor's error along each right vector */
-    double lean;          /* (N8): the error by which a misfit pulls on the solution */
-    double blur;          /* singular values up to here may be wrong or missing */
+    double misfit_noise;  /* (N8): the error by which a misfit pulls on the solution */
+    double unresolved;    /* singular values up to here may be wrong or missing */
     bool full;            /* structure allows no larger rank */
     bool clear;           /* no value lies just above the cutoff */
 } ckn_range;

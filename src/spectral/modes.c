@@ -4,9 +4,9 @@
 #include <float.h>
 
 /* LAPACK's singular values have three digits down to this share of the largest. */
-static const double RESOLVED = 1e-12;
-/* A gain with a larger relative error blurs the values that it scales. */
-static const double SHARP_GAIN = 1e-3;
+static const double SVD_RESOLUTION = 1e-12;
+/* A gain with a larger relative error leaves the values that it scales unresolved. */
+static const double ACCURATE_GAIN = 1e-3;
 
 static double relative_noise(const ckn_range *range, int i)
 {
@@ -42,26 +42,28 @@ static ckn_cmat find_values(ckn_ctx *ctx, const ckn_block *block, ckn_block_mode
         const double share = svd.values.data[i] / svd.values.data[0];
         modes->log_sigmas[i] = log_gain + log(svd.values.data[i]);
         modes->errors[i] = carried + 2 * matrix.cols * DBL_EPSILON / share;
-        if (share < RESOLVED) {
-            modes->sharp = false;
-            modes->log_blur = fmax(modes->log_blur, log_gain + log(RESOLVED * svd.values.data[0]));
+        if (share < SVD_RESOLUTION) {
+            modes->resolved = false;
+            modes->log_unresolved =
+                fmax(modes->log_unresolved, log_gain + log(SVD_RESOLUTION * svd.values.data[0]));
         }
     }
     return svd.left;
 }
 
-static void judge_sharpness(const ckn_block *block, ckn_block_modes *modes)
+static void find_resolution(const ckn_block *block, ckn_block_modes *modes)
 {
-    double blur = block->joint.blur;
-    modes->sharp = block->joint.clear;
+    double unresolved = block->joint.unresolved;
+    modes->resolved = block->joint.clear;
     for (const ckn_alias *a = block->aliases; a < block->aliases + block->count; a++) {
-        modes->sharp &= a->range.clear && a->gain.error < SHARP_GAIN;
-        blur = fmax(blur, a->range.blur);
+        modes->resolved &= a->range.clear && a->gain.error < ACCURATE_GAIN;
+        unresolved = fmax(unresolved, a->range.unresolved);
     }
 
     if (block->joint.rank > 0)
-        blur = fmax(blur, block->aliases->gain.error / SHARP_GAIN * block->joint.sigmas[0]);
-    modes->log_blur = block->aliases->gain.log_size + log(blur);
+        unresolved =
+            fmax(unresolved, block->aliases->gain.error / ACCURATE_GAIN * block->joint.sigmas[0]);
+    modes->log_unresolved = block->aliases->gain.log_size + log(unresolved);
 }
 
 ckn_block_modes ckn_modes_of_block(ckn_ctx *ctx, const ckn_block *block)
@@ -80,7 +82,7 @@ ckn_block_modes ckn_modes_of_block(ckn_ctx *ctx, const ckn_block *block)
                              .frequencies = CKN_NEW(ctx, int, columns)};
     if (!ckn_ok(ctx))
         return (ckn_block_modes){0};
-    judge_sharpness(block, &modes);
+    find_resolution(block, &modes);
     const ckn_cmat mixture = ckn_cmat_adjoint(ctx, find_values(ctx, block, &modes));
 
     int column = 0;
@@ -155,6 +157,6 @@ void ckn_graded_modes(ckn_ctx *ctx, ckn_block_modes *modes)
     for (int i = 0; i < modes->count; i++)
         modes->errors[i] =
             modes->count * (worst + negligible + fabs(modes->log_sigmas[i]) * DBL_EPSILON);
-    modes->sharp = true;
-    modes->log_blur = CKN_LOG_ZERO;
+    modes->resolved = true;
+    modes->log_unresolved = CKN_LOG_ZERO;
 }

@@ -13,8 +13,8 @@ typedef struct {
      * part along the mode. */
     ckn_cmat vectors;
     int *orbits, *frequencies; /* of each column */
-    double log_blur;           /* singular values up to here may be wrong, or lost */
-    bool sharp;                /* none that was found is that small */
+    double log_unresolved;     /* singular values up to here may be wrong, or lost */
+    bool resolved;             /* none that was found is that small */
 } ckn_block_modes;
 
 /* For a block whose rows are as they are. */

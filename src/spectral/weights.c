@@ -1,6 +1,6 @@
 #include "spectral/weights.h"
 #include "kernel/cancellation.h"
-#include "spectral/tame.h"
+#include "spectral/moderate.h"
 
 #include <math.h>
 
@@ -196,7 +196,7 @@ static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector)
     return matrix;
 }
 
-static const ckn_blocks *tamed(ckn_ctx *ctx, const ckn_blocks *self);
+static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self);
 
 static ckn_weight_blocks *untransformed(ckn_ctx *ctx, const ckn_weight_space *space,
                                         const ckn_arch *arch)
@@ -205,7 +205,7 @@ static ckn_weight_blocks *untransformed(ckn_ctx *ctx, const ckn_weight_space *sp
     if (!w)
         return NULL;
 
-    w->blocks = (ckn_blocks){.log_trace = NAN, .factor = factor, .tamed = tamed};
+    w->blocks = (ckn_blocks){.log_trace = NAN, .factor = factor, .moderated = moderated};
     w->columns = columns_of(ctx, space, arch, (ckn_precision){0});
     if (!w->columns.space || !w->columns.reached)
         return NULL;
@@ -242,10 +242,10 @@ const ckn_weight_blocks *ckn_weight_blocks_of(ckn_ctx *ctx, const ckn_weight_spa
     return space ? blocks_for(ctx, space, space->arch) : NULL;
 }
 
-static const ckn_blocks *tamed(ckn_ctx *ctx, const ckn_blocks *self)
+static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self)
 {
     const ckn_weight_space *space = ((const ckn_weight_blocks *)self)->columns.space;
-    const ckn_arch *arch = ckn_tame(ctx, space->arch, &space->tail);
+    const ckn_arch *arch = ckn_moderate_arch(ctx, space->arch, &space->tail);
     return arch == space->arch ? self : (const ckn_blocks *)blocks_for(ctx, space, arch);
 }
 

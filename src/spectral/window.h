@@ -49,7 +49,7 @@ const ckn_blocks *ckn_window_blocks(ckn_ctx *ctx, const ckn_window *window);
 const ckn_ball_blocks *ckn_ball_window_blocks(ckn_ctx *ctx, const ckn_window *window,
                                               ckn_precision precision);
 
-/* words.c: the kernel between the words of the top level. */
+/* word_kernel.c: the kernel between the words of the top level. */
 typedef struct {
     ckn_mat matrix;
     double log_unit;     /* it was divided by the exponential of this */

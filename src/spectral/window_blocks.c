@@ -4,7 +4,7 @@
 #include "base/linalg.h"
 #include "base/logarithm.h"
 #include "kernel/cancellation.h"
-#include "spectral/tame.h"
+#include "spectral/moderate.h"
 #include "spectral/window.h"
 
 typedef struct {
@@ -167,7 +167,7 @@ static double noise_of(const window_blocks *w, const ckn_arch *arch, double canc
            creal(copies_transform(w, 0)) * sqrt(window->tail.stride);
 }
 
-static const ckn_blocks *tamed(ckn_ctx *ctx, const ckn_blocks *self);
+static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self);
 
 static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, const ckn_arch *arch,
                                     const ckn_alphabet *alphabet)
@@ -196,7 +196,7 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, cons
                                     .log_unit = kernel.log_unit,
                                     .row_sizes = row_sizes,
                                     .gram = gram,
-                                    .tamed = tamed},
+                                    .moderated = moderated},
                          .window = window,
                          .terms = kernel.matrix,
                          .roots = roots};
@@ -214,11 +214,11 @@ const ckn_blocks *ckn_window_blocks(ckn_ctx *ctx, const ckn_window *window)
     return window ? blocks_for(ctx, window, window->arch, window->alphabet) : NULL;
 }
 
-static const ckn_blocks *tamed(ckn_ctx *ctx, const ckn_blocks *self)
+static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self)
 {
     const ckn_window *window = ((const window_blocks *)self)->window;
-    const ckn_arch *arch = ckn_tame(ctx, window->arch, &window->tail);
-    const ckn_alphabet *alphabet = ckn_tame_alphabet(ctx, window->alphabet);
+    const ckn_arch *arch = ckn_moderate_arch(ctx, window->arch, &window->tail);
+    const ckn_alphabet *alphabet = ckn_moderate_alphabet(ctx, window->alphabet);
     if (arch == window->arch && alphabet == window->alphabet)
         return self;
     return blocks_for(ctx, window, arch, alphabet);

@@ -1,7 +1,7 @@
 /* The norm of weights: |B^+ Sym W|^2. */
-#include "spectral/weights.h"
 #include "norm/decomposition.h"
 #include "norm/problem.h"
+#include "spectral/weights.h"
 
 #include <float.h>
 
@@ -85,9 +85,9 @@ static bool is_constant_along_orbits(const weighted *w)
     return true;
 }
 
-/* `error` is that of the weights that are kept. */
-static ckn_target rough_target(ckn_ctx *ctx, const weighted *w, double error)
+static ckn_target float64_target(ckn_ctx *ctx, const weighted *w, ckn_values values)
 {
+    const double error = values.error;
     const ckn_orbits *orbits = &w->space->orbits;
     const int n = ckn_arch_length(w->problem.arch);
     const bool invariant =
@@ -102,22 +102,31 @@ static ckn_target rough_target(ckn_ctx *ctx, const weighted *w, double error)
             int indices[MOST_ORDERINGS];
             const int count = orderings_of(w, orbits->members[o * orbits->period + v], indices);
             double sum = 0;
-            for (int i = 0; i < count; i++)
+            bool present = false;
+            for (int i = 0; i < count; i++) {
                 sum += w->weights.data[indices[i]] / unit;
-            cancelled |= sum == 0 && count > 2 && w->weights.data[indices[0]] != 0;
+                present |= w->weights.data[indices[i]] != 0;
+            }
+            const bool opposite = count == 2 && error == 0 &&
+                                  w->weights.data[indices[0]] == -w->weights.data[indices[1]];
+            cancelled |= sum == 0 && present && !opposite;
             CKN_AT(spectrum, o, v) = sum * sqrt((double)orbits->lengths[o] / count) / spectrum.cols;
         }
     ckn_fft_rows(ctx, spectrum, CKN_FORWARD, 1);
 
-    /* (N3): the rounding errors scale with the weights as they were before any cancellation. */
+    /* (N3): the rounding errors scale with the weights as they were before any cancellation. The
+     * target's own level holds the part that did not cancel. */
     const double copies = w->by_form ? sqrt(n) : 1;
     double gross = 0;
     for (int i = 0; i < ckn_mat_size(w->weights); i++)
         gross += (w->weights.data[i] / unit) * (w->weights.data[i] / unit);
-    const double rounding = ckn_rounding_of_length(n) * sqrt(gross);
-    ckn_target target =
-        ckn_target_of(shape, spectrum, log(unit), copies * fmax(rounding, error / unit), n);
-    target.lost &= w->problem.formula && (error > 0 || cancelled || ckn_cmat_norm(spectrum) > 0);
+    const double lost = fmax(0, copies * sqrt(gross) - ckn_cmat_norm(spectrum));
+    ckn_target target = ckn_target_of(shape, spectrum, log(unit),
+                                      ckn_rounding_of_length(n) * lost + copies * error / unit, n);
+    target.cancelled_out &=
+        w->problem.formula && (error > 0 || cancelled || ckn_cmat_norm(spectrum) > 0);
+    if (w->problem.formula && (cancelled || values.doubtful_zeros))
+        target.unreached = CKN_UNREACHED_SUSPECT;
     return target;
 }
 
@@ -137,7 +146,7 @@ static ckn_ball_values ball_weights(ckn_ctx *ctx, const weighted *w, ckn_precisi
     arb_ptr balls = ckn_balls(ctx, ckn_mat_size(w->weights), DBL_MANT_DIG);
     for (int i = 0; balls && i < ckn_mat_size(w->weights); i++)
         arb_set_d(balls + i, w->weights.data[i]);
-    return (ckn_ball_values){balls, 0};
+    return (ckn_ball_values){.values = balls};
 }
 
 static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_precision precision)
@@ -177,7 +186,8 @@ static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_pr
                 acb_zero(row + k);
     }
     ckn_scope_end(ctx, scope);
-    return (ckn_ball_target){shape, spectrum, self->formula ? 0 : self->target.level, weights.span};
+    return (ckn_ball_target){shape, spectrum, self->formula ? 0 : self->target.level, weights.span,
+                             weights.edge_assumed};
 }
 
 static const ckn_ball_blocks *ball_blocks(ckn_ctx *ctx, const ckn_problem *self,
@@ -232,7 +242,7 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
     }
 
     if (most == 0)
-        return CKN_FAINT_MISS;
+        return CKN_TINY_MISS;
     if (distance > reach)
         return ckn_format(ctx,
                           "f has an interaction at distance %d, beyond the reach of patch and "
@@ -308,7 +318,7 @@ static void describe(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *
         answer->norm.decomposition = decomposition_of(ctx, solution);
 }
 
-const ckn_problem *ckn_weight_problem(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f)
+ckn_problem *ckn_weight_problem(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f)
 {
     const int order = ckn_weights_order(ctx, arch);
     const int n = ckn_arch_length(arch);
@@ -346,13 +356,68 @@ const ckn_problem *ckn_weight_problem(ckn_ctx *ctx, const ckn_arch *arch, const 
     }
 
     const ckn_points grid = grid_of(w);
-    const ckn_values values =
-        formula ? ckn_evaluate(ctx, formula, formula->root, &grid) : (ckn_values){f->weights, 0};
+    const ckn_values values = formula ? ckn_evaluate(ctx, formula, formula->root, &grid)
+                                      : (ckn_values){.values = f->weights};
     if (!ckn_ok(ctx))
         return NULL;
 
     w->weights = values.values;
-    w->problem.target = rough_target(ctx, w, values.error);
+    w->problem.target = float64_target(ctx, w, values);
     w->problem.blocks = (const ckn_blocks *)ckn_weight_blocks_of(ctx, space);
     return ckn_ok(ctx) ? &w->problem : NULL;
 }
+
+/* g(x) stands for x[u] only under a plain first layer. Otherwise overlapping patches may offer
+ * decompositions that the weights cannot express. */
+static void mark_upper_bound(ckn_ctx *ctx, ckn_answer *answer)
+{
+    ckn_norm *norm = &answer->norm;
+    norm->exact = false;
+    answer->bound = CKN_BOUND_UPPER;
+    if (norm->membership != CKN_OUTSIDE)
+        return;
+
+    norm->membership = CKN_UNDETERMINED;
+    norm->reason =
+        ckn_format(ctx,
+                   "these weights have no decomposition (%s), but with this first layer "
+                   "the same function may have another; its values on an alphabet decide it",
+                   norm->reason);
+    answer->remedy = CKN_SETTING_FUNCTION;
+    answer->certified = false;
+}
+
+static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
+{
+    if (q->options.kind != CKN_GRAM_KERNEL) {
+        ckn_advise(ctx, CKN_SETTING_FUNCTION, "");
+        ckn_fail(
+            ctx, CKN_ERR_INPUT,
+            "weights have no norm in the neural tangent kernel; give a function of the samples");
+    }
+
+    ckn_problem *problem = ckn_weight_problem(ctx, q->arch, q->f);
+    if (problem)
+        problem->wanted.primal = problem->order > 1 || q->options.decomposition;
+    ckn_answer answer = ckn_answer_by_blocks(ctx, problem, q);
+    answer.route = CKN_ROUTE_WEIGHTS;
+    answer.order = ckn_weights_order(ctx, q->arch);
+
+    const ckn_layer first = q->arch->layers[0];
+    if (first.patch.size > 1 || !ckn_kernel_is_linear(first.kernel))
+        mark_upper_bound(ctx, &answer);
+    return answer;
+}
+
+static double seconds(ckn_ctx *ctx, const ckn_question *question)
+{
+    (void)ctx;
+    (void)question;
+    return 0; /* no other route takes weights */
+}
+
+const ckn_route_def ckn_weights_route = {.id = CKN_ROUTE_WEIGHTS,
+                                         .name = "weights",
+                                         .serves = {[CKN_FUNCTION_WEIGHTS] = true},
+                                         .seconds = seconds,
+                                         .norm = norm};

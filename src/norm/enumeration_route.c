@@ -1,11 +1,11 @@
 /* The norm of a function on all signals over an alphabet: f^T K^+ f, split by shift frequency. */
-#include "norm/problem.h"
-#include "spectral/signals.h"
+#include "norm/term_problem.h"
+#include "spectral/enumeration.h"
 
 typedef struct {
     ckn_problem problem;
     const ckn_enumeration *all;
-    const ckn_local *local;
+
     ckn_mat values; /* f, in the unit of its pieces */
 } enumerated;
 
@@ -34,24 +34,24 @@ static ckn_mat dual_on_signals(ckn_ctx *ctx, const enumerated *e, const ckn_solu
 static void describe_terms(ckn_ctx *ctx, const enumerated *e, const ckn_solution *solution,
                            ckn_answer *answer)
 {
-    const ckn_local *local = e->local;
+    const ckn_pieces *pieces = e->problem.pieces;
     const double log_factor =
-        local->exponent * M_LN2 - solution->log_size - solution->total.log_norm;
+        pieces->exponent * M_LN2 - solution->log_size - solution->total.log_norm;
     const ckn_mat dual = dual_on_signals(ctx, e, solution, false, log_factor, -0.5);
     const ckn_mat values = ckn_mat_copy(ctx, e->values);
-    const ckn_mat analysis = ckn_analysis_matrix(ctx, local->alphabet);
-    ckn_costs costs = ckn_costs_new(ctx, local->n, values.cols);
+    const ckn_mat analysis = ckn_analysis_matrix(ctx, pieces->alphabet);
+    ckn_costs costs = ckn_costs_new(ctx, pieces->n, values.cols);
     if (!ckn_ok(ctx))
         return;
 
     int positions[CKN_MAX_READS];
-    for (int u = 0; u < local->n; u++)
+    for (int u = 0; u < pieces->n; u++)
         positions[u] = u;
-    ckn_transform_words(analysis, local->n, dual.data, 1);
-    ckn_transform_words(analysis, local->n, values.data, 1);
+    ckn_transform_words(analysis, pieces->n, dual.data, 1);
+    ckn_transform_words(analysis, pieces->n, values.data, 1);
     for (int word = 0; word < values.cols; word++)
-        if (fabs(values.data[word]) > local->error)
-            ckn_costs_add(ctx, &costs, ckn_term_of_word(word, analysis.rows, local->n, positions),
+        if (fabs(values.data[word]) > pieces->error)
+            ckn_costs_add(ctx, &costs, ckn_term_of_word(word, analysis.rows, pieces->n, positions),
                           values.data[word] * dual.data[word]);
     ckn_costs_describe(ctx, &costs, answer);
 }
@@ -81,38 +81,70 @@ static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self)
     if (self->alphabet->count > CKN_MAX_BASIS)
         return NULL;
     return ckn_window_problem(ctx, ckn_window_of(ctx, self->arch, self->alphabet, e->all->kind),
-                              e->local);
+                              e->problem.pieces);
 }
 
-const ckn_problem *ckn_enumerated_problem(ckn_ctx *ctx, const ckn_arch *arch,
-                                          const ckn_local *local, ckn_gram_kind kind)
+static ckn_problem *pose(ckn_ctx *ctx, const ckn_question *q)
 {
     enumerated *e = CKN_NEW(ctx, enumerated, 1);
-    const ckn_enumeration *all = ckn_enumeration_of(ctx, arch, local->alphabet, kind);
-    const ckn_mat values = ckn_local_on_all_signals(ctx, local);
+    const ckn_enumeration *all = ckn_enumeration_of(ctx, q->arch, q->f->alphabet, q->options.kind);
+    const ckn_pieces *pieces = ckn_pieces_of(ctx, q->f, ckn_arch_length(q->arch));
+    if (!all || !pieces)
+        return NULL;
+
+    const ckn_mat values = ckn_pieces_sums(ctx, pieces, ckn_spell_all_signals(ctx, pieces));
     const ckn_mat weighed = ckn_mat_copy(ctx, values);
-    if (!all || !ckn_ok(ctx))
+    if (!ckn_ok(ctx))
         return NULL;
 
     for (int i = 0; i < weighed.cols; i++)
         weighed.data[i] *= all->root_probabilities.data[i];
-    const ckn_target_shape shape = {local->invariant ? 1 : all->tail.length, NULL,
+    const ckn_target_shape shape = {pieces->invariant ? 1 : all->tail.length, NULL,
                                     all->orbits.count};
     const ckn_cmat spectrum =
         ckn_orbits_transform(ctx, &all->orbits, weighed.data, shape.frequencies);
-    *e = (enumerated){
-        {.arch = arch,
-         .alphabet = local->alphabet,
-         .formula = local->formula,
-         .blocks = ckn_enumeration_blocks(ctx, all),
-         .target = ckn_target_of(shape, spectrum, local->exponent * M_LN2, local->error, local->n),
-         .route = CKN_ROUTE_ENUMERATION,
-         .words = values.cols,
-         .explain = explain,
-         .describe = describe,
-         .in_balls = in_balls},
-        all,
-        local,
-        values};
+    *e = (enumerated){{.arch = q->arch,
+                       .alphabet = pieces->alphabet,
+                       .pieces = pieces,
+                       .formula = pieces->formula,
+                       .blocks = ckn_enumeration_blocks(ctx, all),
+                       .target = ckn_target_of(shape, spectrum, pieces->exponent * M_LN2,
+                                               pieces->error, pieces->n),
+                       .wanted = {.dual = true},
+                       .route = CKN_ROUTE_ENUMERATION,
+                       .words = values.cols,
+                       .explain = explain,
+                       .describe = describe,
+                       .in_balls = in_balls},
+                      all,
+                      values};
     return ckn_ok(ctx) ? &e->problem : NULL;
 }
+
+/* A window that goes around the circle has as many words as there are signals, and their Gram
+ * matrix is cheaper by the length. Only the window has balls. */
+static double seconds(ckn_ctx *ctx, const ckn_question *q)
+{
+    const ckn_alphabet *alphabet = q->f->alphabet;
+    const int n = ckn_arch_length(q->arch);
+    if (q->options.route == CKN_ROUTE_ENUMERATION)
+        return 0;
+    if (n > ckn_most_reads(alphabet->count))
+        return CKN_NOT_APPLICABLE;
+    if (alphabet->count > CKN_MAX_BASIS)
+        return 0;
+    if (q->options.digits > 0 || ckn_window_reads(ctx, q->arch, alphabet) < n)
+        return CKN_NOT_APPLICABLE;
+    return ckn_window_route.seconds(ctx, q) / n;
+}
+
+static ckn_answer norm(ckn_ctx *ctx, const ckn_question *question)
+{
+    return ckn_answer_by_blocks(ctx, pose(ctx, question), question);
+}
+
+const ckn_route_def ckn_enumeration_route = {.id = CKN_ROUTE_ENUMERATION,
+                                             .name = "enumeration",
+                                             .serves = {[CKN_FUNCTION_ON_ALPHABET] = true},
+                                             .seconds = seconds,
+                                             .norm = norm};

@@ -6,7 +6,7 @@ static const double MARGIN = 20;
 /* A distance under this is rounding. */
 static const double NO_DISTANCE = 1e-10;
 /* A penalty must be so many times the largest mode that may be wrong or missing. */
-enum { ABOVE_BLUR = 10 };
+enum { ABOVE_UNRESOLVED = 10 };
 
 /* Rows of log sigma and energy, for the modes that have any. */
 static ckn_mat used_modes(ckn_ctx *ctx, const ckn_solution *solution)
@@ -83,7 +83,7 @@ ckn_mat ckn_curve_of(ckn_ctx *ctx, const ckn_solution *solution, bool *cut_short
          rows++) {
         const double error = distance + (1 - distance) * steps[rows];
         const double log_rho = penalty_for(modes, (error - distance) * (error + distance));
-        *cut_short = log_rho < solution->total.log_blur + log(ABOVE_BLUR);
+        *cut_short = log_rho < solution->total.log_unresolved + log(ABOVE_UNRESOLVED);
         if (*cut_short)
             break;
         CKN_AT(curve, rows, 0) = error;

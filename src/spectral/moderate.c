@@ -1,4 +1,4 @@
-#include "spectral/tame.h"
+#include "spectral/moderate.h"
 
 #include <math.h>
 
@@ -32,26 +32,26 @@ static bool spread_over(const double *values, int count, double ratio)
     return false;
 }
 
-static const ckn_filter *tame_filter(ckn_ctx *ctx, const ckn_filter *filter)
+static const ckn_filter *moderate_filter(ckn_ctx *ctx, const ckn_filter *filter)
 {
-    ckn_filter tame = *filter;
+    ckn_filter moderate = *filter;
     const int radius = filter->width / 2;
     if (filter->kind == CKN_FILTER_GAUSS)
-        tame.sigma = MODERATE_SIGMA;
+        moderate.sigma = MODERATE_SIGMA;
     if (filter->kind == CKN_FILTER_CUT_GAUSS && radius > 0)
-        tame.sigma = radius / M_SQRT2;
+        moderate.sigma = radius / M_SQRT2;
     if (filter->taps && (!ckn_filter_is_decimal(filter, MODERATE_WHOLE) ||
                          spread_over(filter->taps, filter->width, MODERATE_RATIO)))
-        tame.taps = generic_like(ctx, filter->taps, filter->width);
-    if (tame.sigma == filter->sigma && tame.taps == filter->taps)
+        moderate.taps = generic_like(ctx, filter->taps, filter->width);
+    if (moderate.sigma == filter->sigma && moderate.taps == filter->taps)
         return filter;
     ckn_filter *copy = CKN_NEW(ctx, ckn_filter, 1);
     if (copy)
-        *copy = tame;
+        *copy = moderate;
     return copy;
 }
 
-static const ckn_kernel *tame_kernel(ckn_ctx *ctx, const ckn_kernel *kernel)
+static const ckn_kernel *moderate_kernel(ckn_ctx *ctx, const ckn_kernel *kernel)
 {
     if (kernel->kind == CKN_KERNEL_EXP && (kernel->rate < LEAST_RATE || kernel->rate > MOST_RATE))
         return ckn_kernel_parse(ctx, "exp:0.6");
@@ -65,24 +65,24 @@ static const ckn_kernel *tame_kernel(ckn_ctx *ctx, const ckn_kernel *kernel)
     return copy;
 }
 
-const ckn_arch *ckn_tame(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail)
+const ckn_arch *ckn_moderate_arch(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail)
 {
-    ckn_arch *tame = CKN_NEW(ctx, ckn_arch, 1);
-    if (!tame)
+    ckn_arch *moderate = CKN_NEW(ctx, ckn_arch, 1);
+    if (!moderate)
         return NULL;
-    *tame = *arch;
+    *moderate = *arch;
     bool changed = false;
     for (int l = 0; l <= tail->first; l++) {
-        ckn_layer *layer = &tame->layers[l];
-        layer->kernel = tame_kernel(ctx, layer->kernel);
+        ckn_layer *layer = &moderate->layers[l];
+        layer->kernel = moderate_kernel(ctx, layer->kernel);
         if (l < tail->first)
-            layer->pool = tame_filter(ctx, layer->pool);
+            layer->pool = moderate_filter(ctx, layer->pool);
         changed |= layer->kernel != arch->layers[l].kernel || layer->pool != arch->layers[l].pool;
     }
-    return changed ? tame : arch;
+    return changed ? moderate : arch;
 }
 
-const ckn_alphabet *ckn_tame_alphabet(ckn_ctx *ctx, const ckn_alphabet *given)
+const ckn_alphabet *ckn_moderate_alphabet(ckn_ctx *ctx, const ckn_alphabet *given)
 {
     const ckn_mat alphabet = given->letters;
     const int letters = ckn_mat_size(alphabet);
@@ -98,13 +98,13 @@ const ckn_alphabet *ckn_tame_alphabet(ckn_ctx *ctx, const ckn_alphabet *given)
     if (whole && largest <= LETTER_RATIO * closest)
         return given;
 
-    const ckn_mat tame = ckn_mat_new(ctx, 1, letters);
-    for (int i = 0; i < tame.cols; i++) {
+    const ckn_mat moderate = ckn_mat_new(ctx, 1, letters);
+    for (int i = 0; i < moderate.cols; i++) {
         const int step = i / 2;
         if (given->opposite && given->opposite[i] < i)
-            tame.data[i] = -tame.data[given->opposite[i]];
+            moderate.data[i] = -moderate.data[given->opposite[i]];
         else if (alphabet.data[i] != 0)
-            tame.data[i] = (i % 2 ? 1 : -1) * (step + generic(i) / 2);
+            moderate.data[i] = (i % 2 ? 1 : -1) * (step + generic(i) / 2);
     }
-    return ckn_alphabet_new(ctx, tame);
+    return ckn_alphabet_new(ctx, moderate);
 }

@@ -1,10 +1,10 @@
 /* The Gram matrix is that of K_0, the architecture with dirac in place of the tail's filters. */
-#include "spectral/signals.h"
+#include "spectral/enumeration.h"
 #include "base/logarithm.h"
 #include "kernel/cancellation.h"
 #include "kernel/plain.h"
+#include "spectral/moderate.h"
 #include "spectral/rank.h"
-#include "spectral/tame.h"
 
 typedef struct {
     ckn_blocks blocks;
@@ -76,7 +76,7 @@ static double gross_size(ckn_layer layer, ckn_layer below, ckn_taps h, const dou
     return size;
 }
 
-/* The factor by which pooling magnifies rounding errors, as words.c finds it for a window. */
+/* The factor by which pooling magnifies rounding errors, as word_kernel.c finds it for a window. */
 static double cancellation(ckn_ctx *ctx, const ckn_arch *arch, int last, ckn_signals x)
 {
     ckn_patch_sizes sizes[CKN_MAX_LAYERS] = {0};
@@ -187,7 +187,7 @@ static double log_trace(ckn_ctx *ctx, const ckn_blocks *blocks)
     return log_error <= log_sum + log(least_accuracy) ? log_sum + blocks->log_unit : (double)NAN;
 }
 
-static const ckn_blocks *tamed(ckn_ctx *ctx, const ckn_blocks *self);
+static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self);
 
 static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_enumeration *all, const ckn_arch *arch,
                                     const ckn_alphabet *alphabet)
@@ -196,8 +196,8 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_enumeration *all, co
     if (!s)
         return NULL;
 
-    *s = (signal_blocks){.blocks = {.layout = all->layout, .gram = gram_block, .tamed = tamed},
-                         .all = all};
+    *s = (signal_blocks){
+        .blocks = {.layout = all->layout, .gram = gram_block, .moderated = moderated}, .all = all};
     const ckn_signals x = ckn_signals_enumerate(ctx, all->signals.length, alphabet->letters);
     transform_gram(ctx, s, ckn_without_tail_filters(ctx, arch, &all->tail), x);
     s->blocks.log_trace = log_trace(ctx, &s->blocks);
@@ -210,11 +210,11 @@ const ckn_blocks *ckn_enumeration_blocks(ckn_ctx *ctx, const ckn_enumeration *en
                        : NULL;
 }
 
-static const ckn_blocks *tamed(ckn_ctx *ctx, const ckn_blocks *self)
+static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self)
 {
     const ckn_enumeration *all = ((const signal_blocks *)self)->all;
-    const ckn_arch *arch = ckn_tame(ctx, all->arch, &all->tail);
-    const ckn_alphabet *alphabet = ckn_tame_alphabet(ctx, all->alphabet);
+    const ckn_arch *arch = ckn_moderate_arch(ctx, all->arch, &all->tail);
+    const ckn_alphabet *alphabet = ckn_moderate_alphabet(ctx, all->alphabet);
     if (arch == all->arch && alphabet == all->alphabet)
         return self;
     return blocks_for(ctx, all, arch, alphabet);

@@ -381,9 +381,9 @@ static void set_variables(machine *m, const ckn_formula *formula, unsigned used)
     }
 }
 
-double ckn_evaluate_roughly(const ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
-                            const ckn_points *points, int first, int count, double most,
-                            ckn_lanes *out)
+double ckn_evaluate_lanes(const ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
+                          const ckn_points *points, int first, int count, double most,
+                          ckn_lanes *out)
 {
     machine m;
     m.ctx = ctx;

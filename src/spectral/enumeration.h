@@ -1,7 +1,7 @@
 /* The kernel from its Gram matrix on all signals over an alphabet. The rows of its blocks are the
  * orbits of signals, and a function's values enter times the roots of their probabilities. */
-#ifndef CKN_SPECTRAL_SIGNALS_H
-#define CKN_SPECTRAL_SIGNALS_H
+#ifndef CKN_SPECTRAL_ENUMERATION_H
+#define CKN_SPECTRAL_ENUMERATION_H
 
 #include "base/alphabet.h"
 #include "spectral/blocks.h"

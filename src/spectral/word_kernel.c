@@ -50,9 +50,9 @@ typedef struct {
     int tables;
     double *taps, *norms;
     ckn_mat below[TABLES], out[TABLES];
-} rough_level;
+} float64_level;
 
-static double pooled_entry(const rough_level *r, ckn_mat rows, int b)
+static double pooled_entry(const float64_level *r, ckn_mat rows, int b)
 {
     double sum = 0;
     for (int p = 0; p < rows.rows; p++) {
@@ -63,7 +63,7 @@ static double pooled_entry(const rough_level *r, ckn_mat rows, int b)
     return sum;
 }
 
-static void fill_rough_row(ckn_ctx *ctx, const rough_level *r, int a)
+static void fill_float64_row(ckn_ctx *ctx, const float64_level *r, int a)
 {
     const ckn_level *level = r->level;
     ckn_mat rows[TABLES] = {0}; /* row a of each S_p K */
@@ -92,16 +92,16 @@ static void fill_rough_row(ckn_ctx *ctx, const rough_level *r, int a)
     }
 }
 
-static void fill_rough_rows(ckn_ctx *ctx, const ckn_job *self, int piece)
+static void fill_float64_rows(ckn_ctx *ctx, const ckn_job *self, int piece)
 {
-    const rough_level *r = (const rough_level *)self;
+    const float64_level *r = (const float64_level *)self;
     for (int a = piece; a < r->level->words; a += self->pieces)
         if (stands_for_its_row(r->level, a))
-            fill_rough_row(ctx, r, a);
+            fill_float64_row(ctx, r, a);
 }
 
 /* Sets the norms, and scales them and the taps so that the largest norm is 1. */
-static void find_norms(const rough_level *r, ckn_word_kernel *result)
+static void find_norms(const float64_level *r, ckn_word_kernel *result)
 {
     const ckn_level *level = r->level;
     const ckn_mat below = r->below[KERNEL];
@@ -133,7 +133,7 @@ static void find_norms(const rough_level *r, ckn_word_kernel *result)
     result->cancellation *= ckn_patch_sizes_loss(sizes, r->kernel);
 }
 
-static double *rough_taps(ckn_ctx *ctx, const ckn_level *level, const ckn_arch *arch, int l)
+static double *float64_taps(ckn_ctx *ctx, const ckn_level *level, const ckn_arch *arch, int l)
 {
     const ckn_layer below = ckn_arch_layer(arch, l - 1);
     const ckn_mat values =
@@ -155,13 +155,14 @@ ckn_word_kernel ckn_word_kernel_of(ckn_ctx *ctx, const ckn_window *window, const
     const ckn_mat products = ckn_mat_kronecker(ctx, column, ckn_mat_as_row(column));
 
     ckn_word_kernel result = {.log_unit = 2 * log(unit), .cancellation = 1};
-    rough_level r = {.tables = window->kind == CKN_GRAM_TANGENT ? TABLES : 1,
-                     .out = {products, products}};
+    float64_level r = {.tables = window->kind == CKN_GRAM_TANGENT ? TABLES : 1,
+                       .out = {products, products}};
     for (int l = 0; l <= window->tail.first && ckn_ok(ctx); l++) {
         r.level = &window->levels[l];
-        r.job = (ckn_job){.name = "window", .pieces = piece_count(r.level), .run = fill_rough_rows};
+        r.job =
+            (ckn_job){.name = "window", .pieces = piece_count(r.level), .run = fill_float64_rows};
         r.kernel = arch->layers[l].kernel;
-        r.taps = rough_taps(ctx, r.level, arch, l);
+        r.taps = float64_taps(ctx, r.level, arch, l);
         r.norms = CKN_NEW(ctx, double, r.level->words);
         for (int table = 0; table < r.tables; table++) {
             r.below[table] = r.out[table];

@@ -1,14 +1,14 @@
 /* Stand-ins with moderate parameters. They have at least the same ranks, and show them above
  * rounding level unless depth hides them. Each returns what it is given when nothing is extreme. */
-#ifndef CKN_SPECTRAL_TAME_H
-#define CKN_SPECTRAL_TAME_H
+#ifndef CKN_SPECTRAL_MODERATE_H
+#define CKN_SPECTRAL_MODERATE_H
 
 #include "base/alphabet.h"
 #include "spectral/tail.h"
 
 /* Replaces the core's extreme widths, taps and coefficients. */
-const ckn_arch *ckn_tame(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail);
+const ckn_arch *ckn_moderate_arch(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail);
 /* A symmetric alphabet stays symmetric. */
-const ckn_alphabet *ckn_tame_alphabet(ckn_ctx *ctx, const ckn_alphabet *given);
+const ckn_alphabet *ckn_moderate_alphabet(ckn_ctx *ctx, const ckn_alphabet *given);
 
 #endif

@@ -1,0 +1,126 @@
+/* Chooses the arithmetic for a problem of blocks. */
+#include "norm/problem.h"
+
+#include <float.h>
+
+/* With fewer digits than this, float64 is not the last word. */
+enum { ENOUGH_DIGITS = 6 };
+
+const ckn_problem *ckn_problem_itself(ckn_ctx *ctx, const ckn_problem *self)
+{
+    (void)ctx;
+    return self;
+}
+
+static ckn_answer answer_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *solution,
+                            const ckn_norm_options *options, bool *curve_cut_short)
+{
+    if (!ckn_ok(ctx))
+        return (ckn_answer){0};
+
+    ckn_answer answer =
+        ckn_verdict_of(ctx, problem, solution, solution->norm ? options->digits : 0);
+    if (answer.norm.digits > 0)
+        problem->describe(ctx, problem, solution, options->decomposition, &answer);
+    if (!ckn_mat_finite(answer.norm.decomposition))
+        answer.norm.decomposition = (ckn_mat){0};
+    if (options->curve)
+        answer.norm.curve = ckn_curve_of(ctx, solution, curve_cut_short);
+    return answer;
+}
+
+/* What float64 takes for rounding may be a formula's own value, however small. */
+static bool is_in_doubt(const ckn_problem *problem, const ckn_solution *solution,
+                        const ckn_answer *answer)
+{
+    const ckn_tally *total = &solution->total;
+    const ckn_norm *norm = &answer->norm;
+    const bool inside = norm->membership == CKN_INSIDE;
+    const bool ignored = norm->zeroed_matter || answer->nearest_within_rounding ||
+                         (inside && total->tiny_term_out_of_reach);
+    return norm->digits < ENOUGH_DIGITS || (ignored && ckn_problem_is_exact(problem)) ||
+           (total->rank_unproven && (!inside || ckn_tail_is_deep(solution->layout->tail)));
+}
+
+/* What float64 said stands as far as it is true. */
+static void give_up(ckn_ctx *ctx, const ckn_problem *problem, ckn_precise_end end,
+                    ckn_answer *answer)
+{
+    static const char *const endings[] = {
+        [CKN_PRECISE_PAST_BUDGET] =
+            "ball arithmetic would decide it, and needs more than its few seconds",
+        [CKN_PRECISE_PAST_MEMORY] =
+            "ball arithmetic would decide it, and needs more memory than there is",
+        [CKN_PRECISE_OPEN] =
+            "no precision within reach decides it, and narrower filters or fewer letters may"};
+    ckn_norm *norm = &answer->norm;
+    if (end == CKN_PRECISE_PAST_BUDGET)
+        answer->remedy = CKN_SETTING_DIGITS;
+
+    if (norm->zeroed_matter && ckn_problem_is_exact(problem))
+        ckn_withdraw_norm(answer,
+                          "the norm may come from coefficients of f that are under rounding level");
+    if (norm->membership == CKN_UNDETERMINED)
+        norm->reason = ckn_format(ctx, "%s; %s", norm->reason, endings[end]);
+}
+
+static ckn_answer solve(ckn_ctx *ctx, const ckn_problem *problem, const ckn_norm_options *options)
+{
+    ckn_wanted wanted = problem->wanted;
+    wanted.modes = options->curve;
+    bool cut_short = false;
+    ckn_solution solution = {0};
+    ckn_answer answer = {0};
+    if (options->digits == 0) {
+        solution = ckn_solve(ctx, problem->blocks, &problem->target, wanted);
+        answer = answer_of(ctx, problem, &solution, options, &cut_short);
+        if (!ckn_ok(ctx) || !(cut_short || is_in_doubt(problem, &solution, &answer)))
+            return answer;
+    }
+
+    const ckn_problem *solved = NULL;
+    const ckn_precise_end end =
+        ckn_solve_precisely(ctx, problem, wanted, options->digits, &solution, &solved);
+    if (end == CKN_PRECISE_SOLVED) {
+        answer = answer_of(ctx, solved, &solution, options, &cut_short);
+        if (answer.norm.membership == CKN_UNDETERMINED)
+            answer.norm.reason =
+                "the rounding of the given numbers leaves no digit of the norm; a formula has none";
+        return answer;
+    }
+
+    if (options->digits > 0) {
+        solution = ckn_solve(ctx, problem->blocks, &problem->target, wanted);
+        answer = answer_of(ctx, problem, &solution, options, &cut_short);
+    }
+    give_up(ctx, problem, end, &answer);
+    return answer;
+}
+
+/* A formula with a step that cannot be decided has no known values, which is an answer. */
+static ckn_answer undecided(ckn_ctx *ctx, const ckn_function *f)
+{
+    char cause[1024];
+    ckn_take_error(ctx, cause, sizeof cause);
+    return (ckn_answer){
+        .norm = {.exact = true, .distance = 1, .reason = ckn_format(ctx, "%s", cause)},
+        .norm_squared_text = "",
+        .bits = DBL_MANT_DIG,
+        .formula = f->formula,
+        .log10_nearest_complexity = NAN};
+}
+
+ckn_answer ckn_answer_by_blocks(ckn_ctx *ctx, ckn_problem *problem, const ckn_question *question)
+{
+    if (ckn_is_undecided(ctx))
+        return undecided(ctx, question->f);
+    if (!problem || !ckn_ok(ctx))
+        return (ckn_answer){0};
+
+    ckn_sharpen_target(ctx, problem);
+    ckn_answer answer = solve(ctx, problem, &question->options);
+    const double complexity = answer.norm.log10_norm_squared + problem->blocks->log_trace / M_LN10;
+    answer.formula = problem->formula ? problem->formula->understood : "";
+    answer.log10_nearest_complexity = answer.norm.digits > 0 ? complexity : (double)NAN;
+    return answer;
+}
