@@ -45,7 +45,7 @@ FAULTS = [
     ),
     (
         "no symmetrisation",
-        "norm/weights.c",
+        "norm/weights_route.c",
         "w->weights.data[indices[i]] / unit",
         "w->weights.data[indices[0]] / unit",
     ),
@@ -112,7 +112,7 @@ FAULTS = [
     ),
     (
         "a conjugated phase in the enumeration",
-        "spectral/signals.c",
+        "spectral/enumeration.c",
         "ckn_root(-(long)k * a,",
         "ckn_root((long)k * a,",
     ),
@@ -131,7 +131,7 @@ FAULTS = [
     ),
     (
         "no stride factor in the enumeration",
-        "spectral/signals.c",
+        "spectral/enumeration.c",
         "(stride * orbits->period)",
         "orbits->period",
     ),

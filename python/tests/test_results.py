@@ -103,9 +103,9 @@ def test_a_result_keeps_what_it_was_given() -> None:
 
 def test_a_notebook_gets_the_text_and_the_figure() -> None:
     norm = pickle.loads(pickle.dumps(ARCH.norm(Local([0, 1], lambda a, b: a * b))))
-    assert repr(norm).startswith("In the RKHS, with squared norm")
+    assert repr(norm).startswith("On signals of −1 and 1: in the RKHS, with squared norm")
     assert norm._repr_png_().startswith(b"\x89PNG")
-    assert "<pre>In the RKHS" in norm._repr_html_() and "image/png" in norm._repr_html_()
+    assert "<pre>On signals of −1 and 1: in the RKHS" in norm._repr_html_() and "image/png" in norm._repr_html_()
     assert "x(u)&lt;0" in ARCH.norm("x(u)<0")._repr_html_()
 
 
@@ -114,7 +114,7 @@ def test_without_gnuplot_the_numbers_still_come(monkeypatch: pytest.MonkeyPatch)
     monkeypatch.setattr(sys, "prefix", ".")
     norm = ARCH.norm(F)
     assert norm._repr_png_() is None
-    assert "In the RKHS" in norm._repr_html_() and "gnuplot" in norm._repr_html_()
+    assert "in the RKHS" in norm._repr_html_() and "gnuplot" in norm._repr_html_()
     with pytest.raises(OSError, match="gnuplot"):
         norm.plot("norm.png")
 

@@ -32,6 +32,6 @@ void ckn_check_solver(ckn_trial *t, int length, const char *layers)
         ckn_record(t, answer->norm.membership != known);
         ckn_record(t, fabs(answer->norm.distance - sqrt(outside)));
         ckn_record(t, ckn_gap(pow(10, answer->norm.log10_norm_squared), nearest));
-        ckn_record(t, ckn_gap(pow(10, answer->log10_complexity), nearest * mean_kernel));
+        ckn_record(t, ckn_gap(pow(10, answer->log10_nearest_complexity), nearest * mean_kernel));
     }
 }

@@ -23,7 +23,7 @@ TEST(result, has_every_form_of_a_norm)
 {
     const ckn_result *result = norm_of_neighbours(ctx, "mod(v-u,n)==1");
     NEAR(json_number_value(json_object_get(parsed(result), "norm_squared")), 3, 1e-12);
-    cr_assert(strstr(ckn_result_text(result), "In the RKHS, with squared norm 3"));
+    cr_assert(strstr(ckn_result_text(result), "On real signals: in the RKHS, with squared norm 3"));
 
     const ckn_array f = ckn_result_array(result);
     NEAR(ckn_mat_norm((ckn_mat){f.shape[0], f.shape[1], f.data}), sqrt(3), 1e-12);
