@@ -118,6 +118,22 @@ const char *ckn_format(ckn_ctx *ctx, const char *format, ...)
     return ckn_text_bytes(&text).data;
 }
 
+ckn_words ckn_distinct_words(ckn_ctx *ctx, ckn_words words,
+                             int (*compare)(const void *, const void *))
+{
+    const char **sorted = CKN_NEW(ctx, const char *, words.count);
+    if (!sorted || !words.items)
+        return (ckn_words){0};
+
+    memcpy(sorted, words.items, (size_t)words.count * sizeof *sorted);
+    qsort(sorted, (size_t)words.count, sizeof *sorted, compare);
+    int count = 0;
+    for (int i = 0; i < words.count; i++)
+        if (count == 0 || compare(&sorted[i], &sorted[count - 1]) != 0)
+            sorted[count++] = sorted[i];
+    return (ckn_words){count, sorted};
+}
+
 char *ckn_trim(char *text)
 {
     text += strspn(text, " \t");

@@ -37,6 +37,9 @@ typedef struct {
 ckn_words ckn_split(ckn_ctx *ctx, const char *text, char separator);
 /* NULL for words without items. */
 const char *const *ckn_words_copy(ckn_ctx *ctx, ckn_words words);
+/* The words sorted by a comparison for qsort, with each only once. It borrows their text. */
+ckn_words ckn_distinct_words(ckn_ctx *ctx, ckn_words words,
+                             int (*compare)(const void *, const void *));
 /* Drops surrounding blanks in place. */
 char *ckn_trim(char *text);
 /* The number of characters in UTF-8 text. */

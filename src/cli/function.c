@@ -9,7 +9,7 @@ static ckn_mat read_cube(cli *run, cli_option option, int size, int axes, const 
                          const char *remedy)
 {
     const char *path = cli_path(run, run->values[option]);
-    const ckn_array array = ckn_array_read(run->ctx, path);
+    const ckn_array array = ckn_array_read_expecting(run->ctx, path, pow(size, axes));
     double count = 1;
     bool whole_axes = true;
     for (int axis = 0; axis < array.axes; axis++) {

@@ -1,5 +1,4 @@
 /* Weka's ARFF: numeric attributes as a table, or one relational attribute with a channel a line. */
-#include "io/arff_tokens.h"
 #include "io/grid.h"
 
 #include <string.h>
@@ -82,8 +81,8 @@ static arff_header read_header(ckn_reader *reader, ckn_lines lines)
 
     if (header.count == 0 || (header.bag >= 0 && header.count > 2))
         ckn_reject(reader, 0,
-                   "these attributes are not a signal; give numeric ones, or one relational one, "
-                   "and a label");
+                   "the attributes do not describe a signal; declare a label, and either numeric "
+                   "attributes or one relational attribute");
     return header;
 }
 
@@ -130,7 +129,8 @@ static ckn_row without_weight(ckn_reader *reader, ckn_row row)
 /* {index value, ...}. What it leaves out is 0, or the first of the classes. */
 static ckn_row filled_in(ckn_reader *reader, const arff_header *header, ckn_row sparse)
 {
-    const ckn_row row = {sparse.line, header->count, CKN_NEW(reader->ctx, ckn_cell, header->count)};
+    const ckn_row row = {sparse.line, header->count, CKN_NEW(reader->ctx, ckn_cell, header->count),
+                         0};
     if (!row.cells)
         return (ckn_row){0};
     for (int c = 0; c < row.count; c++)
@@ -199,13 +199,12 @@ static void read_bag(ckn_reader *reader, const arff_header *header, ckn_row row)
 static ckn_grid read_instances(ckn_reader *reader, const arff_header *header, ckn_lines lines)
 {
     ckn_grid grid = {.rows = CKN_NEW(reader->ctx, ckn_row, lines.count)};
-    ckn_places comments = {0};
     for (int i = 0; i < lines.count && ckn_ok(reader->ctx); i++) {
         const char *text = lines.lines[i].text + strspn(lines.lines[i].text, " \t");
         const bool label_first =
             header->nominal[0] && *text != '%' && strpbrk(text, "0123456789") && text[1] != ' ';
         if (ckn_marker_size(text) > 0 && !label_first && strpbrk(text, "0123456789"))
-            ckn_places_add(&comments, lines.lines[i].number);
+            ckn_places_add(&reader->comments, lines.lines[i].number);
         if (!*text || (ckn_marker_size(text) > 0 && !label_first))
             continue;
 
@@ -214,10 +213,6 @@ static ckn_grid read_instances(ckn_reader *reader, const arff_header *header, ck
         for (int c = 0; c < row.count; c++)
             row.cells[c].quoted |= header->nominal[c] && strcmp(row.cells[c].text, "?") != 0;
     }
-
-    if (comments.count > 0)
-        ckn_account(reader, "comments are skipped in %s",
-                    ckn_places_text(reader->ctx, "line", comments));
     return grid;
 }
 
@@ -243,7 +238,7 @@ void ckn_read_arff(ckn_reader *reader, ckn_lines lines)
 
     ckn_grid grid = read_instances(reader, &header,
                                    (ckn_lines){lines.count - data - 1, lines.lines + data + 1});
-    ckn_row names = {0, header.count, header.names};
+    ckn_row names = {.count = header.count, .cells = header.names};
     grid.headers = 1;
     grid.header_rows = &names;
     grid.nominal = header.nominal;
@@ -257,9 +252,6 @@ void ckn_read_arff(ckn_reader *reader, ckn_lines lines)
         for (int i = 0; i < grid.count && ckn_ok(reader->ctx); i++)
             read_bag(reader, &header, grid.rows[i]);
     } else if (ckn_ok(reader->ctx)) {
-        if (reader->options.read.header != CKN_HEADER_DETECT)
-            ckn_doubt(reader,
-                      "ARFF declares its headings, so the answer on a header has no effect");
         label = ckn_read_grid(reader, grid);
     }
 

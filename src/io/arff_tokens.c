@@ -1,4 +1,5 @@
-#include "io/arff_tokens.h"
+/* The words of one line of ARFF, by Weka's rules. */
+#include "io/reader.h"
 
 #include <string.h>
 
@@ -63,7 +64,7 @@ ckn_row ckn_arff_tokens(ckn_reader *reader, ckn_line line, ckn_arff_dialect dial
     for (const char *c = line.text; *c; c++)
         most += strchr(", \t", *c) ? 1 : strchr("{}'\"", *c) ? 2 : 0;
     char *out = CKN_NEW(reader->ctx, char, (double)strlen(line.text) + most + 1);
-    ckn_row row = {line.number, 0, CKN_NEW(reader->ctx, ckn_cell, most)};
+    ckn_row row = {.line = line.number, .cells = CKN_NEW(reader->ctx, ckn_cell, most)};
 
     bool after_comma = true;
     for (const char *in = line.text + strspn(line.text, " \t"); row.cells && *in && *in != '%';

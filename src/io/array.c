@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static ckn_array read_array(ckn_ctx *ctx, const char *path)
+static ckn_array read_array(ckn_ctx *ctx, const char *path, double count)
 {
     const ckn_bytes bytes = ckn_file_read(ctx, path);
     if (ckn_is_npy(bytes))
@@ -11,15 +11,22 @@ static ckn_array read_array(ckn_ctx *ctx, const char *path)
 
     ckn_reader reader =
         ckn_reader_new(ctx, path, (ckn_load_options){.read.labels = CKN_LABELS_NONE});
-    reader.bare = true;
+    reader.numbers_only = true;
     const ckn_mat table = ckn_signals_mat(ckn_reader_run(&reader, bytes).signals);
+    if (reader.empty_last_column && table.rows * (table.cols + 1.0) == count)
+        ckn_reject(&reader, 0, "the last column is empty; fill it in, with 0 where that is meant");
     return table.data ? (ckn_array){2, {table.rows, table.cols}, table.data} : (ckn_array){0};
 }
 
 ckn_array ckn_array_read(ckn_ctx *ctx, const char *path)
 {
+    return ckn_array_read_expecting(ctx, path, 0);
+}
+
+ckn_array ckn_array_read_expecting(ckn_ctx *ctx, const char *path, double count)
+{
     const ckn_scope scope = ckn_scope_begin(ctx);
-    const ckn_array array = read_array(ctx, path);
+    const ckn_array array = read_array(ctx, path, count);
     ckn_scope_keep_block(ctx, scope, array.data);
     return ckn_ok(ctx) ? array : (ckn_array){0};
 }

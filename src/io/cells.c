@@ -8,16 +8,16 @@
 
 enum { LONGEST_NUMBER = 64 };
 
-static bool is_missing(const char *text)
+bool ckn_is_one_of(const char *text, const char *const *list)
 {
-    static const char *const words[] = {"",     "?",    "-",    "na",       "n/a",
-                                        "#n/a", "nan",  "-nan", "null",     "none",
-                                        "inf",  "+inf", "-inf", "infinity", "-infinity"};
-    for (int i = 0; i < CKN_LENGTH(words); i++)
-        if (strcasecmp(text, words[i]) == 0)
-            return true;
-    return false;
+    while (*list && strcasecmp(text, *list) != 0)
+        list++;
+    return *list;
 }
+
+static const char *const MISSING[] = {"",     "?",        "-",         "na",   "n/a", "#n/a",
+                                      "nan",  "-nan",     "null",      "none", "inf", "+inf",
+                                      "-inf", "infinity", "-infinity", NULL};
 
 /* 12,5 and 1 234,5 */
 static bool parse_with_comma(const char *text, double *value)
@@ -56,8 +56,8 @@ ckn_cell ckn_cell_of(const char *text)
     if (ckn_parse_real(text, &value) || parse_with_comma(text, &value) ||
         parse_fortran(text, &value))
         return (ckn_cell){.text = text, .value = value, .kind = CKN_CELL_NUMBER};
-    return (ckn_cell){
-        .text = text, .value = NAN, .kind = is_missing(text) ? CKN_CELL_MISSING : CKN_CELL_WORD};
+    const ckn_cell_kind kind = ckn_is_one_of(text, MISSING) ? CKN_CELL_MISSING : CKN_CELL_WORD;
+    return (ckn_cell){.text = text, .value = NAN, .kind = kind};
 }
 
 int ckn_count_kind(ckn_row row, ckn_cell_kind kind)
@@ -78,7 +78,7 @@ bool ckn_is_failed_cell(const char *text)
     return found;
 }
 
-/* An apostrophe may start a name, so it quotes only where its fellow ends a cell. */
+/* An apostrophe may start a name, so it quotes only where a second one ends a cell. */
 static bool starts_quoted(const char *in, const char *separators)
 {
     if (*in == '"')
@@ -116,7 +116,7 @@ ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator)
     for (const char *c = line.text; *c; c++)
         most += *c == separator || (separator == ' ' && *c == '\t');
     char *out = CKN_NEW(reader->ctx, char, (double)strlen(line.text) + most + 1);
-    ckn_row row = {line.number, 0, CKN_NEW(reader->ctx, ckn_cell, most)};
+    ckn_row row = {.line = line.number, .cells = CKN_NEW(reader->ctx, ckn_cell, most)};
     int count = 0;
     for (const char *in = line.text; row.cells; in++) {
         in += strspn(in, separator == '\t' ? " " : " \t");
@@ -131,6 +131,7 @@ ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator)
         if (!*in)
             break;
     }
+    row.trailing = count - row.count;
     return row;
 }
 
@@ -159,12 +160,8 @@ ckn_cell ckn_cell_label(ckn_reader *reader, ckn_cell cell, int line)
         return cell;
     }
 
-    if (is_missing_label(cell) && cell.text && *cell.text)
-        ckn_reject(reader, line,
-                   "the label is missing; fill it in, drop that signal, or put '%.40s' in double "
-                   "quotes if it names a class",
-                   cell.text);
-    else if (is_missing_label(cell))
-        ckn_reject(reader, line, "the label is missing; fill it in, or drop that signal");
+    if (is_missing_label(cell))
+        ckn_reject(reader, line, "the label is missing; fill it in, or delete that signal%s",
+                   cell.text && *cell.text ? ". A class of that name needs double quotes" : "");
     return (ckn_cell){.text = cell.text ? cell.text : "", .value = NAN, .kind = CKN_CELL_WORD};
 }

@@ -6,19 +6,20 @@
 #include <string.h>
 #include <strings.h>
 
-static bool is_one_of(const char *text, const char *const *names)
-{
-    while (*names && strcasecmp(text, *names) != 0)
-        names++;
-    return *names;
-}
-
 bool ckn_names_labels(const char *heading)
 {
     static const char *const names[] = {"label",       "labels",     "class",  "classes",
                                         "class_label", "classlabel", "target", "category",
                                         "y",           NULL};
-    return is_one_of(heading, names);
+    return ckn_is_one_of(heading, names);
+}
+
+bool ckn_has_label_heading(ckn_row header)
+{
+    bool found = false;
+    for (int c = 0; c < header.count; c++)
+        found |= ckn_names_labels(header.cells[c].text);
+    return found;
 }
 
 ckn_cell ckn_cell_at(ckn_row row, int column)
@@ -29,10 +30,9 @@ ckn_cell ckn_cell_at(ckn_row row, int column)
     return (ckn_cell){.text = "", .value = NAN, .kind = CKN_CELL_MISSING};
 }
 
-/* R leaves the heading of its row names out, so headings line up with the rows at their ends. */
-static int header_offset(ckn_grid grid, ckn_row header)
+static bool is_one_short(ckn_grid grid, ckn_row header)
 {
-    return header.count == grid.rows[0].count - 1 && header.count > 2;
+    return header.count == grid.rows[0].count - 1;
 }
 
 int ckn_column_named(const ckn_sheet *sheet, const char *name)
@@ -40,12 +40,19 @@ int ckn_column_named(const ckn_sheet *sheet, const char *name)
     const ckn_grid grid = sheet->grid;
     for (int h = grid.headers - 1; h >= 0; h--) {
         const ckn_row header = grid.header_rows[h];
-        const int offset = header_offset(grid, header);
+        const int offset = is_one_short(grid, header);
         const int count = ckn_min(header.count, sheet->widest - offset);
-        for (int c = 0; header.count >= grid.rows[0].count - 1 && c < count; c++)
-            if (name ? strcasecmp(header.cells[c].text, name) == 0
-                     : ckn_names_labels(header.cells[c].text) && !sheet->left_out[c + offset])
-                return c + offset;
+        for (int c = 0; header.count >= grid.rows[0].count - 1 && c < count; c++) {
+            if (name ? strcasecmp(header.cells[c].text, name) != 0
+                     : !ckn_names_labels(header.cells[c].text) || sheet->left_out[c + offset])
+                continue;
+            if (name && offset && !sheet->first_unheaded)
+                ckn_reject(sheet->reader, header.line,
+                           "the header has one name too few, so '%.40s' could be column %d or %d; "
+                           "add the missing name, or give the column's number",
+                           name, c + 1, c + 2);
+            return c + offset;
+        }
     }
     return CKN_NO_LABELS;
 }
@@ -53,20 +60,6 @@ int ckn_column_named(const ckn_sheet *sheet, const char *name)
 static int compare_headings(const void *a, const void *b)
 {
     return strcasecmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static bool all_differ(ckn_ctx *ctx, const char *const *headings, int count)
-{
-    const char **sorted = CKN_NEW(ctx, const char *, count);
-    if (!sorted)
-        return false;
-
-    memcpy(sorted, headings, (size_t)count * sizeof *sorted);
-    qsort(sorted, (size_t)count, sizeof *sorted, compare_headings);
-    bool differ = true;
-    for (int c = 1; c < count; c++)
-        differ &= strcasecmp(sorted[c - 1], sorted[c]) != 0;
-    return differ;
 }
 
 const char *const *ckn_sheet_headings(const ckn_sheet *sheet)
@@ -77,14 +70,15 @@ const char *const *ckn_sheet_headings(const ckn_sheet *sheet)
     for (int h = grid.headers - 1; headings && h >= 0; h--) {
         /* A row of another width is a title, unless the signals are padded to it. */
         const ckn_row header = grid.header_rows[h];
-        const int offset = sheet->index ? header_offset(grid, header) : 0;
+        const int offset = sheet->index && sheet->first_unheaded && is_one_short(grid, header);
         const int width = header.count + offset;
         if (width < sheet->widest || (width > sheet->widest && sheet->narrowest == sheet->widest))
             continue;
 
         for (int c = 0; c < sheet->widest; c++)
             headings[c] = c < offset ? "" : header.cells[c - offset].text;
-        if (all_differ(ctx, headings, sheet->widest))
+        const ckn_words all = {sheet->widest, headings};
+        if (ckn_distinct_words(ctx, all, compare_headings).count == all.count)
             return headings;
     }
     return NULL;
@@ -103,26 +97,30 @@ const char *ckn_column_text(const ckn_sheet *sheet, int column)
     return ckn_format(ctx, "%s %d", unit, column + 1);
 }
 
-/* R quotes the names of its rows, and a subset of them no longer counts up. */
+/* R gives the names of its rows no heading. It quotes them, and a subset of them does not count up.
+ */
 static bool has_row_names(ckn_ctx *ctx, ckn_grid grid, ckn_row header)
 {
-    if (!header_offset(grid, header))
+    if (!is_one_short(grid, header) || header.count <= 2)
         return false;
 
     const bool quoted = grid.rows[0].cells[0].quoted && header.cells[0].quoted;
-    bool heads_labels = false;
-    for (int c = 0; c < header.count; c++)
-        heads_labels |= ckn_names_labels(header.cells[c].text);
-    return ckn_numbers_rows(grid) || ((quoted || heads_labels) && ckn_all_differ(ctx, grid, 0));
+    return ckn_numbers_rows(grid) ||
+           ((quoted || ckn_has_label_heading(header)) && ckn_all_differ(ctx, grid, 0));
+}
+
+/* Names of rows, or labels, often have no heading. */
+static bool lacks_first_heading(const ckn_sheet *sheet, ckn_row header)
+{
+    ckn_ctx *ctx = sheet->reader->ctx;
+    return has_row_names(ctx, sheet->grid, header) ||
+           (ckn_stands_out(sheet, 0) && !ckn_has_label_heading(header) &&
+            (ckn_all_differ(ctx, sheet->grid, 0) || !ckn_stands_out(sheet, header.count)));
 }
 
 static bool has_index(ckn_ctx *ctx, ckn_grid grid)
 {
     static const char *const names[] = {"", "Unnamed: 0", "index", "id", NULL};
-    bool empty = true;
-    for (int i = 0; i < grid.count; i++)
-        empty &= grid.rows[i].cells[0].text && !*grid.rows[i].cells[0].text;
-
     for (int h = 0; h < grid.headers; h++) {
         const ckn_row header = grid.header_rows[h];
         const bool whole_names =
@@ -130,7 +128,7 @@ static bool has_index(ckn_ctx *ctx, ckn_grid grid)
         const bool blank = !*header.cells[0].text;
         /* A row of units or of group names may start with a blank too; it is not the only header.
          */
-        if (whole_names && is_one_of(header.cells[0].text, names) &&
+        if (whole_names && ckn_is_one_of(header.cells[0].text, names) &&
             (!blank || ckn_numbers_rows(grid) || h == 0 ||
              grid.header_rows[h - 1].count != header.count) &&
             (!blank || h + 1 == grid.headers))
@@ -138,7 +136,7 @@ static bool has_index(ckn_ctx *ctx, ckn_grid grid)
         if (has_row_names(ctx, grid, header))
             return true;
     }
-    return empty;
+    return ckn_is_empty_column(grid, 0);
 }
 
 ckn_sheet ckn_sheet_new(ckn_reader *reader, ckn_grid grid)
@@ -154,6 +152,9 @@ ckn_sheet ckn_sheet_new(ckn_reader *reader, ckn_grid grid)
     if (!sheet.left_out || sheet.narrowest == 0)
         return (ckn_sheet){.reader = reader};
 
+    for (int h = 0; h < grid.headers; h++)
+        if (is_one_short(grid, grid.header_rows[h]))
+            sheet.first_unheaded = lacks_first_heading(&sheet, grid.header_rows[h]);
     sheet.index =
         !(grid.declared && grid.label == 0) && sheet.widest > 1 && has_index(reader->ctx, grid);
     sheet.left_out[0] = sheet.index;
@@ -176,9 +177,10 @@ int ckn_column_given(const ckn_sheet *sheet, const char *word, ckn_setting setti
         return column;
 
     ckn_advise(sheet->reader->ctx, setting, "");
-    ckn_reject(sheet->reader, 0,
-               "there is no column '%.40s'; give %sa heading, or a number from 1 to %d", word,
-               setting == CKN_SETTING_LABELS ? "first, last, none, " : "", sheet->widest);
+    ckn_reject(
+        sheet->reader, 0,
+        "there is no column '%.40s' with values in it; give %sa heading, or a number from 1 to %d",
+        word, setting == CKN_SETTING_LABELS ? "first, last, none, " : "", sheet->widest);
     return 0;
 }
 
@@ -254,6 +256,19 @@ int ckn_free_columns(const ckn_sheet *sheet)
     for (int c = 0; c < sheet->widest; c++)
         count += !sheet->left_out[c];
     return count;
+}
+
+int *ckn_list_free_columns(const ckn_sheet *sheet, int *count)
+{
+    int *list = CKN_NEW(sheet->reader->ctx, int, sheet->widest);
+    const int label = sheet->label == CKN_LAST_CELL ? sheet->widest - 1 : sheet->label;
+    *count = 0;
+    for (int i = 0; list && i < (sheet->order ? sheet->listed : sheet->widest); i++) {
+        const int column = sheet->order ? sheet->order[i] : i;
+        if (column != label && !sheet->left_out[column])
+            list[(*count)++] = column;
+    }
+    return list;
 }
 
 int ckn_free_column(const ckn_sheet *sheet, int rank)

@@ -113,45 +113,65 @@ static bool starts_with_label(const ckn_reader *reader, ckn_grid grid, ckn_row r
            !(number && typical.cells[0].kind != CKN_CELL_WORD) && !starts_another_row(grid, rest);
 }
 
+/* numpy.savetxt writes its header as a comment, with whatever its user put between the names.
+ * Prose is words between blanks too, so that needs a name for the labels, or blanks in the rows.
+ * NULL unless there is a name for each column. */
+static ckn_row *names_in_comment(ckn_reader *reader, ckn_line line, char separator, int columns)
+{
+    const char separators[] = {',', separator, ' '};
+    ckn_row *names = CKN_NEW(reader->ctx, ckn_row, 1);
+    line.text += ckn_marker_size(line.text);
+    for (int i = 0; names && columns > 0 && i < CKN_LENGTH(separators); i++) {
+        *names = ckn_split_row(reader, line, separators[i]);
+        const bool words = i < 2 && ckn_count_kind(*names, CKN_CELL_NUMBER) == 0;
+        if (names->count == columns && (words || ckn_has_label_heading(*names)))
+            return names;
+    }
+    return NULL;
+}
+
 ckn_grid ckn_rows_without_comments(ckn_reader *reader, ckn_lines lines, char separator)
 {
     ckn_ctx *ctx = reader->ctx;
     ckn_grid all = {.rows = CKN_NEW(ctx, ckn_row, lines.count)};
     for (int i = 0; all.rows && i < lines.count; i++) {
         all.rows[all.count] = ckn_split_row(reader, lines.lines[i], separator);
+        lines.lines[all.count] = lines.lines[i];
         all.count += all.rows[all.count].count > 0;
     }
 
     ckn_grid grid = {.rows = CKN_NEW(ctx, ckn_row, all.count)};
     const ckn_row typical = typical_row(all);
-    ckn_places comments = {0};
     ckn_places dropped = {0};
     ckn_places kept = {0};
     for (int i = 0; grid.rows && i < all.count; i++) {
         const ckn_row row = all.rows[i];
-        if (!marker_of(row)) {
+        const bool like_data = marker_of(row) && could_be_data(reader, row, typical);
+        if (!marker_of(row) ||
+            (like_data && starts_with_label(reader, all, row, typical, separator))) {
             grid.rows[grid.count++] = row;
-        } else if (!could_be_data(reader, row, typical)) {
-            ckn_places_add(&comments, row.line);
-        } else if (starts_with_label(reader, all, row, typical, separator)) {
-            grid.rows[grid.count++] = row;
-            ckn_places_add(&kept, row.line);
-        } else {
-            ckn_places_add(&dropped, row.line);
+            if (like_data)
+                ckn_places_add(&kept, row.line);
+            continue;
         }
+
+        const bool above_rows = grid.count == 0 && i + 1 < all.count && !marker_of(all.rows[i + 1]);
+        if (above_rows)
+            grid.comment_header =
+                names_in_comment(reader, lines.lines[i], separator, typical.count);
+        if (!above_rows || !grid.comment_header)
+            ckn_places_add(like_data ? &dropped : &reader->comments, row.line);
     }
 
-    if (comments.count > 0)
-        ckn_account(reader, "comments are skipped in %s", ckn_places_text(ctx, "line", comments));
     if (kept.count > 0)
-        ckn_account(
-            reader,
-            "what starts like a comment is data in %s (a blank after the marker would make it one)",
-            ckn_places_text(ctx, "line", kept));
+        ckn_say_guess(reader,
+                      "the comment mark in %s is read as part of a label (put a blank after it to "
+                      "make a comment)",
+                      ckn_places_text(ctx, "line", kept));
     if (dropped.count > 0)
-        ckn_doubt(reader,
-                  "what could be data is skipped as a comment in %s; if the marker is part of a "
-                  "label, put that in double quotes",
-                  ckn_places_text(ctx, "line", dropped));
+        ckn_warn_reading(reader,
+                         "a row of numbers is skipped as a comment in %s; if the mark is part of a "
+                         "label, put the label in double quotes",
+                         ckn_places_text(ctx, "line", dropped));
     return grid;
 }

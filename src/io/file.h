@@ -14,6 +14,8 @@ const char *ckn_file_target(ckn_ctx *ctx, const char *path);
 void ckn_file_check(ckn_ctx *ctx, const char *path);
 /* Fails unless ckn_array_write knows the ending, or the path is a device. */
 void ckn_array_path_check(ckn_ctx *ctx, const char *path);
+/* ckn_array_read, which fails where only an empty last column keeps a table from `count` values. */
+ckn_array ckn_array_read_expecting(ckn_ctx *ctx, const char *path, double count);
 ckn_bytes ckn_array_csv(ckn_ctx *ctx, ckn_array array);
 /* Makes a folder and those above it. */
 void ckn_folder_make(ckn_ctx *ctx, const char *path);

@@ -11,6 +11,7 @@ enum { CKN_SEVERAL_ROWS = 5 };
 typedef struct {
     int count, headers;
     ckn_row *rows, *header_rows;
+    ckn_row *comment_header; /* the names in the last comment above the rows, or NULL */
 
     /* What an ARFF header says. */
     const bool *nominal; /* for each column; NULL in other formats */
@@ -23,7 +24,8 @@ typedef struct {
     ckn_reader *reader;
     ckn_grid grid;
     int narrowest, widest;
-    int index; /* 1 when the first column names the rows */
+    int index;           /* 1 when the first column names the rows, or is empty */
+    bool first_unheaded; /* a header is one short, and plainly lacks the first column's heading */
     bool *left_out;
     int listed;
     int *order; /* of the samples; NULL for all the columns that have no other role */
@@ -38,7 +40,7 @@ ckn_grid ckn_rows_without_comments(ckn_reader *reader, ckn_lines lines, char sep
 /* headers.c: moves the titles and headers out of the rows. */
 void ckn_find_headers(ckn_reader *reader, ckn_grid *grid);
 
-/* grid.c: settles the roles and makes the records. Returns the label column. */
+/* records.c: settles the roles and makes the records. Returns the label column. */
 int ckn_read_grid(ckn_reader *reader, ckn_grid grid);
 /* transpose.c: the same, for a signal in each column. */
 void ckn_read_columns(ckn_reader *reader, ckn_grid grid);
@@ -52,6 +54,7 @@ void ckn_sheet_choose(ckn_sheet *sheet, const char *columns, const char *drop);
 /* Missing past the end of the row. */
 ckn_cell ckn_cell_at(ckn_row row, int column);
 bool ckn_names_labels(const char *heading);
+bool ckn_has_label_heading(ckn_row header);
 /* The column with this heading or, for NULL, with any that names labels; else CKN_NO_LABELS. */
 int ckn_column_named(const ckn_sheet *sheet, const char *name);
 /* By its number from 1 or its heading. Fails without one. */
@@ -65,9 +68,13 @@ const char *ckn_column_text(const ckn_sheet *sheet, int column);
 int ckn_free_columns(const ckn_sheet *sheet);
 int ckn_free_column(const ckn_sheet *sheet, int rank);
 int ckn_last_free_column(const ckn_sheet *sheet);
+/* Those that can hold samples, in their order. */
+int *ckn_list_free_columns(const ckn_sheet *sheet, int *count);
 
-/* evidence.c: what the values say of a column. */
+/* column_values.c: what the values say of a column. */
 bool ckn_numbers_rows(ckn_grid grid);
+int ckn_count_in_column(ckn_grid grid, int column, ckn_cell_kind kind);
+bool ckn_is_empty_column(ckn_grid grid, int column);
 bool ckn_mostly_words(ckn_grid grid, int column);
 /* Both give CKN_NO_LABELS without such a column. */
 int ckn_column_of_words(const ckn_sheet *sheet);
@@ -94,18 +101,21 @@ typedef struct {
 
 ckn_axis_signs ckn_axis_in(ckn_row row);
 
-/* labels.c: whether the options say where the labels are, and then that column. */
+/* label_column.c: whether the options say where the labels are, and then that column. */
 bool ckn_labels_are_given(const ckn_sheet *sheet);
 int ckn_given_labels(ckn_sheet *sheet);
 /* From the file alone. */
 int ckn_guess_labels(ckn_sheet *sheet);
-/* Advises to take the labels from this column. */
+/* Fails where the labels' own column is empty, and its neighbour would pass for them. */
+void ckn_refuse_empty_labels(const ckn_sheet *sheet);
+/* Advice to take the labels from this column, or to add it to those that are left out. */
 void ckn_advise_labels(const ckn_sheet *sheet, int column);
+void ckn_advise_drop(const ckn_sheet *sheet, int column);
 
-/* match.c: settles what it can from an earlier file, and the labels in any case. */
+/* match_headings.c: settles what it can from an earlier file, and the labels in any case. */
 void ckn_match_sheet(ckn_sheet *sheet, const ckn_source *like);
-/* position.c: the label column of a file whose headings do not say. `spare` is the number of the
- * earlier file's columns that were left out and may be here too. */
-int ckn_labels_by_position(ckn_sheet *sheet, const ckn_source *like, int spare);
+/* match_width.c: the label column of a file whose headings do not say. `unused` is the number of
+ * columns that the training file left out, and that may be here too. */
+int ckn_labels_by_width(ckn_sheet *sheet, const ckn_source *like, int unused);
 
 #endif

@@ -36,11 +36,11 @@ static bool counts_up(ckn_row row)
     return ckn_count_kind(row, CKN_CELL_NUMBER) >= 2;
 }
 
-static bool has_fractions(ckn_grid grid, int first)
+static bool has_fractions(const ckn_row *rows, int count)
 {
-    for (int i = first; i < grid.count; i++)
-        for (int c = 0; c < grid.rows[i].count; c++)
-            if (fabs(grid.rows[i].cells[c].value - round(grid.rows[i].cells[c].value)) > 0)
+    for (int i = 0; i < count; i++)
+        for (int c = 0; c < rows[i].count; c++)
+            if (fabs(rows[i].cells[c].value - round(rows[i].cells[c].value)) > 0)
                 return true;
     return false;
 }
@@ -66,15 +66,11 @@ static bool starts_with_axis(ckn_grid grid)
 
 static bool has_word_over_numbers(ckn_grid grid)
 {
-    const ckn_row row = grid.rows[0];
-    for (int c = 0; c < row.count; c++) {
-        int numbers = 0;
-        for (int i = 1; row.cells[c].kind == CKN_CELL_WORD && i < grid.count; i++)
-            numbers += ckn_cell_at(grid.rows[i], c).kind == CKN_CELL_NUMBER;
-        if (numbers == grid.count - 1)
-            return true;
-    }
-    return false;
+    bool found = false;
+    for (int c = 0; c < grid.rows[0].count; c++)
+        found |= grid.rows[0].cells[c].kind == CKN_CELL_WORD &&
+                 ckn_count_in_column(grid, c, CKN_CELL_NUMBER) == grid.count - 1;
+    return found;
 }
 
 /* A ramp is a signal too, so an axis alone only gets a note. */
@@ -86,50 +82,62 @@ static bool is_axis_header(ckn_reader *reader, ckn_grid grid)
         return true;
 
     ckn_advise(reader->ctx, CKN_SETTING_HEADER, "yes");
-    ckn_doubt(reader,
-              "line %d runs steadily to %g, like times or wavelengths, and is read as data; say so "
-              "if it is a header",
-              grid.rows[0].line, ckn_axis_in(grid.rows[0]).end);
+    ckn_warn_reading(reader,
+                     "line %d rises or falls all the way to %g, as times or wavelengths do, but is "
+                     "read as a signal; declare it if it is a header",
+                     grid.rows[0].line, ckn_axis_in(grid.rows[0]).end);
     return false;
 }
 
-/* Whether most of the row's cells are headings of the earlier file. */
-static bool repeats_headings(ckn_row row, const ckn_table_form *table)
-{
-    enum { TRIED = 8 };
-    const int tried = ckn_min(row.count, TRIED);
-    int known = 0;
-    for (int c = 0; c < tried; c++) {
-        int at = 0;
-        while (at < table->widest && strcmp(table->headings[at], row.cells[c].text) != 0)
-            at++;
-        known += at < table->widest;
-    }
-    return 2 * known > tried;
-}
-
-/* The user's answer for the earlier file stands, unless this one is plainly otherwise. */
-static ckn_header answer_on(const ckn_reader *reader, ckn_grid grid, ckn_row typical)
+/* A training file that was said to have no header passes that on, unless this one starts with
+ * words. */
+static ckn_header header_choice(const ckn_reader *reader, ckn_grid grid, ckn_row typical)
 {
     const ckn_source *like = reader->options.like;
     const bool follows = like && reader->options.read.labels != CKN_LABELS_UNSAID;
     if (reader->options.read.header != CKN_HEADER_DETECT || !follows)
         return reader->options.read.header;
 
-    if (like->header == CKN_SAID_NO) {
-        const bool plainly =
-            reader->source.arrangement != CKN_IN_COLUMNS && is_preamble(grid.rows[0], typical);
-        return plainly ? CKN_HEADER_DETECT : CKN_HEADER_NO;
-    }
-    return CKN_HEADER_DETECT;
+    const bool has_words =
+        reader->source.arrangement != CKN_IN_COLUMNS && is_preamble(grid.rows[0], typical);
+    return like->header == CKN_SAID_NO && !has_words ? CKN_HEADER_NO : CKN_HEADER_DETECT;
 }
 
-static bool is_earlier_header(const ckn_reader *reader, ckn_row row)
+/* The training file was said to have a header, and most of this row's cells are its headings. */
+static bool is_training_header(const ckn_source *like, ckn_row row)
 {
-    const ckn_source *like = reader->options.like;
+    enum { TRIED = 8 };
     if (!like || like->header != CKN_SAID_YES)
         return false;
-    return !like->table.headings || repeats_headings(row, &like->table);
+
+    const int tried = ckn_min(row.count, TRIED);
+    int known = 0;
+    for (int c = 0; like->table.headings && c < tried; c++)
+        for (int at = 0; at < like->table.widest; at++)
+            known += strcmp(like->table.headings[at], row.cells[c].text) == 0;
+    return !like->table.headings || 2 * known > tried;
+}
+
+/* A row of numbers and a word such as "label" is a header, unless that word names a class. */
+static bool is_header_of_labels(ckn_reader *reader, ckn_grid grid, int column)
+{
+    const ckn_row row = grid.rows[0];
+    bool is_class = false;
+    for (int i = 1; i < grid.count; i++)
+        is_class |= strcmp(ckn_cell_at(grid.rows[i], column).text, row.cells[column].text) == 0;
+
+    const bool like_header = ckn_axis_in(row).steady || has_word_over_numbers(grid) ||
+                             ckn_count_kind(row, CKN_CELL_NUMBER) < 3 ||
+                             (!has_fractions(&row, 1) && has_fractions(grid.rows, grid.count));
+    if (is_class == like_header) {
+        ckn_advise(reader->ctx, CKN_SETTING_HEADER, "yes");
+        ckn_advise(reader->ctx, CKN_SETTING_HEADER, "no");
+        ckn_reject(reader, row.line,
+                   "this could be a header, or a signal of the class '%.40s'; say whether the file "
+                   "has a header",
+                   row.cells[column].text);
+    }
+    return like_header;
 }
 
 /* pandas heads its columns 0, 1, 2, ..., and people head theirs with times or wavelengths. */
@@ -138,18 +146,18 @@ static bool is_numeric_header(ckn_reader *reader, ckn_grid grid)
     const ckn_row row = grid.rows[0];
     for (int c = 0; c < row.count; c++)
         if (strlen(row.cells[c].text) > 1 && ckn_names_labels(row.cells[c].text))
-            return true;
+            return is_header_of_labels(reader, grid, c);
     if (!counts_up(row))
         return is_axis_header(reader, grid);
     if (!*row.cells[0].text)
         return true;
     if (row.count < 3)
         return false;
-    const bool header = has_fractions(grid, 1);
+    const bool header = has_fractions(grid.rows, grid.count);
     ckn_advise(reader->ctx, CKN_SETTING_HEADER, header ? "no" : "yes");
-    ckn_doubt(reader, "line %d counts up from %s and is read as %s; say so if it is %s", row.line,
-              row.cells[row.cells[0].kind != CKN_CELL_NUMBER].text,
-              header ? "a header" : "a signal", header ? "a signal" : "a header");
+    ckn_warn_reading(reader, "line %d counts up from %s and is read as %s; declare it if it is %s",
+                     row.line, row.cells[row.cells[0].kind != CKN_CELL_NUMBER].text,
+                     header ? "a header" : "a signal", header ? "a signal" : "a header");
     return header;
 }
 
@@ -160,36 +168,61 @@ static void take_header(ckn_grid *grid)
     grid->count--;
 }
 
+/* Empty headings at the end, as in "x1,x2,x3,", have their columns under them too. */
+static void keep_empty_headings(ckn_grid grid)
+{
+    const ckn_row row = grid.rows[0];
+    for (ckn_row *header = grid.header_rows; header < grid.header_rows + grid.headers; header++)
+        if (header->count > 1 && header->count < row.count && 2 * header->count >= row.count &&
+            header->count + header->trailing >= row.count + row.trailing)
+            header->count = row.count;
+}
+
+static void say_headers(ckn_reader *reader, ckn_grid grid, int columns)
+{
+    const ckn_row header = grid.header_rows[grid.headers - 1];
+    if (grid.headers > 1)
+        ckn_say_guess(reader, "lines %d to %d are titles and headers", grid.header_rows[0].line,
+                      header.line);
+    else
+        ckn_say_guess(reader, "line %d is a %s", header.line,
+                      header.count + 1 < columns ? "title" : "header");
+    if (header.count == columns + 1)
+        ckn_say_guess(reader, "the column '%.40s' is empty", header.cells[columns].text);
+    if (header.count == columns - 1 && header.count > 1)
+        ckn_say_guess(reader, "there is one heading fewer than there are columns");
+}
+
 void ckn_find_headers(ckn_reader *reader, ckn_grid *grid)
 {
     if (grid->count == 0)
         return;
     const ckn_row typical = grid->rows[grid->count - 1 - (grid->count - 1) / 4];
-    const ckn_header answer = answer_on(reader, *grid, typical);
-    if (answer != CKN_HEADER_DETECT)
-        reader->source.header = answer == CKN_HEADER_YES ? CKN_SAID_YES : CKN_SAID_NO;
-    if (answer == CKN_HEADER_NO)
-        return;
+    const ckn_header choice = header_choice(reader, *grid, typical);
+    if (choice != CKN_HEADER_DETECT)
+        reader->source.header = choice == CKN_HEADER_YES ? CKN_SAID_YES : CKN_SAID_NO;
 
-    while (grid->count > 0 && is_preamble(grid->rows[0], typical))
+    while (choice != CKN_HEADER_NO && grid->count > 0 && is_preamble(grid->rows[0], typical))
         take_header(grid);
     const bool has_header = grid->headers > 0 && grid->rows[-1].count >= typical.count - 1;
-    if (grid->count > 1 && !has_header &&
-        (answer == CKN_HEADER_YES || is_earlier_header(reader, grid->rows[0]) ||
-         is_numeric_header(reader, *grid)))
-        take_header(grid);
-    if (grid->count == 0 || grid->headers == 0)
-        return;
+    if (choice != CKN_HEADER_NO && grid->count > 1 && !has_header) {
+        const bool in_comment = grid->comment_header && !ckn_axis_in(grid->rows[0]).steady;
+        if ((choice == CKN_HEADER_YES && !in_comment) ||
+            is_training_header(reader->options.like, grid->rows[0]) ||
+            is_numeric_header(reader, *grid))
+            take_header(grid);
+    }
 
-    const ckn_row header = grid->rows[-1];
-    if (grid->headers > 1)
-        ckn_account(reader, "lines %d to %d are titles and headers", grid->header_rows[0].line,
-                    header.line);
-    else
-        ckn_account(reader, "line %d is a %s", header.line,
-                    header.count + 1 < typical.count ? "title" : "header");
-    if (header.count == typical.count + 1)
-        ckn_account(reader, "the last heading has no values under it");
-    if (header.count == typical.count - 1 && header.count > 1)
-        ckn_account(reader, "there is one heading fewer than there are columns");
+    if (grid->comment_header && (grid->headers > 0 || choice == CKN_HEADER_NO))
+        ckn_places_add(&reader->comments, grid->comment_header->line);
+    else if (grid->comment_header)
+        *grid = (ckn_grid){.count = grid->count,
+                           .headers = 1,
+                           .rows = grid->rows,
+                           .header_rows = grid->comment_header};
+
+    if (grid->count > 0 && grid->headers > 0) {
+        keep_empty_headings(*grid);
+        say_headers(reader, *grid, typical.count);
+    }
 }

@@ -13,7 +13,7 @@ typedef struct {
     bool big_endian, column_major;
     char kind;
     int size;
-} layout;
+} number_format;
 
 bool ckn_is_npy(ckn_bytes bytes)
 {
@@ -46,21 +46,17 @@ static double from_half(uint64_t word)
     return word >> 15 ? -size : size;
 }
 
-static double value_at(const char *data, layout form)
+static double value_at(const char *data, number_format form)
 {
     const uint64_t word = unsigned_at(data, form.size, form.big_endian);
-    const union {
-        uint64_t bits;
-        double value;
-    } wide = {word};
-    const union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)word};
+    const uint32_t low = (uint32_t)word;
+    double wide = 0;
+    float narrow = 0;
+    memcpy(&wide, &word, sizeof wide);
+    memcpy(&narrow, &low, sizeof narrow);
     if (form.kind == 'f')
-        return form.size == 8   ? wide.value
-               : form.size == 4 ? (double)narrow.value
-                                : from_half(word);
+        return form.size == 8 ? wide : form.size == 4 ? (double)narrow : from_half(word);
+
     const uint64_t sign = (uint64_t)1 << (8 * form.size - 1);
     return form.kind == 'i' && (word & sign) ? -(double)((~word & (sign - 1)) + 1) : (double)word;
 }
@@ -72,10 +68,10 @@ static const char *field(const char *header, const char *key)
     return at ? at + strlen(key) + strspn(at + strlen(key), "'\": (") : "";
 }
 
-static layout read_header(ckn_reader *reader, const char *header, ckn_array *array)
+static number_format read_header(ckn_reader *reader, const char *header, ckn_array *array)
 {
     const char *type = field(header, "descr");
-    layout form = {*type == '>', *field(header, "fortran_order") == 'T', '\0', 0};
+    number_format form = {*type == '>', *field(header, "fortran_order") == 'T', '\0', 0};
     if (strlen(type) > 3 && strchr("<>|=", *type) && strchr("fiub", type[1]) &&
         strchr("1248", type[2]) && strchr("'\"", type[3]) && strncmp(type + 1, "f1", 2) != 0) {
         form.kind = type[1];
@@ -119,7 +115,7 @@ ckn_array ckn_npy_decode(ckn_reader *reader, ckn_bytes bytes)
         return (ckn_array){0};
     }
     ckn_array array = {0};
-    const layout form = read_header(
+    const number_format form = read_header(
         reader, ckn_format(reader->ctx, "%.*s", (int)header_size, bytes.data + start), &array);
     const double needed = ckn_array_size(array) * form.size;
     const size_t held = bytes.size - start - header_size;
@@ -140,12 +136,6 @@ ckn_array ckn_npy_decode(ckn_reader *reader, ckn_bytes bytes)
     return array;
 }
 
-static bool is_little_endian(void)
-{
-    const uint16_t one = 1;
-    return *(const unsigned char *)&one == 1;
-}
-
 ckn_bytes ckn_npy_encode(ckn_ctx *ctx, ckn_array array)
 {
     enum { DATA_START = 128, HEADER_SIZE = DATA_START - MAGIC_SIZE - 4 };
@@ -153,7 +143,7 @@ ckn_bytes ckn_npy_encode(ckn_ctx *ctx, ckn_array array)
     ckn_text_append(&text, MAGIC, MAGIC_SIZE);
     ckn_text_append(&text, (const char[]){1, 0, HEADER_SIZE, 0}, 4);
     ckn_text_add(&text, "{'descr': '%cf8', 'fortran_order': False, 'shape': (",
-                 is_little_endian() ? '<' : '>');
+                 __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>');
     for (int i = 0; i < array.axes; i++)
         ckn_text_add(&text, "%d,", array.shape[i]);
     ckn_text_add(&text, "), }");

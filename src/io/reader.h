@@ -28,7 +28,15 @@ typedef struct {
 typedef struct {
     int line, count;
     ckn_cell *cells;
+    int trailing; /* empty cells after the last, which `cells` also holds */
 } ckn_row;
+
+/* Numbers of lines or columns, of which a message names the first few. */
+enum { CKN_NAMED_PLACES = 3 };
+typedef struct {
+    int count;
+    int first[CKN_NAMED_PLACES];
+} ckn_places;
 
 /* A signal as the file has it. */
 typedef struct {
@@ -42,7 +50,7 @@ typedef struct {
     const char *name;
     const char *unit; /* what a signal is in the file: a line, a row or a column */
     ckn_load_options options;
-    bool bare; /* the file is a table of numbers, and not of signals */
+    bool numbers_only; /* the file is a table of numbers, and not of signals */
 
     int count;
     ckn_raw_signal *records;
@@ -51,38 +59,31 @@ typedef struct {
     ckn_source source;
 
     /* For the note on how the file was read, which comes only after a guess. */
-    bool guessed;
+    bool guessed, empty_last_column;
     const char *label_place;
-    ckn_text account;
+    ckn_places comments;
+    ckn_text guesses;
 } ckn_reader;
 
-/* account.c: fails with the file's name and, unless it is 0, the line. */
+/* messages.c: fails with the file's name and, unless it is 0, the line. */
 void ckn_reject(ckn_reader *reader, int line, const char *format, ...) CKN_PRINTF(3, 4);
 /* Adds a clause to the note on how the file was read. */
-void ckn_account(ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
-/* A note of its own, on a reading that may be wrong. It takes the advice given before it. */
-void ckn_doubt(ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
-/* The note itself, if anything was guessed. */
-void ckn_give_account(ckn_reader *reader, ckn_dataset data, int classes);
+void ckn_say_guess(ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
+/* A separate note, on a reading that may be wrong. It takes the advice given before it. */
+void ckn_warn_reading(ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
+/* Sends the note on how the file was read, if anything was guessed. */
+void ckn_note_reading(ckn_reader *reader, ckn_dataset data);
 /* Refuses, or notes, the options that a format without columns cannot follow. */
 void ckn_check_columnless(ckn_reader *reader, const char *format, bool labelled);
-
-/* Numbers of lines or columns, of which a message names the first few. */
-enum { CKN_NAMED_PLACES = 3 };
-typedef struct {
-    int count;
-    int first[CKN_NAMED_PLACES];
-} ckn_places;
-
 void ckn_places_add(ckn_places *places, int number);
 /* Such as "lines 2, 5, 8 and 4 more". */
 const char *ckn_places_text(ckn_ctx *ctx, const char *unit, ckn_places places);
 
-/* foreign.c: each refuses formats that it knows are not read, by name. */
-void ckn_refuse_packed(ckn_reader *reader, ckn_bytes bytes);
-void ckn_refuse_described(ckn_reader *reader, ckn_lines lines);
+/* unsupported.c: both name a format that is not read. The first always fails. */
+void ckn_refuse_binary(ckn_reader *reader, ckn_bytes bytes);
+void ckn_refuse_other_text(ckn_reader *reader, ckn_lines lines);
 
-/* decode.c: every line, from UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends. They lie
+/* lines.c: every line, from UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends. They lie
  * one after the other in memory. */
 ckn_lines ckn_decode_lines(ckn_reader *reader, ckn_bytes bytes);
 bool ckn_is_blank(const char *text);
@@ -95,6 +96,8 @@ ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator);
 /* Takes decimal commas and Fortran's exponents. */
 ckn_cell ckn_cell_of(const char *text);
 int ckn_count_kind(ckn_row row, ckn_cell_kind kind);
+/* Whether the text is in a list that ends with NULL, in any letter case. */
+bool ckn_is_one_of(const char *text, const char *const *list);
 /* What a spreadsheet saves for a formula that failed. */
 bool ckn_is_failed_cell(const char *text);
 /* The cell's value, or NaN when it is missing. A word is an error. */
@@ -102,8 +105,8 @@ double ckn_cell_value(ckn_reader *reader, ckn_cell cell, int line, int column);
 /* The cell with text. A missing label is an error. */
 ckn_cell ckn_cell_label(ckn_reader *reader, ckn_cell cell, int line);
 
-/* plain.c, ts.c and arff.c make the records. */
-void ckn_read_plain(ckn_reader *reader, ckn_lines lines);
+/* delimited.c, ts.c and arff.c make the records. */
+void ckn_read_delimited(ckn_reader *reader, ckn_lines lines);
 void ckn_read_ts(ckn_reader *reader, ckn_lines lines);
 void ckn_read_arff(ckn_reader *reader, ckn_lines lines);
 
@@ -116,18 +119,27 @@ ckn_cell ckn_declared_label(ckn_reader *reader, ckn_words classes, ckn_cell cell
 /* Adds a record, from a row of cells for each channel. */
 void ckn_add_channels(ckn_reader *reader, int channels, const ckn_row *rows, ckn_cell label);
 
+/* arff_tokens.c: where files depart from Weka's rules. */
+typedef struct {
+    bool blanks_in_words; /* only commas separate, and two of them leave a value out */
+    bool percent_in_words;
+} ckn_arff_dialect;
+
+/* Commas and blanks separate, % starts a comment, and within quotes a backslash escapes. Each brace
+ * is a token. */
+ckn_row ckn_arff_tokens(ckn_reader *reader, ckn_line line, ckn_arff_dialect dialect);
+bool ckn_is_brace(ckn_cell token, char brace);
+
 /* npy.c */
 bool ckn_is_npy(ckn_bytes bytes);
 ckn_array ckn_npy_decode(ckn_reader *reader, ckn_bytes bytes);
 ckn_bytes ckn_npy_encode(ckn_ctx *ctx, ckn_array array);
 double ckn_array_size(ckn_array array);
 
-/* dataset.c: the results point into what the work allocated. */
+/* load.c: the results point into what the work allocated. */
 ckn_reader ckn_reader_new(ckn_ctx *ctx, const char *name, ckn_load_options options);
 ckn_dataset ckn_reader_run(ckn_reader *reader, ckn_bytes bytes);
-ckn_dataset ckn_dataset_parse(ckn_ctx *ctx, const char *name, ckn_bytes bytes,
-                              ckn_read_options options);
-/* assemble.c: one data set from the records. */
-ckn_dataset ckn_assemble(ckn_reader *reader);
+/* dataset.c: one data set from the records. */
+ckn_dataset ckn_dataset_of_records(ckn_reader *reader);
 
 #endif

@@ -1,4 +1,4 @@
-/* Tables with a signal in each column. They are turned, and then read like any other. */
+/* Tables with a signal in each column. They are transposed, and then read like any other. */
 #include "io/grid.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@ static void list_signals(ckn_sheet *sheet)
 {
     ckn_reader *reader = sheet->reader;
     if (sheet->index)
-        ckn_account(reader, "column 1 names the rows and is left out");
+        ckn_say_guess(reader, "column 1 names the rows and is left out");
     if (sheet->order)
         return;
 
@@ -18,16 +18,15 @@ static void list_signals(ckn_sheet *sheet)
                        (headed >= 0 || (!sheet->index && ckn_looks_like_time(sheet, time)));
     if (timed && ckn_free_columns(sheet) > 1) {
         sheet->left_out[time] = true;
-        ckn_account(reader, "%s is taken for the time and left out", ckn_column_text(sheet, time));
+        ckn_say_guess(reader, "%s is taken for the time and left out",
+                      ckn_column_text(sheet, time));
     } else if (timed) {
-        ckn_doubt(reader, "%s looks like a time, and is read as a signal because there is no other",
-                  ckn_column_text(sheet, time));
+        ckn_warn_reading(reader,
+                         "%s looks like a time, and is read as a signal because there is no other",
+                         ckn_column_text(sheet, time));
     }
 
-    sheet->order = CKN_NEW(reader->ctx, int, sheet->widest);
-    for (int c = 0; sheet->order && c < sheet->widest; c++)
-        if (!sheet->left_out[c])
-            sheet->order[sheet->listed++] = c;
+    sheet->order = ckn_list_free_columns(sheet, &sheet->listed);
 }
 
 static bool wants_first_row(ckn_read_options options)
@@ -65,10 +64,11 @@ static const ckn_row *header_of_classes(const ckn_sheet *sheet, int channels)
     return again && varies ? header : NULL;
 }
 
-static ckn_row turned(const ckn_sheet *sheet, const ckn_row *classes, int column)
+static ckn_row column_as_row(const ckn_sheet *sheet, const ckn_row *classes, int column)
 {
     const int start = classes ? 1 : 0;
-    ckn_row row = {column + 1, 0, CKN_NEW(sheet->reader->ctx, ckn_cell, start + sheet->grid.count)};
+    ckn_row row = {.line = column + 1,
+                   .cells = CKN_NEW(sheet->reader->ctx, ckn_cell, start + sheet->grid.count)};
     for (int i = 0; row.cells && i < start + sheet->grid.count; i++) {
         row.cells[i] = ckn_cell_at(i < start ? *classes : sheet->grid.rows[i - start], column);
         if (!row.cells[i].text || *row.cells[i].text)
@@ -76,8 +76,7 @@ static ckn_row turned(const ckn_sheet *sheet, const ckn_row *classes, int column
     }
 
     if (row.count == 0) {
-        ckn_advise(sheet->reader->ctx, CKN_SETTING_DROP,
-                   ckn_format(sheet->reader->ctx, "%d", column + 1));
+        ckn_advise_drop(sheet, column);
         ckn_reject(sheet->reader, 0, "%s is empty; leave it out", ckn_column_text(sheet, column));
     }
     return row;
@@ -122,7 +121,7 @@ void ckn_read_columns(ckn_reader *reader, ckn_grid grid)
         return;
     const ckn_row *classes = header_of_classes(&sheet, channels);
     for (int i = 0; i < other.count; i++)
-        other.rows[i] = turned(&sheet, classes, sheet.order[i]);
+        other.rows[i] = column_as_row(&sheet, classes, sheet.order[i]);
     if (classes) {
         reader->options.read.labels = CKN_LABELS_FIRST;
         reader->label_place = "in the headings";

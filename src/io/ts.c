@@ -74,6 +74,18 @@ static bool says_true(const char *value)
     return value && strncasecmp(value, "true", 4) == 0;
 }
 
+/* aeon declares the class "left hand" as two words, with nothing around them. */
+static bool is_run_of_words(ckn_ctx *ctx, ckn_words classes, const char *label)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_words words = ckn_split(ctx, label, ' ');
+    bool declared = words.count > 1;
+    for (int w = 0; w < words.count; w++)
+        declared &= ckn_class_of(classes, words.items[w]) >= 0;
+    ckn_scope_end(ctx, scope);
+    return declared;
+}
+
 /* A label that is not declared is a sign of a cut line. */
 ckn_cell ckn_declared_label(ckn_reader *reader, ckn_words classes, ckn_cell cell, int line)
 {
@@ -88,7 +100,7 @@ ckn_cell ckn_declared_label(ckn_reader *reader, ckn_words classes, ckn_cell cell
         return ckn_cell_of(classes.items[found]);
 
     if (strcmp(cell.text, "?") == 0)
-        ckn_reject(reader, line, "the label is missing; fill it in, or drop that signal");
+        return ckn_cell_label(reader, ckn_cell_of("?"), line);
     ckn_reject(
         reader, line,
         "the label '%.40s' is not one that the header declares; complete the line, or declare it",
@@ -118,7 +130,8 @@ static ts_header read_ts_header(ckn_reader *reader, ckn_lines lines)
         char *classes = ckn_keyword(line, "classLabel");
         const char *equal = ckn_keyword(line, "equalLength");
         const char *length = ckn_keyword(line, "seriesLength");
-        const char *channels = ckn_keyword(line, "dimensions");
+        const char *plural = ckn_keyword(line, "dimensions");
+        const char *channels = plural ? plural : ckn_keyword(line, "dimension");
         header.stamps |= says_true(ckn_keyword(line, "timeStamps"));
         header.unequal |= equal && !says_true(equal);
         if ((length && !ckn_parse_int(length, &header.length)) ||
@@ -147,9 +160,11 @@ static void read_case(ckn_reader *reader, const ts_header *header, ckn_line line
         ckn_reject(
             reader, line.number,
             "there is no ':' and label; the line may be cut short, so complete or delete it");
-    if (reader->task_declared && colon)
-        label = ckn_declared_label(reader, header->classes, ckn_cell_of(ckn_trim(colon + 1)),
-                                   line.number);
+    if (reader->task_declared && colon) {
+        label = ckn_cell_of(ckn_trim(colon + 1));
+        if (!is_run_of_words(reader->ctx, header->classes, label.text))
+            label = ckn_declared_label(reader, header->classes, label, line.number);
+    }
     if (colon &&
         (reader->task_declared || ckn_is_blank(colon + 1))) /* aeon ends every channel so */
         *colon = '\0';
@@ -172,19 +187,14 @@ void ckn_read_ts(ckn_reader *reader, ckn_lines lines)
     const ts_header header = read_ts_header(reader, (ckn_lines){data, lines.lines});
     ckn_check_columnless(reader, "a .ts file", reader->task_declared);
     if (header.stamps)
-        ckn_account(reader, "the time stamps are dropped, and the values taken as evenly spaced");
+        ckn_say_guess(reader, "the time stamps are dropped, and the values taken as evenly spaced");
 
     reader->records = CKN_NEW(reader->ctx, ckn_raw_signal, lines.count);
-    ckn_places comments = {0};
     for (int i = data + 1; i < lines.count && ckn_ok(reader->ctx); i++) {
         const ckn_line line = {ckn_trim(lines.lines[i].text), lines.lines[i].number};
         if (ckn_marker_size(line.text) > 0)
-            ckn_places_add(&comments, line.number);
+            ckn_places_add(&reader->comments, line.number);
         else if (*line.text)
             read_case(reader, &header, line);
     }
-
-    if (comments.count > 0)
-        ckn_account(reader, "comments are skipped in %s",
-                    ckn_places_text(reader->ctx, "line", comments));
 }

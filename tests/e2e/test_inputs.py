@@ -11,7 +11,7 @@ L = "--layer kernel=linear"
 TARGETS = [10.5, 20.5, 30.5, 40.5]
 
 
-class Inputs(Case):
+class WithInputs(Case):
     def setUp(self) -> None:
         super().setUp()
         shutil.copytree(ROOT / "tests" / "data" / "inputs", self.folder, dirs_exist_ok=True)
@@ -27,6 +27,11 @@ class Inputs(Case):
     def noted(self, line: str, words: str) -> None:
         self.assertIn(words, self.cknlab(line).stderr)
 
+    def write(self, name: str, text: str) -> None:
+        (self.folder / name).write_text(text)
+
+
+class Inputs(WithInputs):
     def test_a_model_remembers_its_label_column(self) -> None:
         for name, labels in (("target_last.csv", "last"), ("target_last_named.csv", "fat")):
             fitting = f"{name} --labels {labels} --lambda 0"
@@ -196,3 +201,97 @@ class Inputs(Case):
         """It was fitted on columns_train.csv with --lambda 0."""
         model = ROOT / "tests" / "data" / "format2-headings.ckn"
         assert_allclose(self.json(f"predict {model} columns_reordered.csv")["predictions"], TARGETS)
+
+
+class Headings(WithInputs):
+    def test_a_heading_names_the_column_under_it(self) -> None:
+        rows = (self.folder / "trailing-header.csv").read_text().partition("\n")[2]
+        self.write("two-empty.csv", "x1,x2,,\n" + rows)
+        for name in ("trailing-header.csv", "two-empty.csv"):
+            fit = self.json(f"fit {name} --labels last --drop x1")
+            assert_allclose(fit["norm_squared"], 1.85622, rtol=3e-6)
+            self.assertEqual(fit, self.json(f"fit {name} --labels last --columns x2,3"))
+
+    def test_a_header_that_is_one_short(self) -> None:
+        rows = (self.folder / "trailing-header.csv").read_text().partition("\n")[2]
+        self.write("x.csv", "x1,x2,x3\n" + rows)
+        self.refused("fit x.csv --labels last --drop x1", "'x1' could be column 1 or 2")
+
+        self.write("x.csv", "x1,x2,x3\na,7.5,0.5,1.5\nb,2,1.5,0.1\na,9.5,0.6,1.4\n")
+        self.assertEqual(self.json("fit x.csv --drop x1"), self.json("fit x.csv --drop 2"))
+
+    def test_a_title_may_start_like_a_binary_file(self) -> None:
+        rows = (self.folder / "matlab-title.csv").read_text().partition("\n")[2]
+        self.assert_fit("matlab-title.csv", 4, 3, ["a", "b"])
+        for title in ("Octave-1-band data", "cknlab-model run", "BZh"):
+            self.write("x.csv", f"{title}\n{rows}")
+            self.assert_fit("x.csv", 4, 3, ["a", "b"])
+
+        (self.folder / "x.mat").write_bytes(b"MATLAB 5.0 MAT-file".ljust(124) + b"\0\1IM")
+        self.refused("fit x.mat", "binary MATLAB file")
+
+    def test_an_empty_column_of_labels(self) -> None:
+        rows = ["0.51,1.52,-2.25", "1.53,0.14,0.25", "0.62,1.41,-1.95", "1.44,0.27,0.35"]
+        self.write("bare.csv", "".join(f",{row}\n" for row in rows))
+        self.write("last.csv", "s1,s2,s3,label\n" + "".join(f"{row},\n" for row in rows))
+        for line in (
+            "empty-labels.csv",
+            "empty-labels.csv --labels first",
+            "bare.csv",
+            "last.csv",
+            "last.csv --labels last",
+        ):
+            self.refused(f"fit {line}", "the labels are missing")
+        self.refused("fit empty-labels.csv --labels kind", "the label is missing")
+        self.refused("fit last.csv --labels label", "no column 'label' with values")
+        self.assert_fit("bare.csv --labels 2", 4, 2, [])
+
+        self.write("margin.csv", ",t,s2,s3\n" + "".join(f",{row}\n" for row in rows))
+        self.assert_fit("margin.csv", 4, 2, [])
+        self.assertEqual(self.predictions("matlab-title.csv", "empty-labels.csv"), list("abab"))
+
+    def test_an_empty_column_of_weights(self) -> None:
+        norm = "norm --length 4 --layer pool=dirac --layer patch=3,kernel=power:2 --weights-file"
+        self.refused(f"{norm} weights-empty-column.csv", "the last column is empty")
+
+        text = (self.folder / "weights-empty-column.csv").read_text()
+        self.write("filled.csv", text.replace(",\n", ",0\n"))
+        self.write("commas.csv", text.replace(",\n", ",0,\n"))
+        self.assertEqual(self.json(f"{norm} commas.csv"), self.json(f"{norm} filled.csv"))
+
+    def test_a_header_in_a_comment(self) -> None:
+        table = np.loadtxt(self.folder / "commented-header.csv", delimiter=",")
+        np.savetxt(self.folder / "clean.csv", np.roll(table, 1, axis=1), delimiter=",")
+        right = self.json("fit clean.csv")
+        self.refused("fit commented-header.csv", "column 4 ('label') looks like labels")
+        for options in ("", "--header yes"):
+            self.assertEqual(self.json(f"fit commented-header.csv --labels label {options}"), right)
+
+        for names in ("a b c label", "run 3\na, b, c, label", "400,402,404,label"):
+            for delimiter in ", \t":
+                np.savetxt(self.folder / "x.txt", table, delimiter=delimiter, header=names)
+                self.assertEqual(self.json("fit x.txt --labels label"), right)
+
+        np.savetxt(self.folder / "x.csv", table, delimiter=",", header="made by a script")
+        self.noted("fit x.csv", "comments are skipped in line 1")
+        self.refused("fit commented-header.csv --header no --labels label", "no column 'label'")
+
+    def test_a_class_may_be_called_label(self) -> None:
+        self.assert_fit("first-row-label.csv", 4, 3, ["calm", "label"])
+
+        rows = "calm,1.53,0.14,0.25\nstorm,0.62,-1.41,1.95\ncalm,1.44,0.27,0.35\n"
+        self.write("x.csv", "label,0.51,-1.52,2.25\n" + rows)
+        self.refused("fit x.csv", "could be a header")
+        self.assert_fit("x.csv --header no", 4, 3, ["calm", "label", "storm"])
+        self.assert_fit("x.csv --header yes", 3, 3, ["calm", "storm"])
+        self.write("x.csv", "label,0.1,0.2,0.3\n" + rows)
+        self.assert_fit("x.csv", 3, 3, ["calm", "storm"])
+
+    def test_the_ts_files_of_aeon(self) -> None:
+        self.assert_fit("blank-in-label.ts", 2, 3, ["left hand", "right hand"])
+
+        text = (self.folder / "blank-in-label.ts").read_text()
+        self.write("x.ts", text.replace("@dimension 1", "@dimension 2"))
+        self.refused("fit x.ts", "not what the header declares")
+        self.write("x.ts", text.rstrip()[:-1])
+        self.refused("fit x.ts", "'right han' is not one that the header declares")

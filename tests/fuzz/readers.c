@@ -7,6 +7,12 @@
 #include <cknlab/cknlab.h>
 #include <stdint.h>
 
+static void read_alone(ckn_ctx *ctx, ckn_bytes bytes, ckn_read_options options)
+{
+    ckn_reader reader = ckn_reader_new(ctx, "input", (ckn_load_options){.read = options});
+    ckn_reader_run(&reader, bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* In float64, split into local parts, and in balls; or as an alphabet. */
@@ -87,7 +93,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else if (data[0] % 8 > 1 && bytes.size > 0)
         read_in_turn(ctx, (ckn_bytes){bytes.data + 1, bytes.size - 1}, options, data[2]);
     else
-        ckn_dataset_parse(ctx, "input", bytes, options);
+        read_alone(ctx, bytes, options);
     ckn_ctx_free(ctx);
     return 0;
 }

@@ -2,9 +2,15 @@
 
 #include "io/reader.h"
 
+static ckn_dataset load(const char *text, ckn_load_options options)
+{
+    ckn_reader reader = ckn_reader_new(ctx, "file", options);
+    return ckn_reader_run(&reader, (ckn_bytes){text, strlen(text)});
+}
+
 static ckn_dataset parse(const char *text, ckn_read_options options)
 {
-    return ckn_dataset_parse(ctx, "file", (ckn_bytes){text, strlen(text)}, options);
+    return load(text, (ckn_load_options){.read = options});
 }
 
 static const ckn_read_options AS_IS = {0};
@@ -114,7 +120,7 @@ TEST(readers, say_what_is_wrong_and_where)
         REFUSED(parse(faults[i][0], AS_IS), faults[i][1]);
     REFUSED(parse("a,b,label\n0.5,1.5,1\n2.5,0.5,2\n", LABELLED),
             "column 3 ('label') looks like labels");
-    REFUSED(ckn_dataset_parse(ctx, "file", (ckn_bytes){"PK\3\4\0\0", 6}, AS_IS), "binary");
+    REFUSED(parse("PK\3\4\x81", AS_IS), "binary zip");
 }
 
 static void check_labels(const char *text, const char *first, const char *second)
@@ -163,12 +169,6 @@ TEST(readers, arff_follows_weka)
     for (int i = 0; i < CKN_LENGTH(faults); i++)
         REFUSED(parse(ckn_format(ctx, "%s {a,b}\n@data\n%s\n", start, faults[i][0]), LABELLED),
                 faults[i][1]);
-}
-
-static ckn_dataset load(const char *text, ckn_load_options options)
-{
-    ckn_reader reader = ckn_reader_new(ctx, "file", options);
-    return ckn_reader_run(&reader, (ckn_bytes){text, strlen(text)});
 }
 
 TEST(readers, columns_are_chosen_and_dropped)

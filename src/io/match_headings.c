@@ -38,7 +38,7 @@ static int earlier_sample(const ckn_table_form *table, int rank)
 
 /* For each earlier column, the one here with its heading, or -1. NULL unless both files have
  * headings and some sample's is in both. */
-static const int *find_fellows(const ckn_sheet *sheet, const ckn_table_form *table)
+static const int *match_headings(const ckn_sheet *sheet, const ckn_table_form *table)
 {
     ckn_ctx *ctx = sheet->reader->ctx;
     const char *const *headings = table->headings ? ckn_sheet_headings(sheet) : NULL;
@@ -47,8 +47,8 @@ static const int *find_fellows(const ckn_sheet *sheet, const ckn_table_form *tab
         return NULL;
 
     entry *sorted = CKN_NEW(ctx, entry, sheet->widest);
-    int *fellows = CKN_NEW(ctx, int, table->widest);
-    if (!sorted || !fellows)
+    int *matches = CKN_NEW(ctx, int, table->widest);
+    if (!sorted || !matches)
         return NULL;
     for (int c = 0; c < sheet->widest; c++)
         sorted[c] = (entry){headings[c], c};
@@ -57,13 +57,13 @@ static const int *find_fellows(const ckn_sheet *sheet, const ckn_table_form *tab
     for (int c = 0; c < table->widest; c++) {
         const entry *found = bsearch(&(entry){table->headings[c], 0}, sorted, (size_t)sheet->widest,
                                      sizeof *sorted, compare_entries);
-        fellows[c] = found ? found->column : -1;
+        matches[c] = found ? found->column : -1;
     }
 
     bool shared = false;
     for (int i = 0; i < table->samples; i++)
-        shared |= fellows[earlier_sample(table, i)] >= 0;
-    return shared ? fellows : NULL;
+        shared |= matches[earlier_sample(table, i)] >= 0;
+    return shared ? matches : NULL;
 }
 
 /* For each earlier column, whether it was left out. NULL when none was. */
@@ -78,34 +78,22 @@ static const bool *earlier_left_out(ckn_ctx *ctx, const ckn_table_form *table)
     return left_out;
 }
 
-/* The columns that could hold samples. */
-static int *list_others(const ckn_sheet *sheet, int *count)
-{
-    int *others = CKN_NEW(sheet->reader->ctx, int, sheet->widest);
-    const int label = sheet->label == CKN_LAST_CELL ? sheet->widest - 1 : sheet->label;
-    *count = 0;
-    for (int c = 0; others && c < sheet->widest; c++)
-        if (!sheet->left_out[c] && c != label)
-            others[(*count)++] = c;
-    return others;
-}
-
 /* The same samples take the earlier order. Others cannot be put in order, so they must be in it. */
-static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, const int *fellows)
+static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, const int *matches)
 {
     ckn_reader *reader = sheet->reader;
     int count = 0;
-    int *others = list_others(sheet, &count);
+    int *others = ckn_list_free_columns(sheet, &count);
     int moved = -1;
     int lacking = -1;
     int found = 0;
     for (int i = 0; others && i < table->samples; i++) {
-        const int fellow = fellows[earlier_sample(table, i)];
-        const bool usable = fellow >= 0 && !sheet->left_out[fellow] && fellow != sheet->label;
+        const int match = matches[earlier_sample(table, i)];
+        const bool usable = match >= 0 && !sheet->left_out[match] && match != sheet->label;
         found += usable;
         lacking = usable ? lacking : earlier_sample(table, i);
-        if (usable && moved < 0 && i < count && others[i] != fellow)
-            moved = fellow;
+        if (usable && moved < 0 && i < count && others[i] != match)
+            moved = match;
     }
     if (count < table->samples && lacking >= 0 && !reader->options.read.resample) {
         ckn_advise(reader->ctx, CKN_SETTING_RESAMPLE, "");
@@ -124,16 +112,16 @@ static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, con
                    "rename the columns, or list the samples in their order",
                    ckn_column_text(sheet, moved));
     } else if (found < count) {
-        ckn_account(reader,
-                    "%d of its headings are not the earlier file's, so the columns are taken in "
-                    "their order",
-                    count - found);
+        ckn_say_guess(reader,
+                      "%d of its headings are not the earlier file's, so the columns are taken in "
+                      "their order",
+                      count - found);
     } else if (moved >= 0) {
         for (int i = 0; i < count; i++)
-            others[i] = fellows[earlier_sample(table, i)];
+            others[i] = matches[earlier_sample(table, i)];
         sheet->order = others;
         sheet->listed = count;
-        ckn_account(reader, "the columns are put in the order of the earlier file's headings");
+        ckn_say_guess(reader, "the columns are put in the order of the earlier file's headings");
     }
 }
 
@@ -142,7 +130,7 @@ static void order_by_position(ckn_sheet *sheet, const ckn_table_form *table)
 {
     ckn_reader *reader = sheet->reader;
     int count = 0;
-    const int *others = list_others(sheet, &count);
+    const int *others = ckn_list_free_columns(sheet, &count);
     const int earlier_count = table->widest - (table->label != CKN_NO_LABELS);
     if (count != earlier_count && count != table->samples) {
         ckn_advise(reader->ctx, CKN_SETTING_DROP, "");
@@ -163,21 +151,21 @@ static void order_by_position(ckn_sheet *sheet, const ckn_table_form *table)
 }
 
 static bool has_every_sample(const ckn_sheet *sheet, const ckn_table_form *table,
-                             const int *fellows)
+                             const int *matches)
 {
     bool all = ckn_free_columns(sheet) == table->samples;
     for (int i = 0; i < table->samples; i++)
-        all &= fellows[earlier_sample(table, i)] >= 0;
+        all &= matches[earlier_sample(table, i)] >= 0;
     return all;
 }
 
-static int find_labels(ckn_sheet *sheet, const ckn_source *like, const int *fellows, int spare)
+static int find_labels(ckn_sheet *sheet, const ckn_source *like, const int *matches, int unused)
 {
     const ckn_table_form *table = &like->table;
-    const int fellow = fellows && table->label >= 0 ? fellows[table->label] : -1;
-    if (fellow >= 0 && !sheet->left_out[fellow])
-        return fellow;
-    if (fellows && has_every_sample(sheet, table, fellows))
+    const int match = matches && table->label >= 0 ? matches[table->label] : -1;
+    if (match >= 0 && !sheet->left_out[match])
+        return match;
+    if (matches && has_every_sample(sheet, table, matches))
         return CKN_NO_LABELS;
     if (sheet->grid.declared)
         return ckn_guess_labels(sheet);
@@ -186,7 +174,7 @@ static int find_labels(ckn_sheet *sheet, const ckn_source *like, const int *fell
     if (named != CKN_NO_LABELS && !table->headings && ckn_fits_labels(sheet, named, like))
         return named;
     if (!sheet->order)
-        return ckn_labels_by_position(sheet, like, spare);
+        return ckn_labels_by_width(sheet, like, unused);
 
     /* The samples are listed, so a wrong guess could cost only the score. */
     const bool same =
@@ -202,8 +190,8 @@ static int find_labels(ckn_sheet *sheet, const ckn_source *like, const int *fell
 static int check_given(ckn_sheet *sheet, const ckn_source *like, int label)
 {
     const ckn_load_options *options = &sheet->reader->options;
-    const bool bare_width = !sheet->order && ckn_free_columns(sheet) == like->values;
-    if (!options->needs_labels || !bare_width || label == CKN_NO_LABELS || sheet->grid.declared)
+    const bool samples_alone = !sheet->order && ckn_free_columns(sheet) == like->values;
+    if (!options->needs_labels || !samples_alone || label == CKN_NO_LABELS || sheet->grid.declared)
         return label;
     return ckn_fits_labels(sheet, label, like) && ckn_stands_out(sheet, label) ? label
                                                                                : CKN_NO_LABELS;
@@ -216,23 +204,24 @@ void ckn_match_sheet(ckn_sheet *sheet, const ckn_source *like)
     const bool follows = options->read.labels != CKN_LABELS_UNSAID;
     const bool inherits = follows && !options->columns && !options->drop &&
                           like->arrangement == sheet->reader->source.arrangement;
-    const int *fellows = find_fellows(sheet, table);
+    const int *matches = match_headings(sheet, table);
     const bool *left_out = inherits ? earlier_left_out(sheet->reader->ctx, table) : NULL;
 
-    int spare = 0;
+    int unused = 0;
     for (int c = 0; left_out && c < table->widest; c++)
-        if (left_out[c] && fellows && fellows[c] >= 0)
-            sheet->left_out[fellows[c]] = true;
-        else if (left_out[c] && !fellows)
-            spare++;
+        if (left_out[c] && matches && matches[c] >= 0)
+            sheet->left_out[matches[c]] = true;
+        else if (left_out[c] && !matches)
+            unused++;
 
     if (ckn_labels_are_given(sheet))
         sheet->label = check_given(sheet, like, ckn_given_labels(sheet));
     else
-        sheet->label = follows ? find_labels(sheet, like, fellows, spare) : ckn_guess_labels(sheet);
+        sheet->label =
+            follows ? find_labels(sheet, like, matches, unused) : ckn_guess_labels(sheet);
 
-    if (fellows && !sheet->order)
-        order_by_headings(sheet, table, fellows);
+    if (matches && !sheet->order)
+        order_by_headings(sheet, table, matches);
     else if (left_out)
         order_by_position(sheet, table);
 }

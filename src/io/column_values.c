@@ -20,20 +20,35 @@ bool ckn_numbers_rows(ckn_grid grid)
     return counts;
 }
 
+int ckn_count_in_column(ckn_grid grid, int column, ckn_cell_kind kind)
+{
+    int count = 0;
+    for (int i = 0; i < grid.count; i++)
+        count += ckn_cell_at(grid.rows[i], column).kind == kind;
+    return count;
+}
+
+static int count_blanks(ckn_grid grid, int column)
+{
+    int count = 0;
+    for (int i = 0; i < grid.count; i++) {
+        const char *text = ckn_cell_at(grid.rows[i], column).text;
+        count += text && !*text;
+    }
+    return count;
+}
+
+bool ckn_is_empty_column(ckn_grid grid, int column)
+{
+    return count_blanks(grid, column) == grid.count;
+}
+
+/* Beside other words, "none" is a word too, and not a missing value. */
 bool ckn_mostly_words(ckn_grid grid, int column)
 {
-    int words = 0;
-    int numbers = 0;
-    int blanks = 0;
-    for (int i = 0; i < grid.count; i++) {
-        const ckn_cell cell = ckn_cell_at(grid.rows[i], column);
-        words += cell.kind == CKN_CELL_WORD;
-        numbers += cell.kind == CKN_CELL_NUMBER;
-        blanks += cell.kind == CKN_CELL_MISSING && (!cell.text || !*cell.text);
-    }
-
-    /* Beside other words, "none" is one too. */
-    return words > 0 && 2 * (numbers + blanks) < grid.count;
+    const int numbers = ckn_count_in_column(grid, column, CKN_CELL_NUMBER);
+    return ckn_count_in_column(grid, column, CKN_CELL_WORD) > 0 &&
+           2 * (numbers + count_blanks(grid, column)) < grid.count;
 }
 
 int ckn_column_of_words(const ckn_sheet *sheet)

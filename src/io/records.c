@@ -1,26 +1,14 @@
-/* From a table's rows to records, with a word on each column that is in doubt. */
+/* From a table's rows to records, with a warning for each column that may not be a sample. */
 #include "io/grid.h"
 
 #include <string.h>
 
-static bool is_uneven(const ckn_sheet *sheet)
-{
-    return sheet->narrowest < sheet->widest;
-}
-
 /* Fixes the list of samples, and leaves out whatever has no role. */
 static void settle_samples(ckn_sheet *sheet)
 {
-    ckn_ctx *ctx = sheet->reader->ctx;
     const int label = sheet->label == CKN_LAST_CELL ? sheet->widest - 1 : sheet->label;
-    int *order = CKN_NEW(ctx, int, sheet->widest);
     int count = 0;
-    for (int i = 0; order && i < (sheet->order ? sheet->listed : sheet->widest); i++) {
-        const int column = sheet->order ? sheet->order[i] : i;
-        if (column != label && !sheet->left_out[column])
-            order[count++] = column;
-    }
-
+    int *order = ckn_list_free_columns(sheet, &count);
     for (int c = 0; c < sheet->widest; c++)
         sheet->left_out[c] = c != label;
     for (int i = 0; i < count; i++)
@@ -29,30 +17,20 @@ static void settle_samples(ckn_sheet *sheet)
     sheet->listed = count;
 }
 
-/* Among numbers, a word is a damaged one. */
-static bool holds_only_words(ckn_grid grid, int column)
+/* Among numbers, a word is a damaged number, which ckn_cell_value refuses. */
+static void refuse_column_of_words(const ckn_sheet *sheet, int column, int line, ckn_cell cell)
 {
-    bool numbers = false;
-    for (int i = 0; i < grid.count; i++)
-        numbers |= ckn_cell_at(grid.rows[i], column).kind == CKN_CELL_NUMBER;
-    return grid.count > 1 && !numbers;
-}
-
-static void refuse_words(const ckn_sheet *sheet, int column, int line, ckn_cell cell)
-{
-    ckn_reader *reader = sheet->reader;
     const bool free_for_labels = sheet->label == CKN_NO_LABELS;
+    if (sheet->grid.count == 1 || ckn_count_in_column(sheet->grid, column, CKN_CELL_NUMBER) > 0)
+        return;
+
     if (free_for_labels)
         ckn_advise_labels(sheet, column);
-    if (strcmp(reader->unit, "column") != 0) {
-        const char *before = reader->options.drop;
-        ckn_advise(
-            reader->ctx, CKN_SETTING_DROP,
-            ckn_format(reader->ctx, "%s%s%d", before ? before : "", before ? "," : "", column + 1));
-    }
-    ckn_reject(reader, line, "%s holds words such as '%.40s', and not samples; %sleave it out",
+    ckn_advise_drop(sheet, column);
+    ckn_reject(sheet->reader, line,
+               "%s holds words such as '%.40s', and not samples; %sleave it out",
                ckn_column_text(sheet, column), cell.text,
-               free_for_labels ? "say that they are the labels, or " : "");
+               free_for_labels ? "name it as the labels, or " : "");
 }
 
 static ckn_raw_signal record_of(const ckn_sheet *sheet, ckn_row row)
@@ -64,8 +42,8 @@ static ckn_raw_signal record_of(const ckn_sheet *sheet, ckn_row row)
     for (int i = 0; i < values.cols && ckn_ok(reader->ctx); i++) {
         const int column = sheet->order[i];
         const ckn_cell cell = column < end ? row.cells[column] : ckn_cell_at(row, row.count);
-        if (cell.kind == CKN_CELL_WORD && !reader->bare && holds_only_words(sheet->grid, column))
-            refuse_words(sheet, column, row.line, cell);
+        if (cell.kind == CKN_CELL_WORD && !reader->numbers_only)
+            refuse_column_of_words(sheet, column, row.line, cell);
         values.data[i] = ckn_cell_value(reader, cell, row.line, column);
         count = column < end ? i + 1 : count;
     }
@@ -119,14 +97,15 @@ static void remember(const ckn_sheet *sheet)
     reader->source.table = table;
 }
 
-static void account_for_columns(const ckn_sheet *sheet)
+static void say_column_roles(const ckn_sheet *sheet)
 {
     ckn_reader *reader = sheet->reader;
     ckn_ctx *ctx = reader->ctx;
     if (sheet->label != CKN_NO_LABELS && !reader->label_place)
         reader->label_place = ckn_format(ctx, "in %s", ckn_column_text(sheet, sheet->label));
     if (sheet->index && sheet->label != 0)
-        ckn_account(reader, "column 1 names the rows and is left out");
+        ckn_say_guess(reader, "column 1 %s and is left out",
+                      ckn_is_empty_column(sheet->grid, 0) ? "is empty" : "names the rows");
 
     ckn_places left_out = {0};
     for (int c = sheet->index; c < sheet->widest; c++)
@@ -134,41 +113,36 @@ static void account_for_columns(const ckn_sheet *sheet)
             ckn_places_add(&left_out, c + 1);
     const bool guessed = reader->guessed;
     if (left_out.count > 0)
-        ckn_account(reader, "%s %s left out", ckn_places_text(ctx, "column", left_out),
-                    left_out.count > 1 ? "are" : "is");
+        ckn_say_guess(reader, "%s %s left out", ckn_places_text(ctx, "column", left_out),
+                      left_out.count > 1 ? "are" : "is");
     if (reader->options.columns || reader->options.drop)
         reader->guessed = guessed;
 }
 
-static void doubt_time(const ckn_sheet *sheet, int column)
+static void warn_of_time(const ckn_sheet *sheet, int column)
 {
-    ckn_reader *reader = sheet->reader;
-    if (reader->options.arrangement == CKN_ARRANGEMENT_UNSAID)
-        ckn_advise(reader->ctx, CKN_SETTING_LAYOUT, "columns");
-    if (!reader->options.drop)
-        ckn_advise(reader->ctx, CKN_SETTING_DROP, ckn_format(reader->ctx, "%d", column + 1));
-    ckn_doubt(reader,
-              "%s looks like a time or an index, and is read as a sample; say so if the signals "
-              "are in the columns, or else leave it out",
-              ckn_column_text(sheet, column));
+    if (sheet->reader->options.arrangement == CKN_ARRANGEMENT_UNSAID)
+        ckn_advise(sheet->reader->ctx, CKN_SETTING_LAYOUT, "columns");
+    ckn_advise_drop(sheet, column);
+    ckn_warn_reading(sheet->reader,
+                     "%s looks like a time or an index, but is read as a sample; if each signal is "
+                     "a column, give that layout, or else leave this column out",
+                     ckn_column_text(sheet, column));
 }
 
-static void doubt_column(const ckn_sheet *sheet, int column)
+static void warn_of_stray_column(const ckn_sheet *sheet, int column)
 {
-    ckn_reader *reader = sheet->reader;
-    const bool labels_may_be_here =
+    const bool may_be_labels =
         !ckn_labels_are_given(sheet) && !sheet->grid.declared &&
         (sheet->label == CKN_NO_LABELS || !ckn_stands_out(sheet, sheet->label));
-    if (labels_may_be_here)
-        ckn_advise_labels(sheet, column);
-    else if (column >= 0 && !reader->options.drop)
-        ckn_advise(reader->ctx, CKN_SETTING_DROP, ckn_format(reader->ctx, "%d", column + 1));
-    ckn_doubt(reader, "%s is unlike the others, and is read as a sample; %s",
-              ckn_column_text(sheet, column),
-              labels_may_be_here ? "say so if it holds the labels" : "leave it out if it is none");
+    (may_be_labels ? ckn_advise_labels : ckn_advise_drop)(sheet, column);
+    ckn_warn_reading(sheet->reader, "%s is unlike the others, but is read as a sample; %s",
+                     ckn_column_text(sheet, column),
+                     may_be_labels ? "name it if it holds the labels"
+                                   : "leave it out if it is not one");
 }
 
-static void doubt_nominal(const ckn_sheet *sheet)
+static void warn_of_nominal(const ckn_sheet *sheet)
 {
     int nominal = 0;
     int example = 0;
@@ -178,42 +152,41 @@ static void doubt_nominal(const ckn_sheet *sheet)
     if (nominal == 0 || nominal == sheet->listed)
         return;
 
-    ckn_advise(sheet->reader->ctx, CKN_SETTING_DROP,
-               ckn_format(sheet->reader->ctx, "%d", example + 1));
-    ckn_doubt(sheet->reader, "%s is nominal, and is read as a sample; leave it out if it is none",
-              ckn_column_text(sheet, example));
+    ckn_advise_drop(sheet, example);
+    ckn_warn_reading(sheet->reader,
+                     "%s is nominal, but is read as a sample; leave it out if it is not one",
+                     ckn_column_text(sheet, example));
 }
 
 /* A stray column is most often at an end of the signals. */
-static void doubt_samples(const ckn_sheet *sheet)
+static void warn_of_doubtful_samples(const ckn_sheet *sheet)
 {
     const ckn_load_options *options = &sheet->reader->options;
     if (sheet->listed < 2)
         return;
-    doubt_nominal(sheet);
+    warn_of_nominal(sheet);
 
     const bool in_rows = sheet->reader->source.arrangement != CKN_IN_COLUMNS;
     const int first = sheet->order[0];
     const bool timed = in_rows && ckn_looks_like_time(sheet, first);
     if (timed)
-        doubt_time(sheet, first);
+        warn_of_time(sheet, first);
     if (options->read.labels == CKN_LABELS_NONE || sheet->grid.declared)
         return;
 
     const bool ragged_end =
-        is_uneven(sheet) && sheet->order[sheet->listed - 1] + 1 == sheet->widest;
+        sheet->narrowest < sheet->widest && sheet->order[sheet->listed - 1] + 1 == sheet->widest;
     const int last = ragged_end ? CKN_LAST_CELL : sheet->order[sheet->listed - 1];
     if (!timed && ckn_stands_out(sheet, first))
-        doubt_column(sheet, first);
+        warn_of_stray_column(sheet, first);
     else if (ckn_stands_out(sheet, last))
-        doubt_column(sheet, last);
+        warn_of_stray_column(sheet, last);
     else if (ckn_only_whole_column(sheet) != CKN_NO_LABELS)
-        doubt_column(sheet, ckn_only_whole_column(sheet));
+        warn_of_stray_column(sheet, ckn_only_whole_column(sheet));
 }
 
 static void choose_labels(ckn_sheet *sheet)
 {
-
     const ckn_load_options *options = &sheet->reader->options;
     if (options->like)
         ckn_match_sheet(sheet, options->like);
@@ -221,7 +194,10 @@ static void choose_labels(ckn_sheet *sheet)
         sheet->label =
             ckn_labels_are_given(sheet) ? ckn_given_labels(sheet) : ckn_guess_labels(sheet);
 
-    /* Another column than the declared one was chosen, and that does not make this a sample. */
+    if (options->needs_labels && !options->like && sheet->label != CKN_NO_LABELS)
+        ckn_refuse_empty_labels(sheet);
+
+    /* The declared label column does not become a sample when another is chosen. */
     const ckn_grid grid = sheet->grid;
     if (grid.declared && grid.label != sheet->label && !sheet->order)
         sheet->left_out[grid.label] = true;
@@ -248,14 +224,14 @@ void ckn_read_sheet(ckn_sheet *sheet)
         return;
 
     const bool follows = reader->options.like && reader->options.read.labels != CKN_LABELS_UNSAID;
-    if (!listed && !follows && !reader->bare)
-        doubt_samples(sheet);
-    account_for_columns(sheet);
+    if (!listed && !follows && !reader->numbers_only)
+        warn_of_doubtful_samples(sheet);
+    say_column_roles(sheet);
     remember(sheet);
 }
 
 /* A first column that counts the rows, before all the earlier columns or all but their labels. */
-static void find_bare_index(ckn_sheet *sheet, const ckn_source *like)
+static void find_unheaded_index(ckn_sheet *sheet, const ckn_source *like)
 {
     const ckn_table_form *table = &like->table;
     if (like->kind != CKN_SOURCE_TABLE || sheet->order || !ckn_numbers_rows(sheet->grid))
@@ -280,9 +256,10 @@ int ckn_read_grid(ckn_reader *reader, ckn_grid grid)
     ckn_sheet sheet = ckn_sheet_new(reader, grid);
     if (sheet.grid.count == 0)
         return CKN_NO_LABELS;
+    reader->empty_last_column = grid.rows[0].trailing > 0;
     ckn_sheet_choose(&sheet, options->columns, options->drop);
     if (options->like)
-        find_bare_index(&sheet, options->like);
+        find_unheaded_index(&sheet, options->like);
     ckn_read_sheet(&sheet);
 
     for (int i = 0; i < reader->count && ckn_ok(reader->ctx); i++)

@@ -5,17 +5,21 @@
 
 static const char RESAVE[] = "save the signals as CSV or .npy";
 
-void ckn_refuse_packed(ckn_reader *reader, ckn_bytes bytes)
+/* What follows this start; NULL when the text starts otherwise. */
+static const char *after(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
+void ckn_refuse_binary(ckn_reader *reader, ckn_bytes bytes)
 {
     static const struct {
         const char *start, *name, *remedy;
     } formats[] = {
         {"\x1F\x8B", "gzip file",
          "unpack it with gunzip, or pipe it in with gunzip -c and give - as the file"},
-        {"BZh91AY", "bzip2 file", "unpack it with bunzip2"},
-        {"\xFD"
-         "7zXZ",
-         "xz file", "unpack it with unxz"},
+        {"BZh", "bzip2 file", "unpack it with bunzip2"},
+        {"\3757zXZ", "xz file", "unpack it with unxz"},
         {"\x28\xB5\x2F\xFD", "Zstandard file", "unpack it with unzstd"},
         {"PK\3\4", "zip archive, such as .npz or .xlsx",
          "unpack it with unzip, which gives a .npy file for each array of an .npz, or export a "
@@ -29,17 +33,12 @@ void ckn_refuse_packed(ckn_reader *reader, ckn_bytes bytes)
         {"\x80\x05\x95", "Python pickle", RESAVE},
         {"cknlab-model ", "model", "give a file of signals here"},
     };
-    for (int i = 0; i < CKN_LENGTH(formats); i++) {
-        const size_t size = strlen(formats[i].start);
-        if (bytes.size >= size && memcmp(bytes.data, formats[i].start, size) == 0)
+    for (int i = 0; i < CKN_LENGTH(formats); i++)
+        if (after(bytes.data, formats[i].start))
             ckn_reject(reader, 0, "this is a binary %s; %s", formats[i].name, formats[i].remedy);
-    }
-}
-
-/* NULL when the text starts otherwise. */
-static const char *after(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+    ckn_reject(
+        reader, 0,
+        "this is a binary file or damaged text; unpack it, or save it as CSV, .ts, .arff or .npy");
 }
 
 /* Such as "matrix", "int16 matrix" or "float matrix". */
@@ -54,7 +53,7 @@ static bool is_plain_matrix(const char *type)
 }
 
 /* Their headers look like comments, and say that the numbers under them are no table of signals. */
-void ckn_refuse_described(ckn_reader *reader, ckn_lines lines)
+void ckn_refuse_other_text(ckn_reader *reader, ckn_lines lines)
 {
     int variables = 0;
     for (int i = 0; i < lines.count; i++) {

@@ -45,28 +45,18 @@ static char find_separator(ckn_reader *reader, ckn_lines lines, bool with_marked
     return best;
 }
 
-/* Every row was taken for a title, so its cells are no numbers. */
-static void refuse_wordy(ckn_reader *reader, ckn_grid grid)
+/* Every row was taken for a title. A word that starts like a number shows what went wrong. */
+static void refuse_without_numbers(ckn_reader *reader, ckn_row row)
 {
-    int at = 0;
-    while (at + 1 < grid.headers && !strchr("0123456789+-.", *grid.header_rows[at].cells[0].text))
-        at++;
-
-    const ckn_row row = grid.header_rows[at];
-    const char *word = "";
-    for (int c = row.count - 1; c >= 0; c--)
-        word = row.cells[c].kind == CKN_CELL_WORD ? row.cells[c].text : word;
-
-    /* No separator made numbers, so a cell may be a whole line. */
-    const ckn_words parts = ckn_split(reader->ctx, word, ' ');
-    for (int i = parts.count - 1; i >= 0; i--)
-        word = ckn_cell_of(parts.items[i]).kind == CKN_CELL_WORD ? parts.items[i] : word;
-
-    const size_t digits = strspn(word, "0123456789");
-    ckn_reject(reader, row.line, "'%.40s' is not a number, so there are no signals; %s", word,
-               digits > 0 && word[digits] == ':'
-                   ? "if this is LIBSVM's format, write it as a dense table"
-                   : "give a file with a row of numbers for each");
+    for (int c = 0; c < row.count; c++) {
+        const ckn_words words = ckn_split(reader->ctx, row.cells[c].text, ' ');
+        for (int w = 0; w < words.count; w++)
+            if (ckn_cell_of(words.items[w]).kind == CKN_CELL_WORD &&
+                strchr("0123456789+-.", *words.items[w]))
+                ckn_reject(reader, row.line,
+                           "'%.40s' is not a number; write the signals as a dense table of numbers",
+                           words.items[w]);
+    }
 }
 
 /* 1,234 is a decimal in one country and a thousand in another. */
@@ -114,9 +104,9 @@ static void refuse_totals(ckn_reader *reader, ckn_grid grid)
         ckn_reject(reader, last.line, "this is a row of totals, not a signal; delete it");
 }
 
-void ckn_read_plain(ckn_reader *reader, ckn_lines lines)
+void ckn_read_delimited(ckn_reader *reader, ckn_lines lines)
 {
-    ckn_refuse_described(reader, lines);
+    ckn_refuse_other_text(reader, lines);
     lines = ckn_join_quoted(lines);
 
     int first = 0;
@@ -136,8 +126,8 @@ void ckn_read_plain(ckn_reader *reader, ckn_lines lines)
 
     grid.header_rows = grid.rows;
     ckn_find_headers(reader, &grid);
-    if (grid.count == 0 && grid.headers > 0)
-        refuse_wordy(reader, grid);
+    for (int h = 0; grid.count == 0 && h < grid.headers; h++)
+        refuse_without_numbers(reader, grid.header_rows[h]);
     check_decimal_marks(reader, grid, separator);
     if (grid.count > 2)
         refuse_totals(reader, grid);

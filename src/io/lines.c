@@ -110,13 +110,9 @@ char *ckn_decode_text(ckn_ctx *ctx, ckn_bytes bytes)
 ckn_lines ckn_decode_lines(ckn_reader *reader, ckn_bytes bytes)
 {
     ckn_ctx *ctx = reader->ctx;
-    ckn_refuse_packed(reader, bytes);
-
     char *text = ckn_decode_text(ctx, bytes);
     if (!text) {
-        ckn_reject(reader, 0,
-                   "this is a binary file or damaged text; unpack it, or save it as CSV, .ts, "
-                   ".arff or .npy");
+        ckn_refuse_binary(reader, bytes);
         return (ckn_lines){0};
     }
     simplify(text);

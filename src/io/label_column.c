@@ -1,6 +1,8 @@
 /* Which column holds the labels, from the options or from the file alone. */
 #include "io/grid.h"
 
+#include <string.h>
+
 void ckn_advise_labels(const ckn_sheet *sheet, int column)
 {
     ckn_ctx *ctx = sheet->reader->ctx;
@@ -12,6 +14,43 @@ void ckn_advise_labels(const ckn_sheet *sheet, int column)
     else if (column == ckn_last_free_column(sheet))
         where = "last";
     ckn_advise(ctx, CKN_SETTING_LABELS, where);
+}
+
+void ckn_advise_drop(const ckn_sheet *sheet, int column)
+{
+    ckn_ctx *ctx = sheet->reader->ctx;
+    const char *others = sheet->reader->options.drop;
+    if (column >= 0 && strcmp(sheet->reader->unit, "column") != 0)
+        ckn_advise(ctx, CKN_SETTING_DROP,
+                   ckn_format(ctx, "%s%s%d", others ? others : "", others ? "," : "", column + 1));
+}
+
+void ckn_refuse_empty_labels(const ckn_sheet *sheet)
+{
+    ckn_reader *reader = sheet->reader;
+    const ckn_grid grid = sheet->grid;
+    const ckn_labels wanted = reader->options.read.labels;
+    const ckn_row header = grid.headers > 0 ? grid.header_rows[grid.headers - 1] : (ckn_row){0};
+    const char *first = ckn_cell_at(header, 0).text;
+    const char *past_last = ckn_cell_at(header, sheet->widest).text;
+
+    /* Under a header, an empty column without a heading is a spreadsheet's margin. */
+    const bool at_start = sheet->label == 1 && ckn_is_empty_column(grid, 0) &&
+                          (*first || header.count < sheet->widest) && !reader->options.drop;
+    const bool at_end =
+        *past_last && (wanted == CKN_LABELS_LAST ||
+                       (wanted == CKN_LABELS_EXPECTED && ckn_names_labels(past_last)));
+    if (wanted == CKN_LABELS_COLUMN || !(at_start || at_end) ||
+        sheet->label == ckn_column_named(sheet, NULL) ||
+        (!ckn_names_labels(at_end ? past_last : first) && ckn_stands_out(sheet, sheet->label)))
+        return;
+
+    const int column = sheet->label < 0 ? sheet->widest : sheet->label + 1;
+    ckn_advise(reader->ctx, CKN_SETTING_LABELS, ckn_format(reader->ctx, "%d", column));
+    ckn_reject(reader, 0,
+               "the labels are missing, since the %s column is empty; fill them in, or name the "
+               "column that holds them",
+               at_end ? "last" : "first");
 }
 
 bool ckn_labels_are_given(const ckn_sheet *sheet)
@@ -27,10 +66,11 @@ static bool is_overruled(const ckn_sheet *sheet, int column)
         grid.nominal[column])
         return false;
 
-    ckn_doubt(sheet->reader,
-              "the header declares the labels in %s, so the choice of the first column has no "
-              "effect; give an attribute's name or number to choose another",
-              ckn_column_text(sheet, grid.label));
+    ckn_warn_reading(
+        sheet->reader,
+        "the header declares the labels in %s, so the choice of the first column has no "
+        "effect; give an attribute's name or number to choose another",
+        ckn_column_text(sheet, grid.label));
     return true;
 }
 
@@ -105,31 +145,34 @@ static void refuse_names_of_rows(ckn_sheet *sheet, int first)
     sheet->left_out[first] = false;
 
     if (!numbered)
-        ckn_advise(reader->ctx, CKN_SETTING_DROP, ckn_format(reader->ctx, "%d", first + 1));
+        ckn_advise_drop(sheet, first);
     else
         ckn_advise_labels(sheet, suspect == CKN_NO_LABELS ? 1 : suspect);
     if (numbered && suspect == CKN_NO_LABELS)
         ckn_advise_labels(sheet, ckn_last_free_column(sheet));
-    ckn_reject(reader, grid.rows[0].line, "%s %s the rows, and is no column of labels; %s",
-               ckn_column_text(sheet, first), numbered ? "numbers" : "has another name for each of",
+    ckn_reject(reader, grid.rows[0].line, "%s %s, so it cannot hold the labels; %s",
+               ckn_column_text(sheet, first),
+               numbered ? "numbers the rows" : "differs in every row",
                numbered ? "say which column holds them" : "leave it out");
 }
 
-/* Weka takes the last attribute, and a table its first column. */
-static void refuse_undeclared(ckn_sheet *sheet)
+static void refuse_suspect(const ckn_sheet *sheet, int suspect, bool expected)
 {
-    ckn_advise_labels(sheet, ckn_last_free_column(sheet));
-    ckn_advise_labels(sheet, ckn_free_column(sheet, 0));
-    ckn_reject(sheet->reader, 0,
-               "the header does not show which attribute is the target; say that it is the last, "
-               "as in Weka, or another");
-}
-
-static const char *other_way(bool words, bool expected)
-{
+    const ckn_row row = sheet->grid.rows[0];
+    const bool words = ckn_mostly_words(sheet->grid, suspect);
+    ckn_advise_labels(sheet, suspect);
     if (words)
-        return expected ? ", or leave it out" : "";
-    return expected ? ", or that the first does" : ", or that it is part of the signals";
+        ckn_advise_drop(sheet, suspect);
+    else
+        ckn_advise_labels(sheet, expected ? ckn_free_column(sheet, 0) : CKN_NO_LABELS);
+
+    const char *column = ckn_column_text(sheet, suspect);
+    if (words)
+        ckn_reject(sheet->reader, row.line,
+                   "%s looks like labels, such as '%.40s'; name it as the labels, or leave it out",
+                   column, ckn_cell_at(row, suspect).text);
+    else
+        ckn_reject(sheet->reader, row.line, "%s looks like labels; say where they are", column);
 }
 
 int ckn_guess_labels(ckn_sheet *sheet)
@@ -150,19 +193,13 @@ int ckn_guess_labels(ckn_sheet *sheet)
     if (options.labels == CKN_LABELS_EXPECTED || (expected && ckn_numbers_rows(sheet->grid)))
         refuse_names_of_rows(sheet, first);
 
-    if (suspect != CKN_NO_LABELS && (!expected || suspect != first)) {
-        const bool words = ckn_mostly_words(sheet->grid, suspect);
-        ckn_advise_labels(sheet, suspect);
-        if (!words)
-            ckn_advise_labels(sheet, expected ? first : CKN_NO_LABELS);
-        if (words && expected && suspect >= 0 && !reader->options.drop)
-            ckn_advise(reader->ctx, CKN_SETTING_DROP, ckn_format(reader->ctx, "%d", suspect + 1));
-        ckn_reject(reader, sheet->grid.rows[0].line,
-                   "%s looks like labels; say that it holds them%s",
-                   ckn_column_text(sheet, suspect), other_way(words, expected));
+    if (suspect != CKN_NO_LABELS && (!expected || suspect != first))
+        refuse_suspect(sheet, suspect, expected);
+    if (expected && sheet->grid.nominal && suspect != first) {
+        ckn_advise_labels(sheet, ckn_last_free_column(sheet));
+        ckn_advise_labels(sheet, first);
+        ckn_reject(reader, 0, "the header does not show which attribute is the target; name it");
     }
-    if (expected && sheet->grid.nominal && suspect != first)
-        refuse_undeclared(sheet);
 
     reader->guessed |= expected;
     return expected ? first : CKN_NO_LABELS;
