@@ -55,6 +55,22 @@ CKN_API const ckn_model *ckn_model_remember(ckn_ctx *ctx, const ckn_model *model
                                             const ckn_source *source);
 /* What the model knows of the files that suit it, for ckn_dataset_load. It borrows the model. */
 CKN_API const ckn_source *ckn_model_source(ckn_ctx *ctx, const ckn_model *model);
+
+/* What a caller that fits on arrays wants a model file to keep. Set `size` to the size of the
+ * struct and what does not apply to 0. It may gain fields at its end. */
+typedef struct {
+    size_t size;
+    ckn_arrangement arrangement;
+    int columns;                 /* the number of headings */
+    const char *const *headings; /* one for each value of a signal, in the order of a row */
+    const char *label_type;      /* the caller's name for it, such as NumPy's "bool" */
+} ckn_source_info;
+
+/* A source for ckn_model_remember, with its own copy of the texts. */
+CKN_API const ckn_source *ckn_source_new(ckn_ctx *ctx, const ckn_source_info *info);
+/* The same of any source, which it borrows. A file's source has no label type. NULL on failure. */
+CKN_API const ckn_source_info *ckn_source_describe(ckn_ctx *ctx, const ckn_source *source);
+
 /* All zeros for NULL. */
 CKN_API ckn_model_info ckn_model_describe(const ckn_model *model);
 

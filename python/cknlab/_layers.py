@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cknlab import _values as v
 from cknlab._context import CData, Context, string
 from cknlab._native import lib
 
 Patch: TypeAlias = int | str | Sequence[int]
+Filter: TypeAlias = str | ArrayLike
 
 
 def patch_text(patch: Patch) -> str:
@@ -23,21 +25,30 @@ def patch_text(patch: Patch) -> str:
     return ":".join(map(str, offsets)) + (":" if len(offsets) == 1 else "")
 
 
+def filter_text(pool: Filter) -> str:
+    return pool if isinstance(pool, str) else ":".join(["taps", *v.number_texts(pool, "pool")])
+
+
 @dataclass(frozen=True)
 class Layer:
     """Patches, a kernel on them, and pooling. The patch is a size or a list of offsets.
 
-    The stride is 1 unless given, and the length under global pooling.
+    The pooling is text such as "gauss:1", or a list of taps. The stride is 1 unless given, and the
+    length under global pooling.
     """
 
     patch: Patch = 1
     kernel: str = "linear"
-    pool: str = "dirac"
+    pool: Filter = "dirac"
     stride: int | None = None
+
+    def __post_init__(self) -> None:
+        """Taps become text, so that layers can be compared and hashed."""
+        object.__setattr__(self, "pool", filter_text(self.pool))
 
     def __str__(self) -> str:
         stride = "" if self.stride is None else f",stride={self.stride}"
-        return f"patch={patch_text(self.patch)},kernel={self.kernel},pool={self.pool}{stride}"
+        return f"patch={patch_text(self.patch)},kernel={self.kernel},pool={self.pool!s}{stride}"
 
 
 Layers: TypeAlias = str | Layer | Iterable[str | Layer]

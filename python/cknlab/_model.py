@@ -19,6 +19,14 @@ class FitOptions(NamedTuple):
     seed: int
 
 
+class Source(NamedTuple):
+    """How the training data came."""
+
+    channels_first: bool = False
+    headings: tuple[str, ...] = ()
+    label_type: str | None = None  # a dtype's name; None for a model that the command fitted
+
+
 class Description(NamedTuple):
     design: Design
     options: FitOptions
@@ -29,6 +37,7 @@ class Description(NamedTuple):
     loo_error: float
     loo_score: float
     condition: float
+    source: Source = Source()
 
 
 def c_fit_options(ctx: Context, options: FitOptions) -> CData:
@@ -59,11 +68,33 @@ def from_fit_options(options: CData) -> FitOptions:
     )
 
 
+def c_source(ctx: Context, source: Source) -> CData:
+    fields = {
+        "size": ffi.sizeof("ckn_source_info"),
+        "arrangement": lib.CKN_CHANNELS_FIRST if source.channels_first else lib.CKN_IN_ROWS,
+        "columns": len(source.headings),
+        "headings": v.c_texts(ctx, source.headings, "a column's name"),
+        "label_type": v.c_text(ctx, source.label_type or "", "the labels' type"),
+    }
+    return ctx.call(lib.ckn_source_new, ctx.new("ckn_source_info *", fields))
+
+
+def source_of(ctx: Context, model: CData) -> Source:
+    info = ctx.call(lib.ckn_source_describe, ctx.call(lib.ckn_model_source, model))
+    return Source(
+        channels_first=info.arrangement == lib.CKN_CHANNELS_FIRST,
+        headings=tuple(string(info.headings[c]) for c in range(info.columns)),
+        label_type=string(info.label_type) if info.label_type else None,
+    )
+
+
 def c_bytes(ctx: Context, data: bytes) -> CData:
     return (ctx.keep(ffi.from_buffer(data)), len(data))
 
 
-def fit(design: Design, x: v.Floats, y: list[str] | v.Floats, options: FitOptions) -> bytes:
+def fit(
+    design: Design, x: v.Floats, y: list[str] | v.Floats, options: FitOptions, source: Source
+) -> bytes:
     """Classifies for a list of names, and is a regression for an array."""
     with Context() as ctx:
         arch, signals = c_arch(ctx, design), v.c_signals(ctx, x)
@@ -74,13 +105,15 @@ def fit(design: Design, x: v.Floats, y: list[str] | v.Floats, options: FitOption
         else:
             model = ctx.call(lib.ckn_fit_values, arch, signals, v.c_matrix(ctx, y), asked)
 
+        model = ctx.call(lib.ckn_model_remember, model, c_source(ctx, source))
         encoded = ctx.call(lib.ckn_model_encode, model)
         return bytes(ffi.buffer(encoded.data, encoded.size))
 
 
 def describe(model: bytes) -> Description:
     with Context() as ctx:
-        info = lib.ckn_model_describe(ctx.call(lib.ckn_model_decode, c_bytes(ctx, model)))
+        decoded = ctx.call(lib.ckn_model_decode, c_bytes(ctx, model))
+        info = lib.ckn_model_describe(decoded)
         return Description(
             design=from_arch(ctx, info.arch),
             options=from_fit_options(info.options),
@@ -91,6 +124,7 @@ def describe(model: bytes) -> Description:
             loo_error=info.loo_error,
             loo_score=info.loo_score,
             condition=info.condition,
+            source=source_of(ctx, decoded),
         )
 
 

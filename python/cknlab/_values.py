@@ -1,5 +1,7 @@
 """Python's values as the library's, and back. What would change on the way is refused."""
 
+import contextlib
+import decimal
 import math
 import numbers
 import operator
@@ -43,6 +45,36 @@ def amount(value: object, name: str) -> float:
     if not 0 <= number < math.inf:
         raise ValueError(f"{name} is {value!r}; give a finite number of 0 or more")
     return number
+
+
+def number_in(value: object, prefix: str = "") -> object:
+    """The number in an option's text as the command takes it, such as "shift:2"."""
+    if isinstance(value, str) and value.startswith(prefix):
+        with contextlib.suppress(ValueError):
+            return float(value.removeprefix(prefix))
+    return value
+
+
+def invariance(value: object) -> float:
+    return amount(number_in(value, "shift:"), "invariance")
+
+
+def number_texts(values: object, name: str) -> list[str]:
+    """A float is the decimal that Python prints for it, so 0.3 equals a formula's 0.3.
+
+    Integers, decimals and fractions keep their exact value.
+    """
+    given = np.asarray(values, dtype=object)
+    if given.ndim != 1 or given.size == 0 or np.ma.is_masked(values):
+        raise ValueError(f"{name} is {values!r}; give a list of numbers")
+
+    exact = (numbers.Rational, decimal.Decimal)
+    return [
+        str(value)
+        if isinstance(value, exact) and not isinstance(value, bool)
+        else repr(float(reals(value, name)))
+        for value in given
+    ]
 
 
 def reals(values: object, name: str, copy: bool = False) -> Floats:

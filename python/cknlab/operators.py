@@ -1,9 +1,12 @@
 """The paper's linear operators on the circle Z/n, as SciPy LinearOperators.
 
-Pairs flatten as u * n + v. A filter is text such as "gauss:1" or "box:3". Transposes, products,
-sums and tensor products of these operators stay lazy, and keep `pinv` and `toarray`.
+Pairs flatten as u * n + v. A filter is text such as "gauss:1" or "box:3", or a list of taps.
+Transposes, real multiples, sums, products, powers and tensor products of these operators stay lazy,
+and keep `pinv` and `toarray`.
 """
 
+import math
+import numbers
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +16,7 @@ from scipy.sparse.linalg import LinearOperator
 
 from cknlab import _values as v
 from cknlab._context import CData, Context
-from cknlab._layers import Patch, patch_text
+from cknlab._layers import Filter, Patch, filter_text, patch_text
 from cknlab._native import lib
 
 __all__ = [
@@ -59,6 +62,11 @@ class Operator(_Base):
             real, imaginary = self._matmat(X.real), self._matmat(X.imag)
             return real + 1j * imaginary
 
+        if X.ndim > 2:  # a batch of matrices, as SciPy passes it from version 1.18 on
+            stacked = np.moveaxis(X, -2, 0)
+            product = self._matmat(stacked.reshape(len(stacked), -1))
+            return np.moveaxis(product.reshape(len(product), *stacked.shape[1:]), 0, -2)
+
         columns = v.reals(X, "the operand")
         if not np.isfinite(columns).all():
             raise ValueError("the operand holds NaN or infinity; give finite numbers")
@@ -76,7 +84,31 @@ class Operator(_Base):
     def dot(self, x: Any) -> Any:  # noqa: ANN401 (SciPy takes operators, scalars and arrays)
         if isinstance(x, Operator):
             return Operator(_direct, "ckn_op_compose", self, x)
-        return super().dot(x)
+        return self._times(x) if _is_finite_real(x) else super().dot(x)
+
+    def _times(self, factor: float) -> "Operator":
+        return tensor(matrix([[factor]]), self)
+
+    def __rmul__(self, x: Any) -> Any:  # noqa: ANN401
+        return self._times(x) if _is_finite_real(x) else super().__rmul__(x)
+
+    def __truediv__(self, x: Any) -> Any:  # noqa: ANN401
+        return self.dot(1 / x) if _is_finite_real(x) else super().__truediv__(x)
+
+    def __neg__(self) -> Any:  # noqa: ANN401
+        return self._times(-1)
+
+    def __pow__(self, p: Any) -> Any:  # noqa: ANN401
+        power = v.whole(p, "the power", least=0)
+        if self.shape[0] != self.shape[1]:
+            raise ValueError(
+                f"an operator of the shape {self.shape} has no powers; it must be square"
+            )
+        if power < 2:
+            return self if power else shift(self.shape[0], 0)
+
+        half = self ** (power // 2)
+        return half @ half @ self if power % 2 else half @ half
 
     def __add__(self, x: Any) -> Any:  # noqa: ANN401
         if isinstance(x, Operator):
@@ -95,6 +127,10 @@ class Operator(_Base):
     def toarray(self) -> v.Floats:
         with Context() as ctx:
             return v.from_matrix(ctx.call(lib.ckn_op_dense, self._pointer))
+
+
+def _is_finite_real(x: object) -> bool:
+    return isinstance(x, numbers.Real) and math.isfinite(x)
 
 
 def _c_argument(ctx: Context, argument: object) -> CData:
@@ -148,11 +184,12 @@ def patch(n: int, offsets: Patch) -> Operator:
     return Operator(_patch, v.whole(n, "n"), patch_text(offsets))
 
 
-def pool(n: int, filter: str, stride: int | None = None) -> Operator:
+def pool(n: int, filter: Filter, stride: int | None = None) -> Operator:
     """A x[u] = sum_v h[stride * u - v] x[v]. The stride is 1 unless given, and n for "global"."""
+    text = filter_text(filter)
     if stride is None:
-        stride = n if filter == "global" else 1
-    return Operator(_pool, v.whole(n, "n"), filter, v.whole(stride, "stride"))
+        stride = n if text == "global" else 1
+    return Operator(_pool, v.whole(n, "n"), text, v.whole(stride, "stride"))
 
 
 def diag(n: int, order: int = 2) -> Operator:

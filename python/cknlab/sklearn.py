@@ -3,7 +3,7 @@
 import pathlib
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from cknlab import _model
 from cknlab import _values as v
 from cknlab._architecture import Architecture
+from cknlab._context import warn
 from cknlab._layers import Layers, default_design, design_of
 from cknlab._native import lib
 
@@ -29,7 +30,10 @@ __all__ = ["CKNClassifier", "CKNRegressor"]
 _validate = getattr(validation, "validate_data", None) or BaseEstimator._validate_data
 
 
-def _flattened(X: ArrayLike) -> tuple[ArrayLike, int | None]:
+Layout = Literal["channels-last", "channels-first"]
+
+
+def _flattened(X: ArrayLike, channels_first: bool) -> tuple[ArrayLike, int | None]:
     """X with a row for each signal, and its channels if it has an axis for them."""
     if np.ma.is_masked(X):
         raise ValueError("X has masked entries; fill them in")
@@ -39,28 +43,65 @@ def _flattened(X: ArrayLike) -> tuple[ArrayLike, int | None]:
         return X, None
 
     x = np.asarray(X)
-    return x.reshape(len(x), x.shape[1] * x.shape[2]), x.shape[2]
+    return x.reshape(len(x), x.shape[1] * x.shape[2]), x.shape[1 if channels_first else 2]
 
 
-def _signals(rows: ArrayLike, channels: int) -> v.Floats:
+def _signals(rows: ArrayLike, channels: int, channels_first: bool) -> v.Floats:
     x = v.reals(rows, "X")
     if x.shape[1] % channels:
         raise ValueError(
             f"rows of {x.shape[1]} values cannot hold {channels} channels; correct channels, or "
             "give X the shape (signals, length, channels)"
         )
+    if channels_first:
+        return np.ascontiguousarray(x.reshape(len(x), channels, -1).transpose(0, 2, 1))
     return x.reshape(len(x), -1, channels)
+
+
+def _in_order_of(headings: tuple[str, ...], frame: Any) -> ArrayLike | None:  # noqa: ANN401
+    """A data frame's columns, matched as `cknlab predict` does. None without those headings."""
+    names = [str(name) for name in getattr(frame, "columns", ())]
+    place = {name: column for column, name in enumerate(names)}
+    if names and sorted(names) == sorted(headings):
+        return np.asarray(frame)[:, [place[name] for name in headings]]
+
+    for column, name in enumerate(headings if len(names) == len(headings) else ()):
+        if place.get(name, column) != column and not name.isdigit():
+            raise ValueError(
+                f"X's columns are not those of the training file, and {name!r} is in another "
+                "place; rename them, or give an array"
+            )
+    return None
 
 
 def _class_name(label: object) -> str:
     """As the command reads it from a file, where 2 and 2.0 are one class."""
     if isinstance(label, float | np.floating):
         return str(int(label))
-    return str(label)
+    return label.decode() if isinstance(label, bytes) else str(label)
+
+
+def _label_type(classes: NDArray[Any]) -> str:
+    dtype = np.array(classes.tolist()).dtype if classes.dtype == object else classes.dtype
+    return {"U": "str", "S": "bytes", "O": "str"}.get(dtype.kind, dtype.name)
+
+
+def _labels(names: list[str], label_type: str | None) -> NDArray[Any]:
+    """The classes of a model file. Where it has no type for them, their spelling decides."""
+    if label_type == "bool" or (label_type is None and names == ["False", "True"]):
+        return np.array([name == "True" for name in names])
+    if label_type == "bytes":
+        return np.array([name.encode() for name in names])
+    if label_type is None:
+        whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names)
+        label_type = "int64" if whole else "str"
+    return np.array(names).astype(label_type)
 
 
 class _Estimator(BaseEstimator):  # type: ignore[misc]
     """Kernel ridge on signals: X is (signals, length) or (signals, length, channels).
+
+    All signals count alike: `fit` takes no sample_weight.
 
     Parameters
     ----------
@@ -76,12 +117,15 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         Take x[u + 1] - x[u], after resampling.
     resample : int, optional
         Fourier-resample all signals to this length, now and in prediction.
-    invariance : float
+    invariance : float or "shift:W"
         The weight with which the kernel is warped against shifts.
     nystrom : list of int, optional
         Approximate with so many anchors in each layer.
     channels : int, optional
-        Rows of a two-dimensional X hold so many channels, which run fastest.
+        The number of channels in each row of a two-dimensional X.
+    layout : "channels-last" or "channels-first", optional
+        Whether X is (signals, length, channels), the default, or (signals, channels, length) as
+        in aeon and sktime. The rows of a two-dimensional X are those arrays flattened.
     random_state : int, RandomState or None
         The seed of the anchors. A number is the command's seed.
 
@@ -98,6 +142,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         The contents of the model file.
     """
 
+    layout: Layout | None = None  # for estimators that were pickled before it existed
+
     def __init__(
         self,
         layers: Layers | None = None,
@@ -107,9 +153,10 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         whiten: bool = False,
         difference: bool = False,
         resample: int | None = None,
-        invariance: float = 0.0,
-        nystrom: Sequence[int] | None = None,
+        invariance: float | str = 0.0,
+        nystrom: Sequence[int] | str | None = None,
         channels: int | None = None,
+        layout: Layout | None = None,
         random_state: int | np.random.RandomState | None = 1,
     ) -> None:
         self.layers = layers
@@ -121,23 +168,28 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self.invariance = invariance
         self.nystrom = nystrom
         self.channels = channels
+        self.layout = layout
         self.random_state = random_state
 
     def _options(self) -> _model.FitOptions:
-        nystrom = () if self.nystrom is None else v.wholes(self.nystrom, "nystrom")
+        sizes: Any = () if self.nystrom is None else self.nystrom
+        if isinstance(sizes, str):
+            sizes = [v.number_in(size) for size in sizes.split(",")]
+        nystrom = v.wholes(sizes, "nystrom")
         if len(nystrom) > lib.CKN_MAX_LAYERS or any(size < 1 for size in nystrom):
             raise ValueError(f"nystrom is {self.nystrom}; give a size of 1 or more for each layer")
 
         seed = self.random_state
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = int(check_random_state(seed).randint(v.INT_MAX))
+        ridge = v.number_in(self.ridge)
         return _model.FitOptions(
-            ridge=None if self.ridge == "auto" else v.amount(self.ridge, 'ridge, if not "auto",'),
+            ridge=None if ridge == "auto" else v.amount(ridge, 'ridge, if not "auto",'),
             ntk=bool(self.ntk),
             resample=self.resample is not None,
             difference=bool(self.difference),
             whiten=bool(self.whiten),
-            invariance=v.amount(self.invariance, "invariance"),
+            invariance=v.invariance(self.invariance),
             nystrom=nystrom,
             seed=v.whole(seed, "random_state", least=0, most=2**32 - 1),
         )
@@ -150,22 +202,35 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         if np.ma.is_masked(y):
             raise ValueError("y has masked entries; drop those signals")
 
-        rows, own = _flattened(X)
+        if self.layout not in (None, *get_args(Layout)):
+            raise ValueError(f"layout is {self.layout!r}; give one of {get_args(Layout)}")
+
+        first = self.layout == "channels-first"
+        rows, own = _flattened(X, first)
         said = None if self.channels is None else v.whole(self.channels, "channels", least=1)
         if own and said and own != said:
-            raise ValueError(f"X has {own} channels and channels is {said}; leave channels out")
+            raise ValueError(f"X has {own} channels and channels is {said}; check layout")
 
         checked, targets = _validate(self, rows, y, ensure_min_samples=2)
-        return _signals(checked, own or said or 1), targets
+        x = _signals(checked, own or said or 1, first)
+        if own and not said and self.layout is None and x.shape[1] < own:
+            warn(
+                f"X is read as signals of length {x.shape[1]} with {own} channels; if it is "
+                '(signals, channels, length), pass layout="channels-first"'
+            )
+        return x, targets
 
-    def _fit(self, x: v.Floats, y: list[str] | v.Floats) -> _model.Description:
+    def _fit(self, x: v.Floats, y: list[str] | v.Floats, label_type: str) -> _model.Description:
         options = self._options()
         length = x.shape[1] if self.resample is None else v.whole(self.resample, "resample")
         if self.layers is None:
             design = default_design(length, options.ntk)
         else:
             design = design_of(length, self.layers)
-        return self._adopt(_model.fit(design, x, y, options))
+
+        headings = tuple(getattr(self, "feature_names_in_", ()))
+        source = _model.Source(self.layout == "channels-first", headings, label_type)
+        return self._adopt(_model.fit(design, x, y, options, source))
 
     def _adopt(self, model: bytes) -> _model.Description:
         info = _model.describe(model)
@@ -184,12 +249,18 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _outputs(self, X: ArrayLike) -> v.Floats:
         validation.check_is_fitted(self)
-        rows, own = _flattened(X)
+        source = self._info.source
+        from_file = source.label_type is None
+        matched = _in_order_of(source.headings, X) if from_file else None
+
+        # The layout of the command's training file holds only for a frame with its headings.
+        first = source.channels_first and (not from_file or matched is not None)
+        rows, own = _flattened(X if matched is None else matched, first)
         if self._info.options.resample and np.shape(rows)[1:] != (self.n_features_in_,):
             checked = check_array(rows)
         else:
             checked = _validate(self, rows, reset=False)
-        return _model.outputs(self.model_, _signals(checked, own or self._info.channels))
+        return _model.outputs(self.model_, _signals(checked, own or self._info.channels, first))
 
     def save(self, path: v.Path) -> None:
         """Writes a model file, which the command reads too."""
@@ -206,6 +277,11 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"{path} holds a model of the other task; use {other}.load")
 
         estimator.n_features_in_ = info.design.length * info.channels
+        if info.source.label_type is not None:
+            estimator.layout = "channels-first" if info.source.channels_first else None
+            if info.source.headings:
+                estimator.feature_names_in_ = np.array(info.source.headings, dtype=object)
+                estimator.n_features_in_ = len(info.source.headings)
         estimator.set_params(
             layers=list(info.design.layers),
             ridge="auto" if info.options.ridge is None else info.options.ridge,
@@ -226,7 +302,7 @@ class CKNRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         x, targets = self._training_set(X, y)
-        self._fit(x, v.reals(targets, "y"))
+        self._fit(x, v.reals(targets, "y"), "float64")
         return self
 
     def predict(self, X: ArrayLike) -> v.Floats:
@@ -244,18 +320,19 @@ class CKNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
             raise ValueError("y has only one class, so there is nothing to learn; give two or more")
 
         names = [_class_name(label) for label in classes]
-        info = self._fit(x, [names[index] for index in indices])
+        info = self._fit(x, [names[index] for index in indices], _label_type(classes))
         self.classes_ = classes
         self._columns = np.array([info.classes.index(name) for name in names])
         return self
 
     @classmethod
     def load(cls, path: v.Path) -> Self:
-        """A file has its classes as text. They become integers if all of them are."""
+        """The labels get the type that they were fitted with.
+
+        Those of the command's models become integers or booleans, if all are spelled so.
+        """
         estimator = super().load(path)
-        names = estimator._info.classes
-        whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names)
-        labels = np.array([int(name) for name in names] if whole else names)
+        labels = _labels(estimator._info.classes, estimator._info.source.label_type)
         estimator.classes_, estimator._columns = np.unique(labels, return_index=True)
         return estimator
 

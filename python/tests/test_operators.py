@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import scipy
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, lsqr
 
@@ -44,6 +45,11 @@ DEFINITIONS = {
     "warp": (op.warp(Z), root_of_inverse(np.eye(N) + Z.T @ Z)),
     "product": (op.matrix(Z) @ A.T, Z @ DENSE.T),
     "sum": (A + op.shift(N) - A.H, DENSE + shift(1) - DENSE.T),
+    "multiples": (2 * A * np.float64(3) / 4, 1.5 * DENSE),
+    "powers": (A**3 / 343 + A**0, np.linalg.matrix_power(DENSE / 7, 3) + np.eye(N)),
+    "negative": ((-A).pinv(), -np.linalg.inv(DENSE)),
+    "zero": ((0 * A).pinv(), 0 * DENSE),
+    "taps": (op.pool(N, np.array([0.25, 0.5, 0.25])), (shift(-1) + 2 * shift(0) + shift(1)) / 4),
     "tensor": (op.tensor(op.matrix(Z), A), np.kron(Z, DENSE)),
     "pinv": ((op.matrix(Z) @ A).pinv(), np.linalg.pinv(Z @ DENSE)),
 }
@@ -61,6 +67,16 @@ def test_an_operator_is_its_matrix(name: str, rng: np.random.Generator) -> None:
     y = rng.normal(size=len(matrix)) + 1j * rng.normal(size=len(matrix))
     assert_allclose(operator @ x, matrix @ x, atol=1e-13)
     assert_allclose(operator.rmatvec(y), matrix.T @ y, atol=1e-13)
+
+
+def test_a_batch_of_matrices(rng: np.random.Generator) -> None:
+    """Before version 1.18, SciPy passes no batch on."""
+    has_batches = tuple(map(int, scipy.__version__.split(".")[:2])) >= (1, 18)
+    for operator, shape in (op.pool(4, "global").T, (3, 1, 2)), (op.matrix(Z), (2, 3, N, 5)):
+        x = rng.normal(size=shape)
+        product = operator @ x if has_batches else operator._matmat(x)
+        assert product.shape == (operator.toarray() @ x).shape
+        assert_allclose(product, operator.toarray() @ x, atol=1e-14)
 
 
 def test_nested_interaction_is_the_commands(command: Callable[..., dict]) -> None:
@@ -95,6 +111,8 @@ REFUSALS = {
     "order": lambda: op.interaction(A),
     "six indices": lambda: op.nested_interaction([A, A, A], [0, 1]),
     "two axes": lambda: op.matrix([1, 2]),
+    "must be square": lambda: op.matrix(Z) ** 2,
+    "the power is -1": lambda: A**-1,
     "NaN": lambda: A @ np.full(N, np.nan),
     "cannot be composed": lambda: A @ op.shift(5),
 }

@@ -12,11 +12,13 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.validation import has_fit_parameter
 
 import cknlab
 from cknlab.sklearn import CKNClassifier, CKNRegressor
 
 Command = Callable[..., dict]
+DATA = Path(__file__).resolve().parents[2] / "tests" / "data"
 RNG = np.random.default_rng(1)
 X, TEST = RNG.normal(size=(2, 30, 12))
 VALUES = (X * np.roll(X, 1, axis=1)).sum(axis=1)
@@ -88,6 +90,90 @@ def test_words_as_classes_survive_the_file() -> None:
     assert_array_equal(loaded.predict(X), labels)
 
 
+def reloaded(estimator: CKNClassifier | CKNRegressor) -> CKNClassifier | CKNRegressor:
+    estimator.save("model.ckn")
+    return type(estimator).load("model.ckn")
+
+
+@pytest.mark.parametrize("dtype", [bool, str, float, np.uint8, object])
+def test_labels_keep_their_type(dtype: type) -> None:
+    labels = (VALUES > 0).astype(int).astype(dtype if dtype is not object else str).astype(dtype)
+    loaded = reloaded(CKNClassifier(ridge=0).fit(X, labels))
+    assert loaded.predict(X).tolist() == labels.tolist() and loaded.score(X, labels) == 1
+    assert type(loaded.classes_.tolist()[0]) is type(labels.tolist()[0])
+
+
+def test_words_that_spell_booleans_stay_words() -> None:
+    labels = (VALUES > 0).astype(str)
+    assert reloaded(CKNClassifier().fit(X, labels)).classes_.tolist() == ["False", "True"]
+
+
+def test_models_of_formats_2_and_3() -> None:
+    """Both were fitted here on X and VALUES > 0, with ridge=0; the second with channels first."""
+    assert_array_equal(CKNClassifier.load(DATA / "format2-booleans.ckn").predict(X), VALUES > 0)
+    loaded = CKNClassifier.load(DATA / "format3-booleans.ckn")
+    assert loaded.predict(X.reshape(-1, 2, 6)).tolist() == (VALUES > 0).tolist()
+
+
+def test_a_loaded_model_knows_its_columns(command: Command) -> None:
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=list("abcdefghijkl"))
+    backwards = frame[frame.columns[::-1]]
+    fitted = CKNRegressor().fit(frame, VALUES)
+    for estimator in fitted, reloaded(fitted):
+        assert_array_equal(estimator.predict(frame), fitted.predict(frame))
+        with pytest.raises(ValueError, match="same order"):
+            estimator.predict(backwards)
+
+    backwards.to_csv("backwards.csv", index=False)
+    predicted = command("predict", "model.ckn", "backwards.csv")["predictions"]
+    assert_allclose(predicted, fitted.predict(frame))
+
+
+@pytest.mark.parametrize("options", [{}, {"layout": "channels-first", "channels": 2}])
+def test_the_commands_model_matches_columns_by_name(command: Command, options: dict) -> None:
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=list("abcdefghijkl"))
+    frame.assign(target=VALUES).to_csv("train.csv", index=False)
+    command("fit", "train.csv", labels="target", output="model.ckn", **options)
+    predicted = command("predict", "model.ckn", "train.csv")["predictions"]
+
+    loaded = CKNRegressor.load("model.ckn")
+    backwards = frame[frame.columns[::-1]]
+    assert_allclose(loaded.predict(backwards), predicted)
+    with pytest.raises(ValueError, match="in another place"):
+        loaded.predict(backwards.rename(columns={"a": "z"}))
+
+
+def test_the_layout_of_aeon(command: Command) -> None:
+    with pytest.warns(cknlab.Note, match='layout="channels-first"'):
+        CKNClassifier(["kernel=exp"], ridge=1e-3).fit(X[:, None, :], CLASSES)
+
+    first = X.reshape(-1, 2, 6)
+    expected = CKNRegressor().fit(first.transpose(0, 2, 1), VALUES)
+    expected = expected.predict(TEST.reshape(-1, 2, 6).transpose(0, 2, 1))
+    fitted = CKNRegressor(layout="channels-first").fit(first, VALUES)
+    rows = CKNRegressor(layout="channels-first", channels=2).fit(X, VALUES)
+    for estimator in fitted, rows, reloaded(fitted), clone(reloaded(fitted)).fit(first, VALUES):
+        assert_array_equal(estimator.predict(TEST.reshape(-1, 2, 6)), expected)
+        assert_array_equal(estimator.predict(TEST), expected)
+
+    np.save("test.npy", TEST.reshape(-1, 2, 6))
+    assert_array_equal(command("predict", "model.ckn", "test.npy")["predictions"], expected)
+
+
+def test_parameters_as_the_command_spells_them() -> None:
+    taps = [cknlab.Layer(3, "exp", np.array([0.25, 0.5, 0.25]))]
+    assert taps == [cknlab.Layer(3, "exp", "taps:0.25:0.5:0.25")]
+    texts = CKNRegressor(taps, ridge="1e-3", invariance="shift:2", nystrom="4")
+    numbers = CKNRegressor(taps, ridge=1e-3, invariance=2, nystrom=[4])
+    assert texts.fit(X, VALUES).model_ == numbers.fit(X, VALUES).model_
+
+
+def test_the_manual_says_that_signals_have_no_weights() -> None:
+    assert not has_fit_parameter(CKNRegressor(), "sample_weight")
+    assert "no sample_weight" in CKNRegressor.__doc__
+    assert "no `sample_weight`" in (DATA.parents[1] / "docs" / "python.md").read_text()
+
+
 def test_channels_as_an_axis_or_within_rows() -> None:
     cubes = CKNRegressor().fit(X.reshape(-1, 4, 3), VALUES)
     rows = CKNRegressor(channels=3).fit(X, VALUES)
@@ -138,6 +224,8 @@ def test_a_fit_that_fails_leaves_no_model() -> None:
         ({"nystrom": [0, 0]}, "nystrom"),
         ({"nystrom": [4]}, "each of the 2 layers"),
         ({"layers": ["stride=5"]}, "stride"),
+        ({"layout": "aeon"}, "channels-first"),
+        ({"invariance": "scale:1"}, "invariance"),
         ({"random_state": -1}, "random_state"),
     ],
 )

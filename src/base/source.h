@@ -8,7 +8,7 @@
 enum { CKN_NO_LABELS = -2, CKN_LAST_CELL = -1 };
 
 typedef enum {
-    CKN_SOURCE_UNKNOWN, /* a model of format 1, or one fitted on arrays */
+    CKN_SOURCE_UNKNOWN, /* a model of format 1, or one fitted on arrays without headings */
     CKN_SOURCE_SIGNALS, /* a format that has no columns */
     CKN_SOURCE_TABLE
 } ckn_source_kind;
@@ -36,6 +36,7 @@ struct ckn_source {
      */
     ckn_table_form table;
     const char *columns, *drop;
+    const char *label_type; /* of a fit on arrays, or NULL */
 
     /* What labels are like. A model knows this from its fit, and does not store it twice. */
     int examples;
@@ -45,6 +46,9 @@ struct ckn_source {
 
 /* A copy that owns its parts, but for the classes. */
 ckn_source ckn_source_copy(ckn_ctx *ctx, const ckn_source *source);
+
+/* The column of the sample that has this rank from 0. */
+int ckn_sample_column(const ckn_table_form *table, int rank);
 
 /* The class that is spelled like the label or, failing that, the only one that is the same number,
  * as 2 is for 2.0. -1 without one. */

@@ -29,13 +29,6 @@ static bool are_numbered(const char *const *headings, int count)
     return numbered;
 }
 
-static int earlier_sample(const ckn_table_form *table, int rank)
-{
-    if (table->order)
-        return table->order[rank];
-    return rank + (table->label >= 0 && rank >= table->label);
-}
-
 /* For each earlier column, the one here with its heading, or -1. NULL unless both files have
  * headings and some sample's is in both. */
 static const int *match_headings(const ckn_sheet *sheet, const ckn_table_form *table)
@@ -62,7 +55,7 @@ static const int *match_headings(const ckn_sheet *sheet, const ckn_table_form *t
 
     bool shared = false;
     for (int i = 0; i < table->samples; i++)
-        shared |= matches[earlier_sample(table, i)] >= 0;
+        shared |= matches[ckn_sample_column(table, i)] >= 0;
     return shared ? matches : NULL;
 }
 
@@ -88,10 +81,10 @@ static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, con
     int lacking = -1;
     int found = 0;
     for (int i = 0; others && i < table->samples; i++) {
-        const int match = matches[earlier_sample(table, i)];
+        const int match = matches[ckn_sample_column(table, i)];
         const bool usable = match >= 0 && !sheet->left_out[match] && match != sheet->label;
         found += usable;
-        lacking = usable ? lacking : earlier_sample(table, i);
+        lacking = usable ? lacking : ckn_sample_column(table, i);
         if (usable && moved < 0 && i < count && others[i] != match)
             moved = match;
     }
@@ -118,7 +111,7 @@ static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, con
                       count - found);
     } else if (moved >= 0) {
         for (int i = 0; i < count; i++)
-            others[i] = matches[earlier_sample(table, i)];
+            others[i] = matches[ckn_sample_column(table, i)];
         sheet->order = others;
         sheet->listed = count;
         ckn_say_guess(reader, "the columns are put in the order of the earlier file's headings");
@@ -155,7 +148,7 @@ static bool has_every_sample(const ckn_sheet *sheet, const ckn_table_form *table
 {
     bool all = ckn_free_columns(sheet) == table->samples;
     for (int i = 0; i < table->samples; i++)
-        all &= matches[earlier_sample(table, i)] >= 0;
+        all &= matches[ckn_sample_column(table, i)] >= 0;
     return all;
 }
 

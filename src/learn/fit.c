@@ -236,7 +236,7 @@ const ckn_model *ckn_fit(ckn_ctx *ctx, const ckn_arch *arch, ckn_dataset train,
 
     const ckn_scope work = ckn_scope_begin(ctx);
     const ckn_mat y = train.task == CKN_CLASSIFICATION
-                          ? ckn_encode_classes(ctx, &model.info, train)
+                          ? ckn_encode_classes(ctx, &model, train)
                           : ckn_centre_targets(ctx, &model, ckn_numeric_labels(ctx, train));
     fit(ctx, &model, train.signals, y);
     return ckn_model_keep(ctx, work, &model);

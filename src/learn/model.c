@@ -16,6 +16,7 @@ const ckn_model *ckn_model_keep(ckn_ctx *ctx, ckn_scope work, const ckn_model *m
         *copy = *model;
         copy->info.arch = ckn_arch_new(ctx, ckn_arch_length(arch), arch->depth, arch->layers);
         copy->source = ckn_source_copy(ctx, &model->source);
+        copy->class_counts = ckn_mat_copy(ctx, model->class_counts);
         copy->info.class_names = model->info.classes > 0 ? names : NULL;
         for (int c = 0; c < model->info.classes; c++)
             names[c] = ckn_format(ctx, "%s", model->info.class_names[c]);

@@ -17,7 +17,8 @@ typedef struct {
 struct ckn_model {
     ckn_model_info info;
     ckn_source source;
-    double offset; /* the mean target of a regression */
+    ckn_mat class_counts; /* a row: the training signals of each class; empty before format 3 */
+    double offset;        /* the mean target of a regression */
     /* The fit sees signals and centred targets divided by these powers of two, and the arrays and
      * the next two numbers are in its units. Kernels are homogeneous, so predictions do not change.
      */
@@ -62,8 +63,8 @@ ckn_mat ckn_nystrom_features(ckn_ctx *ctx, const ckn_arch *arch, const ckn_nystr
 
 /* True when the context is sound and no label is NULL; fails otherwise. */
 bool ckn_labels_check(ckn_ctx *ctx, ckn_dataset data);
-/* Y with 0.9 for a signal's class and -0.1 for the others. Sets the classes. */
-ckn_mat ckn_encode_classes(ckn_ctx *ctx, ckn_model_info *info, ckn_dataset train);
+/* Y with 0.9 for a signal's class and -0.1 for the others. Sets the classes and their counts. */
+ckn_mat ckn_encode_classes(ckn_ctx *ctx, ckn_model *model, ckn_dataset train);
 /* Y as a column less its mean, in the fit's units. Sets the offset and the target's exponent. */
 ckn_mat ckn_centre_targets(ckn_ctx *ctx, ckn_model *model, ckn_mat targets);
 /* The labels of a regression, as a column. */

@@ -11,7 +11,7 @@
 #include <string.h>
 
 static const char MAGIC[] = "cknlab-model ";
-enum { VERSION = 2, WORD = 8 };
+enum { VERSION = 3, WORD = 8 };
 
 static uint64_t checksum(const char *data, size_t size)
 {
@@ -37,6 +37,7 @@ static json_t *header_of(ckn_ctx *ctx, const ckn_model *model, ckn_mat *const *a
     const ckn_fit_options *options = &info->options;
     json_t *layers = json_array();
     json_t *classes = json_array();
+    json_t *counts = json_array();
     json_t *sizes = json_array();
     json_t *shapes = json_array();
     for (int l = 0; l < info->arch->depth; l++) {
@@ -47,6 +48,8 @@ static json_t *header_of(ckn_ctx *ctx, const ckn_model *model, ckn_mat *const *a
     for (int c = 0; c < info->classes; c++)
         if (json_array_append_new(classes, json_string(info->class_names[c])) != 0)
             ckn_fail(ctx, CKN_ERR_INPUT, "class %d's name is not UTF-8 text; rename it", c + 1);
+    for (int c = 0; c < ckn_mat_size(model->class_counts); c++)
+        json_array_append_new(counts, json_integer((json_int_t)model->class_counts.data[c]));
     for (int i = 0; i < count; i++)
         json_array_append_new(shapes, json_pack("[ii]", arrays[i]->rows, arrays[i]->cols));
     json_t *header = json_pack(
@@ -61,9 +64,9 @@ static json_t *header_of(ckn_ctx *ctx, const ckn_model *model, ckn_mat *const *a
         real_or_null(info->loo_score), "condition", real_or_null(info->condition), "arrays",
         shapes);
     json_object_update_new(header,
-                           json_pack("{si si so}", "signal_exponent", model->signal_exponent,
+                           json_pack("{si si so so}", "signal_exponent", model->signal_exponent,
                                      "target_exponent", model->target_exponent, "file",
-                                     ckn_source_json(ctx, &model->source)));
+                                     ckn_source_json(ctx, &model->source), "class_counts", counts));
     return header;
 }
 
@@ -182,6 +185,19 @@ static void read_format_2(ckn_ctx *ctx, ckn_model *model, json_t *header)
         model->info.norm_squared = ckn_model_unscale(model, model->norm_squared);
 }
 
+/* Format 3 has them, unless it holds a model that was fitted before. */
+static void read_class_counts(ckn_ctx *ctx, ckn_model *model, const json_t *counts)
+{
+    if (json_array_size(counts) == 0)
+        return;
+    if (json_array_size(counts) != (size_t)model->info.classes)
+        damaged(ctx, "it does not count each class");
+
+    model->class_counts = ckn_mat_new(ctx, 1, model->info.classes);
+    for (int c = 0; c < model->class_counts.cols; c++)
+        model->class_counts.data[c] = (int)json_integer_value(json_array_get(counts, (size_t)c));
+}
+
 static void read_arrays(ckn_ctx *ctx, ckn_model *model, const json_t *shapes, ckn_bytes rest)
 {
     ckn_mat *arrays[CKN_MAX_MODEL_ARRAYS];
@@ -267,6 +283,7 @@ const ckn_model *ckn_model_decode(ckn_ctx *ctx, ckn_bytes bytes)
         return NULL;
     read_header(ctx, model, header);
     read_format_2(ctx, model, header);
+    read_class_counts(ctx, model, json_object_get(header, "class_counts"));
     read_arrays(ctx, model, json_object_get(header, "arrays"),
                 (ckn_bytes){end + 1, (size_t)(last - end - 1)});
     if (ckn_ok(ctx) && !shapes_agree(model))

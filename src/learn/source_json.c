@@ -23,7 +23,10 @@ static json_t *table_json(const ckn_table_form *table)
 
     json_t *headings = table->headings ? json_array() : json_null();
     for (int c = 0; table->headings && c < table->widest; c++)
-        json_array_append_new(headings, json_string(table->headings[c]));
+        if (json_array_append_new(headings, json_string(table->headings[c])) != 0) {
+            json_decref(headings);
+            headings = NULL;
+        }
 
     return json_pack("{si si so sb so so}", "narrowest", table->narrowest, "widest", table->widest,
                      "label", label_json(table->label), "declared", table->declared, "samples",
@@ -32,17 +35,21 @@ static json_t *table_json(const ckn_table_form *table)
 
 json_t *ckn_source_json(ckn_ctx *ctx, const ckn_source *source)
 {
-    if (source->kind == CKN_SOURCE_UNKNOWN)
+    const bool arrays = source->kind == CKN_SOURCE_UNKNOWN;
+    if (arrays && !source->label_type && source->arrangement == CKN_ARRANGEMENT_UNSAID)
         return json_null();
 
     json_t *table = source->kind == CKN_SOURCE_TABLE ? table_json(&source->table) : json_null();
     json_t *header =
         source->header == CKN_UNSAID ? json_null() : json_boolean(source->header == CKN_SAID_YES);
-    json_t *object = json_pack("{ss so si so ss? ss?}", "layout", LAYOUTS[source->arrangement],
-                               "header", header, "values", source->values, "table", table,
-                               "columns", source->columns, "drop", source->drop);
+    json_t *object =
+        json_pack("{ss so si so ss? ss? sb ss?}", "layout", LAYOUTS[source->arrangement], "header",
+                  header, "values", source->values, "table", table, "columns", source->columns,
+                  "drop", source->drop, "arrays", arrays, "label_type", source->label_type);
     if (!object)
-        ckn_fail(ctx, CKN_ERR_INPUT, "the choice of columns is not UTF-8 text; give their numbers");
+        ckn_fail(
+            ctx, CKN_ERR_INPUT,
+            "a heading or the choice of columns is not UTF-8 text; rename it, or give numbers");
     return object;
 }
 
@@ -129,7 +136,10 @@ bool ckn_source_from_json(ckn_ctx *ctx, json_t *object, ckn_source *source)
 
     source->columns = json_string_value(json_object_get(object, "columns"));
     source->drop = json_string_value(json_object_get(object, "drop"));
+    source->label_type = json_string_value(json_object_get(object, "label_type"));
     source->kind = json_is_object(table) ? CKN_SOURCE_TABLE : CKN_SOURCE_SIGNALS;
+    if (json_is_true(json_object_get(object, "arrays")))
+        source->kind = CKN_SOURCE_UNKNOWN;
     return source->arrangement != CKN_ARRANGEMENT_UNSAID &&
            (source->kind != CKN_SOURCE_TABLE || read_table(ctx, table, &source->table));
 }

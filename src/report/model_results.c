@@ -1,4 +1,5 @@
 /* What is said of a fitted model: its summary, its predictions, and where its norm lies. */
+#include "learn/model.h"
 #include "report/result.h"
 
 #include <math.h>
@@ -23,18 +24,48 @@ static void add_model_json(ckn_report *report, const ckn_model *model)
     for (int c = 0; c < info.classes; c++)
         json_array_append_new(names, json_string(info.class_names[c]));
 
+    json_t *counts = json_array();
+    for (int c = 0; c < ckn_mat_size(model->class_counts); c++)
+        json_array_append_new(counts, json_integer((json_int_t)model->class_counts.data[c]));
+
     json_t *json = report->json;
     ckn_json_set(json, "lambda", ckn_json_real(info.options.lambda));
     ckn_json_set(json, "norm_squared", ckn_json_real(info.norm_squared));
     ckn_json_set(json, "log10_norm_squared", ckn_json_real(ckn_model_log10_norm_squared(model)));
     ckn_json_set(json, "task", json_string(classes ? "classification" : "regression"));
     ckn_json_set(json, "classes", names);
+    ckn_json_set(json, "class_counts", counts);
     ckn_json_set(json, "layers", ckn_json_layers(report->ctx, info.arch));
     ckn_json_set(json, "examples", json_integer(info.examples));
     ckn_json_set(json, "loo_error", ckn_json_real(info.loo_error));
     ckn_json_set(json, classes ? "loo_accuracy" : "loo_rmse", ckn_json_real(info.loo_score));
     ckn_json_set(json, "condition", ckn_json_real(info.condition));
     ckn_json_set(json, "near_singular", json_boolean(ckn_model_near_singular(model)));
+}
+
+/* A control character in a name would act on the terminal, and not be seen. */
+static void add_visible(ckn_text *text, const char *name)
+{
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+        ckn_text_add(text, *c < ' ' || *c == 0x7F ? "\\x%02X" : "%c", *c);
+}
+
+/* A misspelt label shows here as a class of its own. */
+static void add_class_list(ckn_text *text, const ckn_model *model)
+{
+    enum { MOST_LISTED = 30 };
+    const ckn_mat counts = model->class_counts;
+    const int listed = ckn_min(ckn_mat_size(counts), MOST_LISTED);
+    for (int c = 0; c < listed; c++) {
+        ckn_text_add(text, "%s", c == 0 ? "classes        " : ", ");
+        add_visible(text, model->info.class_names[c]);
+        ckn_text_add(text, " (%.0f)", counts.data[c]);
+    }
+
+    if (listed < ckn_mat_size(counts))
+        ckn_text_add(text, " and %d more, which the JSON lists", ckn_mat_size(counts) - listed);
+    if (listed > 0)
+        ckn_text_add(text, "\n");
 }
 
 static void add_model_text(ckn_text *text, const ckn_model *model)
@@ -47,10 +78,13 @@ static void add_model_text(ckn_text *text, const ckn_model *model)
                                ? ckn_power_of_ten(ckn_model_log10_norm_squared(model), SHOWN_DIGITS)
                                : ckn_real(info.norm_squared, SHOWN_DIGITS);
 
-    ckn_text_add(text, "task           %s, from %d signals of length %d\narchitecture  ",
+    ckn_text_add(text, "task           %s, from %d signals of length %d\n",
                  classes ? ckn_format(ctx, "classification into %d classes", info.classes)
                          : "regression",
                  info.examples, ckn_arch_length(info.arch));
+    add_class_list(text, model);
+
+    ckn_text_add(text, "architecture  ");
     const ckn_presentation *presentation = ckn_ctx_presentation(ctx);
     for (int l = 0; l < ckn_arch_depth(info.arch); l++)
         ckn_text_add(text, " %s%s", presentation ? presentation->before_layer : "",

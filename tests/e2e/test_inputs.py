@@ -295,3 +295,14 @@ class Headings(WithInputs):
         self.refused("fit x.ts", "not what the header declares")
         self.write("x.ts", text.rstrip()[:-1])
         self.refused("fit x.ts", "'right han' is not one that the header declares")
+
+    def test_a_fit_lists_its_classes(self) -> None:
+        listed = "classes        Ritafee\u0301 (1), Ritafe\u00e9 (3), storm (4)\n"
+        self.assertIn(listed, self.cknlab("fit label-nfd.csv").stdout)
+        self.assertEqual(self.json("fit label-nfd.csv")["class_counts"], [1, 3, 4])
+        self.assertIn("a\\x0Ab (4)", self.cknlab("fit newline.csv --labels first").stdout)
+
+    def test_classes_that_differ_in_letter_case(self) -> None:
+        for one, other, noted in (("Calm", "calm", True), ("Ёж", "ёж", True), ("é", "e", False)):
+            self.write("x.csv", f"{one},0.5,1.5\nb,1.5,0.25\n{other},-1,2.5\n")
+            self.assertEqual("differ only in letter case" in self.cknlab("fit x.csv").stderr, noted)
