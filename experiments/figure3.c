@@ -24,7 +24,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     const ckn_signals x = subset(ctx, in->train, MOST_SIGNALS, NULL).signals;
     const char *by_two = paper_layer(ctx, 3, "exp:0.6", 2);
     const char *by_five = paper_layer(ctx, 3, "exp:0.6", 5);
-    ckn_axes axes = {"Depth and pooling sizes", "rank", "eigenvalue / trace", CKN_LOGARITHMIC,
+    ckn_axes axes = {"By depth [and pooling sizes]", "rank", "eigenvalue / trace", CKN_LOGARITHMIC,
                      CKN_LOGARITHMIC};
     out->table =
         CKN_TABLE(ctx, "architecture", "eigenvalues that hold 99% of the trace", "signals");

@@ -60,7 +60,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
                  spectrum_of(ctx, "patch=2,kernel=exp,pool=box:2",
                              "patch=2,kernel=exp,pool=box:2,stride=2",
                              paper_layer(ctx, 2, "exp", 4)));
-    draw(out->figure, "Depth and pooling sizes", depths);
+    draw(out->figure, "By depth [and pooling sizes]", depths);
 
     ckn_table *filters = CKN_TABLE(ctx, "architecture", "rank", "share");
     add_spectrum(out->table, filters, "Gaussian pooling", two);

@@ -61,7 +61,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
                  CKN_LOGARITHMIC, CKN_LINEAR},
         .count = 2,
         .curves = {{.y = 1, .label = filters_of(ctx, arch), .style = CKN_MARKED_LINES},
-                   {.y = 2, .label = "no filter", .style = CKN_MARKED_LINES}}};
+                   {.y = 2, .label = "no pooling filter", .style = CKN_MARKED_LINES}}};
     ckn_chart_draw(out->figure, &chart, out->table);
 }
 

@@ -13,8 +13,8 @@ static ckn_value norm_of(ckn_ctx *ctx, const ckn_arch *arch, int third, int four
 
 static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
 {
-    static const char *const titles[] = {"Two pairs: u, u+1, u+d−1, u+d",
-                                         "A triple and one: u, u+1, u+2, u+d"};
+    static const char *const titles[] = {"Σ x[u] x[u+1] x[u+d−1] x[u+d]",
+                                         "Σ x[u] x[u+1] x[u+2] x[u+d]"};
     static const char *const names[] = {"one layer of degree 4", "two quadratic layers"};
     (void)in;
     const ckn_arch *archs[] = {

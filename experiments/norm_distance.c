@@ -17,8 +17,9 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
         }
     }
 
-    ckn_chart chart = {.axes = {"The cost of Σ x[u] x[u+d]", "interaction distance d (samples)",
-                                "squared norm", CKN_LINEAR, CKN_EXPONENTS}};
+    ckn_chart chart = {.axes = {"Norm of Σ x[u] x[u+d] under a quadratic layer",
+                                "interaction distance d (samples)", "squared norm", CKN_LINEAR,
+                                CKN_EXPONENTS}};
     for (int s = 0; s < CKN_LENGTH(sizes); s++)
         chart.curves[chart.count++] = (ckn_curve){
             .y = 1 + s, .label = ckn_format(ctx, "patch %d", sizes[s]), .style = CKN_MARKED_LINES};

@@ -22,11 +22,11 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
                 ckn_table_put(out->table, CKN_LENGTH(row), row);
         }
 
-    const ckn_axes axes = {"Rough weights of size 1", "pooling width σ (samples)", "squared norm",
+    const ckn_axes axes = {"Rough weights, ‖W‖ = 1", "pooling width σ (samples)", "squared norm",
                            CKN_LINEAR, CKN_EXPONENTS};
     ckn_chart chart = ckn_chart_grouped(ckn_chart_of(axes, 1, 2), 0);
     ckn_chart_draw_rows(out->figure, &chart, points, 0, WIDTHS);
-    chart.axes.title = "Smooth weights of size 1";
+    chart.axes.title = "Sinusoidal weights, ‖W‖ = 1";
     ckn_chart_draw_rows(out->figure, &chart, points, WIDTHS, 2 * WIDTHS);
 }
 

@@ -30,10 +30,9 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
         sweep(ctx, out, points, layer, "varies with u − v (relative)", "cos(2*pi*3*(u-v)/n)");
         sweep(ctx, out, points, layer, "varies with u + v (global)", "cos(2*pi*3*(u+v)/n)");
 
-        const ckn_axes axes = {layer == 1 ? "A₁, before the product: both cost alike"
-                                          : "A₂, after the product: only one pays",
-                               "pooling width σ (samples)", "squared norm", CKN_LINEAR,
-                               CKN_EXPONENTS};
+        const ckn_axes axes = {
+            layer == 1 ? "Pooling A₁, before the product" : "Pooling A₂, after the product",
+            "pooling width σ (samples)", "squared norm", CKN_LINEAR, CKN_EXPONENTS};
         const ckn_chart chart = ckn_chart_grouped(ckn_chart_of(axes, 1, 2), 0);
         ckn_chart_draw(out->figure, &chart, points);
     }

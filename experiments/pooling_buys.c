@@ -38,8 +38,9 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     static const char *const filters[] = {"dirac", "gauss:1", "gauss:3"};
     static const struct {
         const char *name, *title, *formula;
-    } targets[] = {{"everywhere", "A motif summed over all places", "tanh(x(u)*x(u+1)+x(u+2)+0.5)"},
-                   {"at one place", "The same motif at one place", "tanh(x(0)*x(1)+x(2)+0.5)"}};
+    } targets[] = {
+        {"everywhere", "A motif summed over all positions", "tanh(x(u)*x(u+1)+x(u+2)+0.5)"},
+        {"at one place", "The same motif at one position", "tanh(x(0)*x(1)+x(2)+0.5)"}};
     const ckn_alphabet *signs = ckn_alphabet_parse(ctx, "-1,1");
     out->table = CKN_TABLE(ctx, "motif", "pooling", "squared norm", "trace",
                            "predicted error at 128", "measured");
@@ -54,9 +55,8 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
         }
 
         const ckn_chart chart = {
-            .axes = {targets[t].title, "training examples",
-                     "error: predicted (lines), measured (marks)", CKN_LOGARITHMIC,
-                     CKN_LOGARITHMIC},
+            .axes = {targets[t].title, "training examples", "test error (lines: predicted)",
+                     CKN_LOGARITHMIC, CKN_LOGARITHMIC},
             .x = EXAMPLES,
             .count = 2,
             .curves = {{.y = PREDICTED, .style = CKN_LINES},

@@ -1,6 +1,8 @@
 /* The spectra of pooling filters, of E_pq and of patch kernels. */
 #include "experiments.h"
 
+#include <string.h>
+
 enum { N = 64, DEGREES = 21 };
 
 static void add_curves(ckn_ctx *ctx, experiment_output *out, ckn_spectrum_kind kind,
@@ -18,7 +20,10 @@ static void add_curves(ckn_ctx *ctx, experiment_output *out, ckn_spectrum_kind k
             ctx, N, ckn_format(ctx, "%s=%s", patch ? "kernel" : "pool", names[i]), NULL, NULL);
         const ckn_table *spectrum = ckn_layer_spectrum(
             ctx, ckn_arch_layer(arch, 0), (ckn_spectrum_request){kind, dimension, DEGREES});
-        ckn_draw_layer_spectrum(out->figure, spectrum, kind, names[i]);
+        const bool gaussian = strncmp(names[i], "gauss:", strlen("gauss:")) == 0;
+        const char *label =
+            gaussian ? ckn_format(ctx, "σ = %s", names[i] + strlen("gauss:")) : names[i];
+        ckn_draw_layer_spectrum(out->figure, spectrum, kind, label);
 
         CKN_PUT(out->table, ckn_word(title), ckn_word(names[i]));
         for (int half = 0; half <= 2 && ckn_ok(ctx); half++) {

@@ -1,5 +1,5 @@
 /* The cost of sum_u x[u] x[u + d] under the kernels of Bietti's Table 1, on signals of 1 and -1.
- * The first filter is box:2 and the last has no stride, which keeps the window to 256 words. */
+ * The first filter is box:2 and the last has no stride, which keeps the window to 8 samples. */
 #include "experiments.h"
 
 #include "base/parallel.h"
@@ -42,25 +42,25 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     ckn_parallel(ctx, &results.job);
 
     out->table = CKN_TABLE(ctx, "kernels", "d", "nearest member's squared norm", "distance");
+    ckn_table *nonzero = CKN_TABLE(ctx, "kernels", "d", "squared norm");
     for (int i = 0; i < CASES; i++) {
         const char *const *kernels = PAIRS[i / FARTHEST];
-        CKN_PUT(out->table, ckn_word(ckn_format(ctx, "%s, %s", kernels[0], kernels[1])),
-                ckn_whole(1 + i % FARTHEST), nearest[i], distances[i]);
+        const ckn_value row[] = {ckn_word(ckn_format(ctx, "%s, %s", kernels[0], kernels[1])),
+                                 ckn_whole(1 + i % FARTHEST), nearest[i], distances[i]};
+        ckn_table_put(out->table, CKN_LENGTH(row), row);
+        if (ckn_value_log10(nearest[i]) != -HUGE_VAL) /* the second panel shows where it is 0 */
+            ckn_table_put(nonzero, DISTANCE, row);
     }
 
-    const char *x_label = "interaction distance d (samples)";
-    const ckn_chart charts[] = {
-        ckn_chart_of((ckn_axes){"Cost of the member nearest to Σ x[u] x[u+d]", x_label,
-                                "squared norm", CKN_LINEAR, CKN_EXPONENTS},
-                     APART, NEAREST),
-        ckn_chart_of((ckn_axes){.title = "How far that is from it",
-                                .x_label = x_label,
-                                .y_label = "relative distance"},
-                     APART, DISTANCE)};
-    for (int i = 0; i < CKN_LENGTH(charts); i++) {
-        const ckn_chart chart = ckn_chart_grouped(charts[i], KERNELS);
-        ckn_chart_draw(out->figure, &chart, out->table);
-    }
+    ckn_axes axes = {"Best fit to Σ x[u] x[u+d] on signals of ±1",
+                     "interaction distance d (samples)", "squared norm", CKN_LINEAR, CKN_EXPONENTS};
+    ckn_chart chart = ckn_chart_grouped(ckn_chart_of(axes, APART, NEAREST), KERNELS);
+    ckn_chart_draw(out->figure, &chart, nonzero);
+
+    axes = (ckn_axes){"Error of that fit, by the two layers’ kernels", axes.x_label,
+                      "relative error", CKN_LINEAR, CKN_LINEAR};
+    chart = ckn_chart_grouped(ckn_chart_of(axes, APART, DISTANCE), KERNELS);
+    ckn_chart_draw(out->figure, &chart, out->table);
 }
 
 const experiment table1_costs = {

@@ -69,8 +69,8 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     }
 
     const ckn_chart chart = {
-        .axes = {"Gradient against central differences", "‖Z‖", "median relative error",
-                 CKN_LOGARITHMIC, CKN_LOGARITHMIC},
+        .axes = {"Gradient against central differences", "size of the representers, ‖Z‖",
+                 "median relative error", CKN_LOGARITHMIC, CKN_LOGARITHMIC},
         .count = 2,
         .curves = {{.y = 1, .label = "corrected", .style = CKN_MARKED_LINES},
                    {.y = 2, .label = "as printed", .style = CKN_MARKED_LINES}}};

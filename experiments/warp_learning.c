@@ -67,7 +67,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
                     ckn_fixed(sum / SEEDS, 1), ckn_fixed(deviation, 1));
         }
 
-    const ckn_axes axes = {ckn_format(ctx, "Mean and standard deviation over %d seeds", SEEDS),
+    const ckn_axes axes = {ckn_format(ctx, "Random features (mean ± s.d. of %d seeds)", SEEDS),
                            "labelled examples", "test error (%)", CKN_LOGARITHMIC, CKN_LINEAR};
     ckn_chart chart = ckn_chart_grouped(ckn_chart_of(axes, 1, 2), 0);
     chart.curves[0].style = CKN_ERROR_BARS;

@@ -22,7 +22,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     const char *names[CKN_LENGTH(weights)];
     out->table =
         CKN_TABLE(ctx, "weight", "similarity at a shift of 4", "second eigenvalue over the first");
-    ckn_figure_panel(out->figure, (ckn_axes){.title = "A signal against its own shifts",
+    ckn_figure_panel(out->figure, (ckn_axes){.title = "Similarity of a signal and its shifts",
                                              .x_label = "shift (samples)",
                                              .y_label = "k°(x, Lx) / k°(x, x)"});
     for (int w = 0; w < CKN_LENGTH(weights); w++) {
@@ -33,7 +33,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
         const ckn_mat points = ckn_mat_new(ctx, N / 2 + 1, 2);
         for (int shift = 0; shift < points.rows; shift++)
             set_point(points, shift, shift, grams[w].data[shift] / grams[w].data[0]);
-        ckn_figure_series(out->figure, names[w], CKN_MARKED_LINES, points);
+        ckn_figure_series(out->figure, names[w], CKN_LINES, points);
     }
     ckn_figure_panel(out->figure,
                      (ckn_axes){"Spectrum on all shifts of 10 signals", "rank",

@@ -7,7 +7,7 @@ import os
 import pathlib
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,6 +17,8 @@ from cknlab._context import CData, Context, string
 from cknlab._native import ffi, lib
 
 Question: TypeAlias = Callable[[Context], CData]
+Panel: TypeAlias = str | int
+Range: TypeAlias = str | Sequence[float | None]
 
 
 class Answer(NamedTuple):
@@ -31,6 +33,16 @@ def find_gnuplot() -> None:
     programs = pathlib.Path(sys.prefix, "bin")
     if not shutil.which("gnuplot") and (programs / "gnuplot").exists():
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(programs)])
+
+
+def option_texts(ctx: Context, separator: str, **options: object) -> list[CData]:
+    """Each value as the command's option spells it, or NULL for None."""
+    texts = []
+    for name, value in options.items():
+        items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        text = separator.join("" if item is None else str(item) for item in items)
+        texts.append(ffi.NULL if value is None else v.c_text(ctx, text, name))
+    return texts
 
 
 class Result:
@@ -81,18 +93,32 @@ class Result:
 class Plotted(Result):
     """A result that has a figure, which a notebook shows under its text."""
 
-    def plot(self, path: v.Path, *, size: str | None = None, font: str | None = None) -> None:
+    def plot(
+        self,
+        path: v.Path,
+        *,
+        size: str | None = None,
+        font: str | None = None,
+        panel: Panel | Sequence[Panel] | None = None,
+        title: str | None = None,
+        xrange: Range | None = None,
+        yrange: Range | None = None,
+    ) -> None:
         """Saves the figure as .png, .svg, .pdf, .eps or .tex.
 
-        A size is like "3.25inx2in", and a font like "Times,8".
+        A size is like "3.25inx2in", and a font like "Times,8". A panel is a word of its title, its
+        number from 1, or "all"; give a list for several. A range is like (0.1, 100) or (None, 100).
         """
         find_gnuplot()
         answer = self._answered()
         with Context() as ctx:
+            look = option_texts(ctx, ",", size=size, font=font)
+            view = option_texts(ctx, ",", panel=panel, title=title)
+            ranges = option_texts(ctx, ":", xrange=xrange, yrange=yrange)
+
             figure = ctx.call(lib.ckn_result_figure, answer.pointer)
-            c_size = ffi.NULL if size is None else v.c_text(ctx, size, "size")
-            c_font = ffi.NULL if font is None else v.c_text(ctx, font, "font")
-            lib.ckn_figure_set_look(figure, c_size, c_font)  # the next call raises its error
+            lib.ckn_figure_set_look(figure, *look)  # saving raises the errors of both
+            lib.ckn_figure_set_view(figure, *view, *ranges)
             ctx.call(lib.ckn_figure_save, figure, v.c_path(ctx, path))
 
     def _drawn(self) -> bytes:

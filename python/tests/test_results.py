@@ -79,6 +79,18 @@ def test_a_figure_takes_a_size_and_a_font(command: Command) -> None:
     assert Path("python.svg").read_text() == Path("command.svg").read_text()
 
 
+def test_a_figure_takes_panels_a_title_and_ranges(command: Command) -> None:
+    view = {"panel": "rank,2", "title": "Mine", "xrange": "1:4", "yrange": "1e-3:"}
+    command("spectrum", "kernel", **OPTIONS, **view, plot="command.svg")
+    spectrum = ARCH.spectrum()
+    spectrum.plot("text.svg", **view)
+    spectrum.plot("lists.svg", panel=["rank", 2], title="Mine", xrange=(1, 4), yrange=(1e-3, None))
+    for name in "text.svg", "lists.svg":
+        assert Path(name).read_text() == Path("command.svg").read_text()
+    with pytest.raises(ValueError, match="is not a range"):
+        spectrum.plot("wrong.svg", xrange=(4, 1))
+
+
 def test_values_past_float64_are_none_or_nan() -> None:
     arch = Architecture(64, ["pool=gauss:12"])
     norm = arch.norm(weights="u==0")

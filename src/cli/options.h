@@ -56,6 +56,10 @@ typedef enum {
     OPT_OUTPUT,
     OPT_TERMS,
     OPT_PLOT,
+    OPT_PANEL,
+    OPT_TITLE,
+    OPT_XRANGE,
+    OPT_YRANGE,
     OPT_SIZE,
     OPT_FONT,
     OPT_SCRIPT,
@@ -81,7 +85,8 @@ _Static_assert(OPTIONS <= 128, "a set of options has a bit for each");
 #define WITH_READING                                                                               \
     (WITH(LABELS) | WITH(COLUMNS) | WITH(DROP) | WITH(LAYOUT) | WITH(CHANNELS) | WITH(RESAMPLE) |  \
      WITH(DIFFERENCE) | WITH(HEADER))
-#define WITH_PLOT (WITH(PLOT) | WITH(SIZE) | WITH(FONT) | WITH(SCRIPT))
+#define WITH_VIEW (WITH(PANEL) | WITH(TITLE) | WITH(XRANGE) | WITH(YRANGE))
+#define WITH_PLOT (WITH(PLOT) | WITH_VIEW | WITH(SIZE) | WITH(FONT) | WITH(SCRIPT))
 #define WITH_RESULTS (WITH(OUTPUT) | WITH(JSON) | WITH_PLOT)
 
 #endif

@@ -14,6 +14,11 @@ void cli_check_look(cli *run)
     if (plot ? strcmp(plot, "-") == 0 : run->command != &cli_reproduce)
         cli_refuse(run, WITH(SIZE) | WITH(FONT), plot ? "for the terminal" : "without --plot");
 
+    if (!plot)
+        cli_refuse(run, WITH_VIEW, "without --plot");
+    ckn_range_parse(run->ctx, run->values[OPT_XRANGE]);
+    ckn_range_parse(run->ctx, run->values[OPT_YRANGE]);
+
     const ckn_look look = look_of(run);
     const bool tex = plot && ckn_picture_of(run->ctx, plot) == CKN_TEX;
     if (tex && *look.font)
@@ -43,26 +48,41 @@ ckn_words cli_picture_files(cli *run, const char *path)
     return (ckn_words){count, files};
 }
 
+/* NULL on failure. */
+static const ckn_figure *as_asked(cli *run, const ckn_figure *figure)
+{
+    ckn_figure styled = *figure;
+    styled.look = look_of(run);
+    ckn_figure_set_view(&styled, run->values[OPT_PANEL], run->values[OPT_TITLE],
+                        run->values[OPT_XRANGE], run->values[OPT_YRANGE]);
+
+    const ckn_figure *shown = ckn_figure_shown(run->ctx, &styled);
+    if (shown && shown->count < figure->count && !cli_has(run, OPT_PANEL))
+        ckn_note(run->ctx,
+                 "at this width only the first of %d panels is drawn; choose with --panel",
+                 figure->count);
+    return shown;
+}
+
 void cli_save_figure(cli *run, const ckn_figure *figure, const char *path)
 {
     ckn_ctx *ctx = run->ctx;
     const ckn_picture picture = ckn_picture_of(ctx, path);
-    if (!ckn_given(ctx, figure, "figure"))
+    const ckn_figure *shown = ckn_given(ctx, figure, "figure") ? as_asked(run, figure) : NULL;
+    if (!shown)
         return;
     if (picture == CKN_TERMINAL) {
-        fputs(ckn_figure_render(ctx, figure, picture).data,
+        fputs(ckn_figure_render(ctx, shown, picture).data,
               cli_has(run, OPT_JSON) ? stderr : run->out);
         return;
     }
 
-    ckn_figure styled = *figure;
-    styled.look = look_of(run);
     if (cli_has(run, OPT_SCRIPT)) {
         const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
         ckn_file_write(ctx, ckn_picture_beside(ctx, path, CKN_DATA_ENDING),
-                       ckn_figure_data(ctx, &styled));
+                       ckn_figure_data(ctx, shown));
         ckn_file_write(ctx, ckn_picture_beside(ctx, path, ".gp"),
-                       ckn_figure_script(ctx, &styled, picture, name));
+                       ckn_figure_script(ctx, shown, picture, name));
     }
-    ckn_figure_save(ctx, &styled, path);
+    ckn_figure_save(ctx, shown, path);
 }

@@ -12,17 +12,12 @@ static const char *or_nothing(const char *text)
     return text ? text : "";
 }
 
-static const char *topic_of(const ckn_panel *panel)
-{
-    return panel->topic ? panel->topic : or_nothing(panel->axes.title);
-}
-
 static void show(ckn_panels *shown, const ckn_panel *panel, const char *title)
 {
     if (!shown->items || shown->count == MOST_SHOWN)
         return;
     shown->items[shown->count] = *panel;
-    shown->items[shown->count++].axes.title = title ? title : topic_of(panel);
+    shown->items[shown->count++].axes.title = title ? title : ckn_panel_name(panel);
 }
 
 /* Returns how many it found. */
@@ -30,8 +25,8 @@ static int show_chosen(ckn_panels *shown, const ckn_figure *figure, const ckn_ch
 {
     int found = 0;
     for (int p = 0; p < figure->count; p++)
-        if (strncasecmp(topic_of(&figure->panels[p]), choice->wanted, strlen(choice->wanted)) ==
-            0) {
+        if (strncasecmp(ckn_panel_name(&figure->panels[p]), choice->wanted,
+                        strlen(choice->wanted)) == 0) {
             show(shown, &figure->panels[p], choice->shown);
             found++;
         }
@@ -41,7 +36,7 @@ static int show_chosen(ckn_panels *shown, const ckn_figure *figure, const ckn_ch
 static void list_topics(ckn_text *topics, const ckn_figure *figure)
 {
     for (int p = 0; p < figure->count && ckn_ok(topics->ctx); p++) {
-        const char *quoted = ckn_format(topics->ctx, "'%s'", topic_of(&figure->panels[p]));
+        const char *quoted = ckn_format(topics->ctx, "'%s'", ckn_panel_name(&figure->panels[p]));
         if (!strstr(topics->data, quoted))
             ckn_text_add(topics, "%s%s", topics->size > 0 ? ", " : "", quoted);
     }
@@ -129,7 +124,7 @@ static const ckn_series *only_line(const ckn_panel *panel)
     const ckn_series *line = NULL;
     int lines = 0;
     for (int s = 0; panel && s < panel->count; s++)
-        if (!panel->series[s].unjoined && !panel->series[s].faint) {
+        if (!panel->series[s].unjoined && !panel->series[s].background) {
             line = &panel->series[s];
             lines++;
         }
@@ -168,7 +163,7 @@ static void add_background(ckn_ctx *ctx, const ckn_block *block, const ckn_panel
     panel->series[0] =
         (ckn_series){.label = ckn_format(ctx, "%s: other values", block->sliders[0].label),
                      .points = all,
-                     .faint = true};
+                     .background = true};
 }
 
 const ckn_panels *ckn_block_panels(ckn_ctx *ctx, const ckn_block *block,

@@ -1,6 +1,5 @@
 #include "plot/axis.h"
 #include "plot/lettering.h"
-#include "plot/marks.h"
 
 #include <float.h>
 #include <math.h>
@@ -41,16 +40,23 @@ static ckn_extent joined(ckn_extent a, ckn_extent b)
     return e;
 }
 
-static ckn_extent extent_of_series(const ckn_axes *axes, const ckn_series *s,
+static bool is_within(ckn_range range, double place)
+{
+    return isfinite(place) && (!range.given || (place >= range.low && place <= range.high));
+}
+
+static ckn_extent extent_of_series(const ckn_panel *panel, const ckn_series *s,
                                    ckn_dimension dimension)
 {
+    const ckn_axes *axes = &panel->axes;
     const ckn_scale scale = dimension == CKN_X ? axes->x_scale : axes->y_scale;
     const bool barred = dimension == CKN_Y && s->style == CKN_ERROR_BARS;
     ckn_extent e = {0};
     for (int i = 0; i < s->points.rows; i++) {
         const double *point = ckn_mat_row(s->points, i);
         const double place = ckn_axis_place(scale, point[dimension]);
-        if (isfinite(place) && isfinite(ckn_axis_place(axes->x_scale, point[0])))
+        if (is_within(panel->ranges[dimension], place) &&
+            is_within(panel->ranges[CKN_X], ckn_axis_place(axes->x_scale, point[0])))
             e = joined(e, (ckn_extent){.found = true,
                                        .low = barred ? bar_end(scale, point, -1) : place,
                                        .high = barred ? bar_end(scale, point, 1) : place,
@@ -67,16 +73,17 @@ static ckn_extent extent_of(const ckn_panel *panel, ckn_dimension dimension)
     ckn_extent e = {0};
     if (panel->image.data) {
         const int pixels = dimension == CKN_X ? panel->image.cols : panel->image.rows;
-        return joined(panel->least[dimension], (ckn_extent){.found = true, .high = pixels - 1});
+        return joined(panel->also_holds[dimension],
+                      (ckn_extent){.found = true, .high = pixels - 1});
     }
 
     for (int s = 0; s < panel->count; s++)
-        e = joined(e, extent_of_series(&panel->axes, &panel->series[s], dimension));
+        e = joined(e, extent_of_series(panel, &panel->series[s], dimension));
     if (dimension == CKN_Y) {
-        e.lanes_low = ckn_lanes(panel, panel->count, CKN_BELOW);
-        e.lanes_high = ckn_lanes(panel, panel->count, CKN_ABOVE);
+        e.lanes_low = ckn_mark_lanes(panel, panel->count, CKN_BELOW);
+        e.lanes_high = ckn_mark_lanes(panel, panel->count, CKN_ABOVE);
     }
-    return joined(e, panel->least[dimension]);
+    return joined(e, panel->also_holds[dimension]);
 }
 
 static bool has_signed_colours(const ckn_panel *panel)
@@ -96,11 +103,12 @@ void ckn_panel_share_colours(ckn_panel *panel, const ckn_panel *other)
 void ckn_panel_widen(ckn_panel *panel, const ckn_panel *other)
 {
     for (ckn_dimension dimension = CKN_X; dimension <= CKN_Y; dimension++)
-        panel->least[dimension] = joined(panel->least[dimension], extent_of(other, dimension));
+        panel->also_holds[dimension] =
+            joined(panel->also_holds[dimension], extent_of(other, dimension));
     ckn_panel_share_colours(panel, other);
 }
 
-/* The least of 1, 2 or 5 times a power of ten that is so large. */
+/* The least of 1, 2 or 5 times a power of ten that reaches `least`. */
 static double round_step(double least)
 {
     const double unit = pow(10, floor(log10(least)));
@@ -264,11 +272,26 @@ static ckn_axis padded(ckn_extent e, ckn_dimension dimension, bool logarithmic)
     return (ckn_axis){.low = e.low - margin, .high = e.high + margin};
 }
 
+/* The slack keeps a point on the frame from being rounded out of it. */
+static ckn_axis within(ckn_range range, ckn_axis axis)
+{
+    if (!range.given)
+        return axis;
+    const double low = isfinite(range.low) ? range.low : axis.low;
+    const double high = isfinite(range.high) ? range.high : axis.high;
+    const double slack = NEGLIGIBLE * (high - low);
+    if (low < high)
+        return (ckn_axis){.low = low - slack, .high = high + slack};
+    return isfinite(range.low) ? (ckn_axis){.low = low, .high = low + fmax(1, fabs(low))}
+                               : (ckn_axis){.low = high - fmax(1, fabs(high)), .high = high};
+}
+
 ckn_axis ckn_axis_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_dimension dimension, double ems)
 {
     const ckn_extent e = extent_of(panel, dimension);
     const ckn_scale scale = dimension == CKN_X ? panel->axes.x_scale : panel->axes.y_scale;
-    ckn_axis axis = {.low = -0.5, .high = e.high + 0.5};
+    const ckn_range range = panel->ranges[dimension];
+    ckn_axis axis = within(range, (ckn_axis){.low = -0.5, .high = e.high + 0.5});
     if (dimension == CKN_X && panel->categories.count > 0) {
         axis.high = panel->categories.count - 0.5;
         add_categories(ctx, &axis, panel->categories, ems);
@@ -282,8 +305,8 @@ ckn_axis ckn_axis_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_dimension dimensi
     /* The lanes lie beyond the tics, so that no value can be read off for them. */
     const int lanes = e.lanes_low + e.lanes_high;
     const double share = fmin(LANE / ems, MOST_FOR_LANES / ckn_max(lanes, 1));
-    axis = padded(e, dimension, scale != CKN_LINEAR);
-    if (e.found)
+    axis = within(range, padded(e, dimension, scale != CKN_LINEAR));
+    if (e.found || range.given)
         add_tics(ctx, &axis, dimension, ems * (1 - lanes * share), scale != CKN_LINEAR,
                  !e.fractions && dimension == CKN_X);
     axis.lane = share * (axis.high - axis.low) / (1 - lanes * share);

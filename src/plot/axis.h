@@ -24,9 +24,7 @@ typedef struct {
     int most_lines;
 } ckn_axis;
 
-typedef enum { CKN_X, CKN_Y } ckn_dimension;
-
-/* For a frame whose side is so many ems long. */
+/* For a frame whose side has a length of `ems`. */
 ckn_axis ckn_axis_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_dimension dimension, double ems);
 /* The axis of an image's colours. */
 ckn_axis ckn_colour_axis(ckn_ctx *ctx, const ckn_panel *panel, double ems);

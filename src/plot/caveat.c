@@ -1,27 +1,20 @@
 #include "plot/caveat.h"
 #include "base/text.h"
 
-const char *ckn_caveat_name(ckn_caveat caveat)
+static const ckn_mark MARKS[] = {
+    {CKN_CAVEAT_UNDETERMINED, 5, '?', CKN_BELOW, "undetermined", "undetermined"},
+    {CKN_CAVEAT_OUTSIDE, 2, 'x', CKN_ABOVE, "outside", "not in the RKHS"},
+    {CKN_CAVEAT_UPPER_BOUND, 11, '<', CKN_AT_POINT, "upper bound", "upper bound"},
+    {.caveat = CKN_CAVEAT_ON_ALPHABET, .name = "lower bound"},
+    {CKN_CAVEAT_ZEROED, 3, 'z', CKN_AT_POINT, "zeroed coefficients could matter",
+     "tiny coefficients were zeroed"},
+    {CKN_CAVEAT_ROUNDING, 13, '~', CKN_BELOW, "under rounding", "below rounding error"},
+    {CKN_CAVEAT_OFF_SCALE, 7, '0', CKN_BELOW, "0 is off the scale", "0, off the scale"},
+    {CKN_CAVEAT_LOWER_BOUND, 9, '>', CKN_AT_POINT, "at least", "lower bound"}};
+
+const ckn_mark *ckn_mark_at(int index)
 {
-    switch (caveat) {
-    case CKN_CAVEAT_UNDETERMINED:
-        return "undetermined";
-    case CKN_CAVEAT_OUTSIDE:
-        return "outside";
-    case CKN_CAVEAT_UPPER_BOUND:
-        return "upper bound";
-    case CKN_CAVEAT_ON_ALPHABET:
-        return "lower bound";
-    case CKN_CAVEAT_LOWER_BOUND:
-        return "at least";
-    case CKN_CAVEAT_ZEROED:
-        return "zeroed coefficients could matter";
-    case CKN_CAVEAT_OFF_SCALE:
-        return "0 is off the scale";
-    case CKN_CAVEAT_ROUNDING:
-        break;
-    }
-    return "under rounding";
+    return index < CKN_LENGTH(MARKS) ? &MARKS[index] : NULL;
 }
 
 const char *ckn_caveats_text(ckn_ctx *ctx, ckn_caveats caveats)
@@ -30,9 +23,8 @@ const char *ckn_caveats_text(ckn_ctx *ctx, ckn_caveats caveats)
         return "";
 
     ckn_text text = ckn_text_new(ctx);
-    for (ckn_caveats bit = 1; bit <= caveats; bit *= 2)
-        if (caveats & bit)
-            ckn_text_add(&text, "%s%s", text.size > 0 ? "; " : "",
-                         ckn_caveat_name((ckn_caveat)bit));
+    for (int m = 0; m < CKN_LENGTH(MARKS); m++)
+        if (caveats & MARKS[m].caveat)
+            ckn_text_add(&text, "%s%s", text.size > 0 ? "; " : "", MARKS[m].name);
     return ckn_text_bytes(&text).data;
 }

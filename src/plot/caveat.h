@@ -1,4 +1,4 @@
-/* What must be said with a value, wherever it is shown. */
+/* What must be said with a value, wherever it is shown, and the mark that says it in a plot. */
 #ifndef CKN_PLOT_CAVEAT_H
 #define CKN_PLOT_CAVEAT_H
 
@@ -7,7 +7,7 @@
 /* Saved arrays hold the sum of these, so their values stay. */
 typedef enum {
     CKN_CAVEAT_UNDETERMINED = 1, /* there is no value */
-    CKN_CAVEAT_OUTSIDE = 2,      /* nor is there outside the space */
+    CKN_CAVEAT_OUTSIDE = 2,      /* there is none, as f is not in the RKHS */
     CKN_CAVEAT_UPPER_BOUND = 4,
     /* Exact on an alphabet, which text and plots name, and so a lower bound for real signals. */
     CKN_CAVEAT_ON_ALPHABET = 8,
@@ -19,7 +19,20 @@ typedef enum {
 
 typedef unsigned ckn_caveats;
 
-const char *ckn_caveat_name(ckn_caveat caveat);
+/* A point without a place is marked in a lane along the frame: above for an infinite value, and
+ * otherwise below. */
+typedef enum { CKN_AT_POINT, CKN_BELOW, CKN_ABOVE } ckn_mark_place;
+
+typedef struct {
+    ckn_caveat caveat;
+    int shape;   /* as gnuplot numbers them; never an open one, which curves have */
+    char letter; /* in the terminal */
+    ckn_mark_place place;
+    const char *name, *label; /* in tables and files; in a legend, or NULL for no mark */
+} ckn_mark;
+
+/* NULL past the last. */
+const ckn_mark *ckn_mark_at(int index);
 /* Their names with semicolons between them; "" for none. */
 const char *ckn_caveats_text(ckn_ctx *ctx, ckn_caveats caveats);
 

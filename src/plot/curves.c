@@ -1,22 +1,24 @@
 #include "plot/curves.h"
-#include "plot/marks.h"
 
 #include <math.h>
 
-/* Okabe and Ito's palette, which colour-blind readers can tell apart. Marks differ too. */
-static const char *const COLOURS[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
-                                      "#E69F00", "#56B4E9", "#000000"};
-static const int SHAPES[] = {7, 5, 9, 13, 11, 15, 6, 4};
-/* Short enough to show in a legend. */
-static const char *const DASHES[] = {"solid", "solid", "(5,3)", "(1,3)", "(6,3,1,3)", "(3,5)"};
-static const char GREY[] = "#555555", FAINT[] = "#bbbbbb", ON_IMAGES[] = "#E69F00";
+/* Okabe and Ito's colours, which colour-blind readers can tell apart; open markers, as gnuplot
+ * numbers them; and dashes. Curves that coincide show through each other's gaps. */
+static const struct {
+    const char *colour;
+    int marker;
+    const char *dashes;
+} PENS[] = {{"#0072B2", 6, "solid"},      {"#D55E00", 4, "(5,3)"},  {"#009E73", 8, "(1,2)"},
+            {"#CC79A7", 12, "(6,2,1,2)"}, {"#E69F00", 10, "(3,5)"}, {"#56B4E9", 1, "(2,2)"},
+            {"#000000", 14, "(1,4)"}};
+static const char GREY[] = "#555555", LIGHT_GREY[] = "#bbbbbb", ON_IMAGES[] = "#E69F00";
 
 enum { MOST_MARKS = 70 }; /* more would run together */
 
-/* What each layer that covers a curve adds to its line and to its marks. */
-static const double WIDER_LINE = 2.3, WIDER_MARK = 0.25;
-
 const char CKN_CURVE_FUNCTIONS[] = "cell(c) = valid(c) ? column(c) : NaN\n"
+                                   "decades(c) = cell(c) > 0 ? log10(cell(c)) : NaN\n"
+                                   "spread(c) = valid(c) ? column(c) : 0\n"
+                                   "foot(y, d) = y - d > y / 10 ? y - d : y / 10\n"
                                    "only(caveat, y) = strstrt(strcol(7), caveat) ? y : NaN\n";
 
 typedef struct {
@@ -31,39 +33,36 @@ typedef struct {
 
 static const char *colour_of(const ckn_series *series)
 {
-    return COLOURS[series->colour % CKN_LENGTH(COLOURS)];
+    return PENS[series->colour % CKN_LENGTH(PENS)].colour;
 }
 
-static const char *series_style(ckn_ctx *ctx, const ckn_panel *panel, int s, ckn_picture picture,
-                                int covers)
+static const char *series_style(ckn_ctx *ctx, const ckn_panel *panel, int s, ckn_picture picture)
 {
     const ckn_series *series = &panel->series[s];
-    const bool letters = picture == CKN_TERMINAL;
-    const bool few = series->points.rows <= MOST_MARKS;
-    const double width = WIDER_LINE * covers;
-    const double size = WIDER_MARK * covers;
-    const char *colour = colour_of(series);
-    const int shape = letters ? s + 1 : SHAPES[series->colour % CKN_LENGTH(SHAPES)];
-
-    if (series->faint)
-        return ckn_format(ctx, "with lines lw 1.3 lc rgb '%s'", FAINT);
+    if (series->background)
+        return ckn_format(ctx, "with lines lw 1.1 lc rgb '%s'", LIGHT_GREY);
     if (series->style == CKN_GUIDE)
-        return ckn_format(ctx, "with lines dt (5,4) lw %g lc rgb '%s'", 1.6 + width,
+        return ckn_format(ctx, "with lines dt (5,4) lw 1.4 lc rgb '%s'",
                           panel->image.data ? ON_IMAGES : GREY);
     if (series->style == CKN_BARS)
-        return ckn_format(ctx, "with boxes fs solid 1 noborder lc rgb '%s'", colour);
+        return ckn_format(ctx, "with boxes fs solid 1 noborder lc rgb '%s'", colour_of(series));
+
+    /* Once the pens are used up, each colour takes the marker and the dashes of the next. */
+    const int pen = (series->colour + series->colour / CKN_LENGTH(PENS)) % CKN_LENGTH(PENS);
+    const bool letters = picture == CKN_TERMINAL;
+    const bool few = series->points.rows <= MOST_MARKS;
+    const bool marked = (series->style == CKN_MARKED_LINES && few) || series->points.rows == 1;
+    const char *kind = series->unjoined ? "points" : marked || letters ? "linespoints" : NULL;
     if (series->style == CKN_ERROR_BARS)
-        return ckn_format(ctx, "with %s lw %g pt %d ps %g lc rgb '%s'",
-                          series->unjoined ? "yerrorbars" : "yerrorlines",
-                          1.5 + (series->unjoined ? 0 : width), shape, 0.65 + size, colour);
-    if (series->unjoined)
-        return ckn_format(ctx, "with points pt %d ps %g lc rgb '%s'", shape,
-                          (few ? 0.75 : 0.4) + size, colour);
-    if ((series->style == CKN_MARKED_LINES && few) || series->points.rows == 1 || letters)
-        return ckn_format(ctx, "with linespoints lw %g pt %d ps %g lc rgb '%s'", 1.7 + width, shape,
-                          0.65 + size, colour);
-    return ckn_format(ctx, "with lines lw %g dt %s lc rgb '%s'", 2 + width,
-                      DASHES[series->colour % CKN_LENGTH(DASHES)], colour);
+        kind = series->unjoined ? "yerrorbars" : "yerrorlines";
+
+    const char *line =
+        ckn_format(ctx, "lw 1.4 dt %s lc rgb '%s'",
+                   series->style == CKN_ERROR_BARS ? "solid" : PENS[pen].dashes, colour_of(series));
+    if (!kind)
+        return ckn_format(ctx, "with lines %s", line);
+    return ckn_format(ctx, "with %s %s pt %d ps %g", kind, line, letters ? s + 1 : PENS[pen].marker,
+                      few ? 0.55 : 0.35);
 }
 
 static const char *mark_style(ckn_ctx *ctx, const ckn_mark *mark, const char *colour,
@@ -72,7 +71,7 @@ static const char *mark_style(ckn_ctx *ctx, const ckn_mark *mark, const char *co
     if (picture == CKN_TERMINAL)
         return ckn_format(ctx, "with points pt '%c'", mark->letter);
     return ckn_format(ctx, "with points pt %d ps %g lw 1.5 lc rgb '%s'", mark->shape,
-                      mark->place == CKN_AT_POINT ? 1.3 : 0.8, colour);
+                      mark->place == CKN_AT_POINT ? 0.75 : 0.6, colour);
 }
 
 ckn_legend ckn_legend_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_picture picture)
@@ -84,7 +83,7 @@ ckn_legend ckn_legend_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_picture pictu
     for (int s = 0; s < panel->count; s++)
         if (panel->series[s].label && *panel->series[s].label)
             legend.entries[legend.count++] =
-                (ckn_legend_entry){panel->series[s].label, series_style(ctx, panel, s, picture, 0)};
+                (ckn_legend_entry){panel->series[s].label, series_style(ctx, panel, s, picture)};
     legend.of_series = legend.count;
 
     for (int m = 0; ckn_mark_at(m); m++) {
@@ -98,7 +97,7 @@ ckn_legend ckn_legend_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_picture pictu
     return legend;
 }
 
-static void add_part(plot *p, ckn_rows rows, const char *columns, const char *style)
+static void add_part(plot *p, ckn_csv_rows rows, const char *columns, const char *style)
 {
     ckn_text_add(p->script, "%s data skip 1 every ::%d::%d using %s %s notitle",
                  p->parts++ > 0 ? ", \\\n    " : "plot", rows.first, rows.first + rows.count - 1,
@@ -122,32 +121,34 @@ static void add_image(plot *p)
 }
 
 /* gnuplot gives a lone bar no width. Of several series, each is narrower than the one behind it. */
-static double bar_width(const plot *p, int s, int covers)
+static double bar_width(const plot *p, int s)
 {
     enum { FEW_BARS = 12 };
     const ckn_mat points = p->panel->series[s].points;
     const ckn_scale scale = p->panel->axes.x_scale;
-    double gap = HUGE_VAL;
+
+    /* A few bars at whole numbers must not spread over those between them. */
+    double gap = fmax(1, (p->axes[CKN_X].high - p->axes[CKN_X].low) / FEW_BARS);
     for (int i = 1; i < points.rows; i++)
         gap = fmin(gap, fabs(ckn_axis_place(scale, CKN_AT(points, i, 0)) -
                              ckn_axis_place(scale, CKN_AT(points, i - 1, 0))));
 
-    /* A few bars at whole numbers must not spread over those between them. */
-    gap = fmin(gap, fmax(1, (p->axes[CKN_X].high - p->axes[CKN_X].low) / FEW_BARS));
-
-    int behind = 0;
-    for (int other = 0; other < s; other++)
-        behind += p->panel->series[other].style == CKN_BARS;
-    return 0.8 * gap * (covers + 1) / (behind + covers + 1);
+    int bars = 0;
+    int from_here = 0;
+    for (int other = 0; other < p->panel->count; other++) {
+        bars += p->panel->series[other].style == CKN_BARS;
+        from_here += p->panel->series[other].style == CKN_BARS && other >= s;
+    }
+    return 0.8 * gap * from_here / bars;
 }
 
-static const char *series_columns(const plot *p, int s, int covers)
+static const char *series_columns(const plot *p, int s)
 {
     ckn_ctx *ctx = p->script->ctx;
     const ckn_style style = p->panel->series[s].style;
     const char *point = ckn_format(ctx, "(%s):(%s)", p->x, p->y);
     if (style == CKN_BARS)
-        return ckn_format(ctx, "%s:(%g)", point, bar_width(p, s, covers));
+        return ckn_format(ctx, "%s:(%g)", point, bar_width(p, s));
     if (style != CKN_ERROR_BARS)
         return point;
     if (p->panel->axes.y_scale != CKN_LOGARITHMIC)
@@ -162,7 +163,7 @@ static const char *mark_height(const plot *p, int s, const ckn_mark *mark)
     if (mark->place == CKN_AT_POINT)
         return p->y;
 
-    const double inward = (ckn_lanes(p->panel, s, mark->place) + 0.75) * y->lane;
+    const double inward = (ckn_mark_lanes(p->panel, s, mark->place) + 0.75) * y->lane;
     return ckn_format(p->script->ctx, "%.10g",
                       mark->place == CKN_ABOVE ? y->high - inward : y->low + inward);
 }
@@ -173,10 +174,10 @@ static void add_marks(plot *p, int s)
     for (int m = 0; ckn_mark_at(m); m++) {
         const ckn_mark *mark = ckn_mark_at(m);
         if (ckn_series_has_mark(p->panel, s, mark))
-            add_part(p, p->rows->series[s],
-                     ckn_format(ctx, "(%s):(only('%s', %s))", p->x, ckn_caveat_name(mark->caveat),
-                                mark_height(p, s, mark)),
-                     mark_style(ctx, mark, colour_of(&p->panel->series[s]), p->picture));
+            add_part(
+                p, p->rows->series[s],
+                ckn_format(ctx, "(%s):(only('%s', %s))", p->x, mark->name, mark_height(p, s, mark)),
+                mark_style(ctx, mark, colour_of(&p->panel->series[s]), p->picture));
     }
 }
 
@@ -189,25 +190,9 @@ static void add_ring(plot *p, int s)
             ckn_point_has_mark(p->panel, s, point, ckn_mark_at(m)))
             height = mark_height(p, s, ckn_mark_at(m));
 
-    add_part(p, (ckn_rows){p->rows->series[s].first + point, 1},
+    add_part(p, (ckn_csv_rows){p->rows->series[s].first + point, 1},
              ckn_format(p->script->ctx, "(%s):(%s)", p->x, height),
              "with points pt 6 ps 1.8 lw 2.5 lc rgb '#000000'");
-}
-
-static void define_helpers(const plot *p)
-{
-    bool spreads = false;
-    for (int s = 0; s < p->panel->count; s++)
-        spreads |= p->panel->series[s].style == CKN_ERROR_BARS;
-    if (spreads)
-        ckn_text_add(p->script, "set pointintervalbox 0\nspread(c) = valid(c) ? column(c) : 0\n"
-                                "foot(y, d) = y - d > y / 10 ? y - d : y / 10\n");
-
-    if (p->panel->image.data && p->picture == CKN_TERMINAL)
-        ckn_text_add(p->script,
-                     "shade(z) = (i = z == z ? ceil(8 * abs(z) / %.6e - 0.2) : 0, i < 1 ? '' : "
-                     "z < 0 ? '-' : '.:+=o*O##'[i:i])\n",
-                     p->panel->limit > 0 ? p->panel->limit : 1);
 }
 
 void ckn_add_curves(ckn_text *script, const ckn_panel *panel, const ckn_panel_rows *rows,
@@ -221,18 +206,17 @@ void ckn_add_curves(ckn_text *script, const ckn_panel *panel, const ckn_panel_ro
               .picture = picture,
               .x = panel->axes.x_scale == CKN_LOGARITHMIC ? "decades(3)" : "cell(3)",
               .y = panel->axes.y_scale == CKN_LOGARITHMIC ? "decades(4)" : "cell(4)"};
-    if (panel->axes.x_scale == CKN_LOGARITHMIC || panel->axes.y_scale == CKN_LOGARITHMIC)
-        ckn_text_add(script, "decades(c) = cell(c) > 0 ? log10(cell(c)) : NaN\n");
-    define_helpers(&p);
+    if (panel->image.data && picture == CKN_TERMINAL)
+        ckn_text_add(script,
+                     "shade(z) = (i = z == z ? ceil(8 * abs(z) / %.6e - 0.2) : 0, i < 1 ? '' : "
+                     "z < 0 ? '-' : '.:+=o*O##'[i:i])\n",
+                     panel->limit > 0 ? panel->limit : 1);
 
-    int covers[CKN_MAX_SERIES];
-    ckn_count_covers(panel, axes, covers);
     if (panel->image.data)
         add_image(&p);
     const int count = picture == CKN_TERMINAL && panel->image.data ? 0 : panel->count;
     for (int s = 0; s < count; s++)
-        add_part(&p, rows->series[s], series_columns(&p, s, covers[s]),
-                 series_style(ctx, panel, s, picture, covers[s]));
+        add_part(&p, rows->series[s], series_columns(&p, s), series_style(ctx, panel, s, picture));
     for (int s = 0; s < count; s++)
         add_marks(&p, s);
     for (int s = 0; s < count; s++)

@@ -26,7 +26,4 @@ ckn_legend ckn_legend_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_picture pictu
 void ckn_add_curves(ckn_text *script, const ckn_panel *panel, const ckn_panel_rows *rows,
                     const ckn_axis axes[2], ckn_picture picture);
 
-/* overlap.c: for each series, how many layers of later ones would cover it. */
-void ckn_count_covers(const ckn_panel *panel, const ckn_axis axes[2], int covers[CKN_MAX_SERIES]);
-
 #endif

@@ -17,7 +17,7 @@ static int blocks(int entries, int size)
     return (entries + size - 1) / size;
 }
 
-static void find_rows(const ckn_figure *figure, ckn_picture picture, ckn_panel_rows *rows)
+void ckn_find_rows(const ckn_figure *figure, ckn_picture picture, ckn_panel_rows *rows)
 {
     const bool letters = picture == CKN_TERMINAL;
     int next = 0;
@@ -33,15 +33,10 @@ static void find_rows(const ckn_figure *figure, ckn_picture picture, ckn_panel_r
         next += rows[p].image.count;
 
         for (int s = 0; s < panel->count; s++) {
-            rows[p].series[s] = (ckn_rows){next, panel->series[s].points.rows};
+            rows[p].series[s] = (ckn_csv_rows){next, panel->series[s].points.rows};
             next += panel->series[s].points.rows;
         }
     }
-}
-
-void ckn_find_rows(const ckn_figure *figure, ckn_panel_rows rows[CKN_MAX_PANELS])
-{
-    find_rows(figure, CKN_PNG, rows);
 }
 
 /* The first two cells. gnuplot counts lines, so no cell may break one. */
@@ -121,7 +116,7 @@ ckn_bytes ckn_bare_data(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture pict
                         ckn_panel_rows rows[CKN_MAX_PANELS])
 {
     writer w = {.csv = ckn_text_new(ctx), .bare = true};
-    find_rows(figure, picture, rows);
+    ckn_find_rows(figure, picture, rows);
     add_drawn_rows(&w, figure, rows);
     return ckn_text_bytes(&w.csv);
 }
@@ -130,11 +125,12 @@ ckn_bytes ckn_bare_data(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture pict
 ckn_bytes ckn_figure_data(ckn_ctx *ctx, const ckn_figure *figure)
 {
     writer w = {.csv = ckn_text_new(ctx)};
-    if (!ckn_given(ctx, figure, "figure"))
+    figure = ckn_figure_shown(ctx, figure);
+    if (!figure)
         return ckn_text_bytes(&w.csv);
 
     ckn_panel_rows rows[CKN_MAX_PANELS];
-    ckn_find_rows(figure, rows);
+    ckn_find_rows(figure, CKN_PNG, rows);
     add_drawn_rows(&w, figure, rows);
     for (int p = 0; p < figure->count; p++) {
         w.panel = &figure->panels[p];

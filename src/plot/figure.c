@@ -34,7 +34,8 @@ ckn_series *ckn_figure_add(ckn_figure *figure, const char *label, ckn_style styl
         return NULL;
     if (panel->count == CKN_MAX_SERIES || points.cols < 2 + (style == CKN_ERROR_BARS)) {
         ckn_fail(figure->ctx, CKN_ERR_LIMIT,
-                 "the series does not fit; draw at most %d, each with columns for x and y",
+                 "the series cannot be added; a panel holds %d, and each needs columns for x and "
+                 "y, and for error bars a third",
                  CKN_MAX_SERIES);
         return NULL;
     }
@@ -64,4 +65,31 @@ ckn_caveats ckn_point_caveats(const ckn_panel *panel, const ckn_series *series, 
     const double place = ckn_axis_place(panel->axes.y_scale, CKN_AT(series->points, point, 1));
     const bool zero = panel->axes.y_scale != CKN_LINEAR && place == -HUGE_VAL;
     return (series->caveats ? series->caveats[point] : 0) | (zero ? CKN_CAVEAT_OFF_SCALE : 0);
+}
+
+bool ckn_point_has_mark(const ckn_panel *panel, int series, int point, const ckn_mark *mark)
+{
+    return mark->label && !panel->series[series].background &&
+           ckn_point_caveats(panel, &panel->series[series], point) & mark->caveat &
+               ~panel->in_label;
+}
+
+bool ckn_series_has_mark(const ckn_panel *panel, int series, const ckn_mark *mark)
+{
+    for (int i = 0; i < panel->series[series].points.rows; i++)
+        if (ckn_point_has_mark(panel, series, i, mark))
+            return true;
+    return false;
+}
+
+int ckn_mark_lanes(const ckn_panel *panel, int series, ckn_mark_place place)
+{
+    int lanes = 0;
+    for (int s = 0; s < series; s++) {
+        bool used = false;
+        for (int m = 0; ckn_mark_at(m); m++)
+            used |= ckn_mark_at(m)->place == place && ckn_series_has_mark(panel, s, ckn_mark_at(m));
+        lanes += used;
+    }
+    return lanes;
 }

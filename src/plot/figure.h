@@ -16,7 +16,7 @@ typedef struct {
     ckn_mat points;
     int colour;                 /* its place in the palette */
     bool unjoined;              /* marks without lines */
-    bool faint;                 /* a thin grey line, as a background for the others */
+    bool background;            /* a thin grey line behind the others */
     int ringed;                 /* a point to single out, counted from 1; 0 for none */
     const ckn_caveats *caveats; /* for each point; may be NULL */
 } ckn_series;
@@ -30,18 +30,26 @@ typedef struct {
     int lanes_low, lanes_high; /* of marks along the frame, for points without a place */
 } ckn_extent;
 
+typedef enum { CKN_X, CKN_Y } ckn_dimension;
+
+typedef struct {
+    bool given;
+    double low, high; /* infinite at an end that is left to the points */
+} ckn_range;
+
 typedef struct {
     ckn_axes axes;
-    const char *topic; /* for a title that gives a result, one that does not; may be NULL */
+    const char *topic; /* to choose it by, where its title gives a result; may be NULL */
     int count;
     ckn_series series[CKN_MAX_SERIES];
     const char *image_label;
     ckn_mat image;
     double limit;
-    bool signed_colours;  /* also where the image has no negative value */
-    ckn_words categories; /* in place of x = 0, 1, ... */
-    ckn_caveats said;     /* by its labels, so that they need no marks */
-    ckn_extent least[2];  /* what the x and y axes hold beside its own points */
+    bool signed_colours;      /* also where the image has no negative value */
+    ckn_words categories;     /* in place of x = 0, 1, ... */
+    ckn_caveats in_label;     /* those that its axis label states, so that they need no marks */
+    ckn_extent also_holds[2]; /* what the x and y axes span besides its own points */
+    ckn_range ranges[2];      /* of the x and y axes, as places on them */
 } ckn_panel;
 
 /* Lengths are in points, 72 to the inch. What is 0 or empty is chosen to suit the figure. */
@@ -53,11 +61,17 @@ typedef struct {
     bool transparent; /* an SVG without a background */
 } ckn_look;
 
+typedef struct {
+    const char *panels, *title, *x_range, *y_range;
+} ckn_figure_view;
+
 struct ckn_figure {
     ckn_ctx *ctx;
     int count;
     ckn_panel panels[CKN_MAX_PANELS];
     ckn_look look;
+    ckn_figure_view view;
+    bool first_is_main; /* and is drawn alone at the width of a paper's column */
 };
 
 /* NULL, and a failure, when there is none. */
@@ -65,9 +79,18 @@ ckn_panel *ckn_figure_last_panel(ckn_figure *figure);
 /* ckn_figure_series, for a caller that has more to set. NULL when nothing was added. */
 ckn_series *ckn_figure_add(ckn_figure *figure, const char *label, ckn_style style, ckn_mat points);
 ckn_caveats ckn_point_caveats(const ckn_panel *panel, const ckn_series *series, int point);
+bool ckn_point_has_mark(const ckn_panel *panel, int series, int point, const ckn_mark *mark);
+bool ckn_series_has_mark(const ckn_panel *panel, int series, const ckn_mark *mark);
+/* Each series has a lane of its own for marks. This counts the lanes of those before `series`. */
+int ckn_mark_lanes(const ckn_panel *panel, int series, ckn_mark_place place);
 
 /* look.c: the arguments of ckn_figure_set_look. */
 ckn_look ckn_look_parse(ckn_ctx *ctx, const char *size, const char *font);
+
+/* view.c: a copy with the view applied, which is what gets drawn. NULL on failure. */
+const ckn_figure *ckn_figure_shown(ckn_ctx *ctx, const ckn_figure *figure);
+ckn_range ckn_range_parse(ckn_ctx *ctx, const char *text);
+const char *ckn_panel_name(const ckn_panel *panel);
 
 /* axis.c: the place of a value on an axis, which is its log10 on a logarithmic one. */
 double ckn_axis_place(ckn_scale scale, double value);
@@ -99,5 +122,9 @@ ckn_bytes ckn_figure_whole_script(ckn_ctx *ctx, const ckn_figure *figure, ckn_pi
 ckn_bytes ckn_figure_render(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture);
 /* The SVG picture of each whole script, from one run of gnuplot. */
 ckn_words ckn_render_svgs(ckn_ctx *ctx, ckn_words scripts);
+
+/* gnuplot.c: runs a script, and returns its standard output. */
+ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script);
+void ckn_gnuplot_failed(ckn_ctx *ctx, const char *complaint);
 
 #endif

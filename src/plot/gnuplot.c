@@ -1,6 +1,6 @@
 /* Runs gnuplot without a shell. Its three streams are files without names, so no name reaches it
  * and no pipe can break. */
-#include "plot/gnuplot.h"
+#include "plot/figure.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,7 +57,7 @@ static ckn_bytes contents(ckn_ctx *ctx, int stream)
     return ckn_read_all(ctx, stream, "gnuplot's output");
 }
 
-ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script, bool prints)
+ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script)
 {
     if (!ckn_ok(ctx))
         return (ckn_bytes){"", 0};
@@ -71,16 +71,23 @@ ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script, bool prints)
     }
     if (!error && (!ckn_write_all(streams[0], script) || lseek(streams[0], 0, SEEK_SET) != 0))
         error = errno;
-    if (!error)
-        error = run(streams, &status);
-    if (error)
+    const int unstarted = error ? 0 : run(streams, &status);
+    if (unstarted)
         ckn_fail(ctx, CKN_ERR_IO,
                  "no picture was drawn, because gnuplot cannot be started: %s; install it (on "
                  "Debian: gnuplot-nox)",
-                 strerror(error));
+                 strerror(unstarted));
 
+    /* gnuplot ignores a failed write. If its output was cut, one more byte does not fit either. */
     const ckn_bytes output = contents(ctx, streams[1]);
-    if (status != 0 || (prints && output.size == 0))
+    if (!error && status == 0 && !ckn_write_all(streams[1], (ckn_bytes){"", 1}))
+        error = errno;
+    if (error)
+        ckn_fail(ctx, CKN_ERR_IO,
+                 "the picture could not be written: %s; free some space, or raise the limits that "
+                 "ulimit shows",
+                 strerror(error));
+    if (status != 0)
         ckn_gnuplot_failed(ctx, contents(ctx, streams[2]).data);
     for (int i = 0; i < STREAMS; i++)
         if (streams[i] >= 0)
@@ -93,6 +100,7 @@ void ckn_gnuplot_failed(ckn_ctx *ctx, const char *complaint)
     enum { SHOWN = 300 }; /* of its end, since warnings come before an error */
     const size_t size = strlen(complaint);
     ckn_fail(ctx, CKN_ERR_IO,
-             "gnuplot drew nothing; check that it is version 5.4 or later, with cairo.%s%s",
+             "gnuplot did not finish the picture; check that it is version 5.4 or later, with "
+             "cairo, and that neither the disk nor ulimit -f cuts its files.%s%s",
              size > 0 ? " It said: " : "", complaint + (size > SHOWN ? size - SHOWN : 0));
 }

@@ -1,6 +1,6 @@
 /* Sets legends under their panels. */
-#include "plot/layout.h"
 #include "plot/lettering.h"
+#include "plot/placement.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,54 +8,29 @@
 /* In ems: the room before an entry's text, after it, and above the legend. */
 static const double SAMPLE = 2.3, GAP = 0.9, ABOVE = 0.3;
 
-static double entry_width(const ckn_caption *caption)
-{
-    return SAMPLE + ckn_lines_width(caption->lines) + GAP;
-}
-
-/* The entries run across so many columns. Returns the width of all, in ems. */
-static double measure_columns(const ckn_placed_legend *placed, int columns, double *widths)
-{
-    double total = -GAP;
-    for (int c = 0; c < columns; c++) {
-        widths[c] = 0;
-        for (int i = c; i < placed->legend.count; i += columns)
-            widths[c] = fmax(widths[c], entry_width(&placed->captions[i]));
-        total += widths[c];
-    }
-    return total;
-}
-
 void ckn_legend_flow(ckn_ctx *ctx, ckn_placed_legend *placed, double room, double em)
 {
-    const int count = placed->legend.count;
-    placed->height = 0;
-    if (count == 0)
-        return;
-
-    for (int i = 0; i < count; i++)
-        placed->captions[i].lines =
-            ckn_fold(ctx, placed->legend.entries[i].label, room / em - SAMPLE);
-    double widths[CKN_MAX_ENTRIES];
-    int columns = count;
-    while (columns > 1 && (measure_columns(placed, columns, widths) + GAP) * em > room)
-        columns--;
-    const double left = fmax(0, room / em - measure_columns(placed, columns, widths)) / 2;
-
     double depth = ABOVE;
-    for (int first = 0; first < count; first += columns) {
-        double x = left;
+    for (int first = 0, end = 0; first < placed->legend.count; first = end) {
+        double width = 0;
         int lines = 1;
-        for (int c = 0; c < ckn_min(columns, count - first); c++) {
-            ckn_caption *caption = &placed->captions[first + c];
-            caption->x = (x + SAMPLE) * em;
-            caption->y = -(depth + CKN_LEADING / 2) * em;
-            lines = ckn_max(lines, caption->lines.count);
-            x += widths[c];
+        for (; end < placed->legend.count; end++) {
+            const ckn_words text =
+                ckn_fold(ctx, placed->legend.entries[end].label, room / em - SAMPLE);
+            const double wider = width + SAMPLE + ckn_lines_width(text) + GAP;
+            if (end > first && wider * em > room)
+                break;
+            placed->captions[end] =
+                (ckn_caption){text, (width + SAMPLE) * em, -(depth + CKN_LEADING / 2) * em};
+            lines = ckn_max(lines, text.count);
+            width = wider;
         }
+
+        for (int i = first; i < end; i++)
+            placed->captions[i].x += fmax(0, room - (width - GAP) * em) / 2;
         depth += lines * CKN_LEADING;
     }
-    placed->height = depth * em;
+    placed->height = placed->legend.count > 0 ? depth * em : 0;
 }
 
 void ckn_legend_move(ckn_placed_legend *placed, double left, double top)

@@ -36,26 +36,14 @@ double ckn_lines_width(ckn_words lines)
     return widest;
 }
 
-static bool is_beside_sign(const char *text, size_t blank)
-{
-    static const char *const signs[] = {" = ", " + ", " − ", " × "};
-    for (int i = 0; i < CKN_LENGTH(signs); i++) {
-        const size_t size = strlen(signs[i]);
-        if (strncmp(text + blank, signs[i], size) == 0 ||
-            (blank + 1 >= size && strncmp(text + blank + 1 - size, signs[i], size) == 0))
-            return true;
-    }
-    return false;
-}
-
-/* A line ends at a blank outside a formula or, as in a layer's keys, at a comma before a word. */
+/* A line ends at a blank or, as in a layer's keys, at a comma before a word. */
 static size_t first_line(const char *text, double room)
 {
     size_t size = 0;
     for (size_t end = 1; text[end - 1]; end++) {
         const bool comma = text[end - 1] == ',' && isalpha((unsigned char)text[end]) &&
                            isalpha((unsigned char)text[end + 1]);
-        if (text[end] && (text[end] != ' ' || is_beside_sign(text, end)) && !comma)
+        if (text[end] && text[end] != ' ' && !comma)
             continue;
         if (size > 0 && width_of(text, end) > room)
             break;

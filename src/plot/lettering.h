@@ -10,7 +10,7 @@
 /* In ems. An estimate for DejaVu Sans, which is wider than most fonts. */
 double ckn_letters_width(const char *text);
 double ckn_lines_width(ckn_words lines);
-/* Lines of about equal length, no wider than so many ems unless a word is. None for NULL or "". */
+/* Lines of about equal length, at most `room` ems wide unless a word is. None for NULL or "". */
 ckn_words ckn_fold(ckn_ctx *ctx, const char *text, double room);
 
 /* One string of gnuplot, which shows the lines as they are. */

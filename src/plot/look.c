@@ -40,17 +40,6 @@ static length take_length(ckn_ctx *ctx, const char **text)
     return side;
 }
 
-static bool take_times_sign(const char **text)
-{
-    static const char *const signs[] = {"x", "×"};
-    for (int i = 0; i < CKN_LENGTH(signs); i++)
-        if (strncasecmp(*text, signs[i], strlen(signs[i])) == 0) {
-            *text += strlen(signs[i]);
-            return true;
-        }
-    return false;
-}
-
 static bool is_side(double points)
 {
     return points >= SHORTEST_SIDE && points <= LONGEST_SIDE;
@@ -60,7 +49,8 @@ static void read_size(ckn_ctx *ctx, const char *size, ckn_look *look)
 {
     const char *rest = size;
     length width = take_length(ctx, &rest);
-    const bool both = take_times_sign(&rest);
+    const bool both = strspn(rest, "xX×") > 0;
+    rest += strspn(rest, "xX×");
     const length height = both ? take_length(ctx, &rest) : width;
     if (width.unit == NO_UNIT) /* as in 8x6cm */
         width.unit = height.unit;

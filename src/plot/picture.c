@@ -1,5 +1,4 @@
 /* Figures as pictures and as their files. */
-#include "plot/gnuplot.h"
 #include "plot/lettering.h"
 
 #include <errno.h>
@@ -10,6 +9,20 @@
 #include <unistd.h>
 
 static const char *const ENDINGS[] = {".png", ".svg", ".pdf", ".eps", ".tex"};
+
+/* What a complete picture has among its last bytes. */
+static const char *const TRAILERS[] = {"IEND\xAE\x42\x60\x82", "</svg>", "%%EOF", "%%EOF",
+                                       "\\endgroup",           " "};
+
+/* gnuplot can exit with 0 and leave an empty or a cut file. */
+static ckn_bytes complete(ckn_ctx *ctx, ckn_bytes bytes, ckn_picture picture)
+{
+    enum { TAIL = 16 };
+    const size_t tail = bytes.size < TAIL ? bytes.size : TAIL;
+    if (!memmem(bytes.data + bytes.size - tail, tail, TRAILERS[picture], strlen(TRAILERS[picture])))
+        ckn_gnuplot_failed(ctx, "");
+    return ckn_ok(ctx) ? bytes : (ckn_bytes){"", 0};
+}
 
 ckn_picture ckn_picture_of(ckn_ctx *ctx, const char *path)
 {
@@ -46,14 +59,14 @@ const char *ckn_picture_drawing(ckn_ctx *ctx, const char *path)
     return ckn_picture_beside(ctx, path, "-inc.pdf");
 }
 
-/* Browsers blur a small image when they enlarge it, which would hide the grid of a heat map. */
-static const char *with_sharp_pixels(ckn_ctx *ctx, const char *svg, size_t size)
+/* Browsers would blur the grid of a heat map, and gnuplot's markers are thinner than its lines. */
+static const char *with_style(ckn_ctx *ctx, const char *svg)
 {
-    const char *root = strstr(svg, "<svg");
-    const size_t before = root ? (size_t)(root - svg) + strlen("<svg") : size;
-    return ckn_format(ctx, "%.*s%s%.*s", (int)before, svg,
-                      root ? " style=\"image-rendering:pixelated\"" : "", (int)(size - before),
-                      svg + before);
+    const char *end = strstr(svg, TRAILERS[CKN_SVG]);
+    return ckn_format(ctx,
+                      "%.*s<style>image { image-rendering: pixelated } defs * { stroke-width: 0.4 }"
+                      "</style></svg>",
+                      end ? (int)(end - svg) : 0, svg);
 }
 
 ckn_bytes ckn_figure_render(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture)
@@ -61,47 +74,44 @@ ckn_bytes ckn_figure_render(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture 
     if (picture == CKN_TEX)
         ckn_fail(ctx, CKN_ERR_INPUT, "a picture for LaTeX is two files; save the figure");
 
-    const ckn_bytes output =
-        ckn_gnuplot(ctx, ckn_figure_whole_script(ctx, figure, picture, NULL), true);
+    const ckn_bytes output = complete(
+        ctx, ckn_gnuplot(ctx, ckn_figure_whole_script(ctx, figure, picture, NULL)), picture);
     if (picture != CKN_SVG)
         return output;
-    const char *svg = with_sharp_pixels(ctx, output.data, output.size);
+    const char *svg = with_style(ctx, output.data);
     return (ckn_bytes){svg, strlen(svg)};
 }
 
 ckn_words ckn_render_svgs(ckn_ctx *ctx, ckn_words scripts)
 {
-    static const char END[] = "</svg>";
     if (scripts.count == 0)
         return scripts;
 
     ckn_text all = ckn_text_new(ctx);
     for (int i = 0; i < scripts.count; i++)
         ckn_text_add(&all, "reset\n%sset terminal unknown\n", scripts.items[i]);
-    const char *rest = ckn_gnuplot(ctx, ckn_text_bytes(&all), true).data;
+    const char *rest = ckn_gnuplot(ctx, ckn_text_bytes(&all)).data;
 
     const char **svgs = CKN_NEW(ctx, const char *, scripts.count);
     for (int i = 0; svgs && i < scripts.count && ckn_ok(ctx); i++) {
         const char *start = strstr(rest, "<svg");
-        const char *end = start ? strstr(start, END) : NULL;
+        const char *end = start ? strstr(start, TRAILERS[CKN_SVG]) : NULL;
         if (!end) {
             ckn_gnuplot_failed(ctx, "");
             break;
         }
-        rest = end + strlen(END);
-        svgs[i] = with_sharp_pixels(ctx, start, (size_t)(rest - start));
+        rest = end + strlen(TRAILERS[CKN_SVG]);
+        svgs[i] = with_style(ctx, start);
     }
     return (ckn_words){ckn_ok(ctx) ? scripts.count : 0, svgs};
 }
 
 /* Reads a file that gnuplot wrote, and removes it whatever has failed. */
-static ckn_bytes take_file(ckn_ctx *ctx, const char *path)
+static ckn_bytes take_file(ckn_ctx *ctx, const char *path, ckn_picture picture)
 {
     const ckn_bytes bytes = ckn_file_read(ctx, path);
     unlink(path);
-    if (bytes.size == 0)
-        ckn_gnuplot_failed(ctx, "");
-    return bytes;
+    return complete(ctx, bytes, picture);
 }
 
 /* gnuplot writes the two files only under names, so it does that in a folder of its own. */
@@ -125,9 +135,9 @@ static void save_tex(ckn_ctx *ctx, const ckn_figure *figure, const char *path)
     const char *text_file = ckn_format(ctx, "%s/drawing.tex", folder);
     const char *drawing_file = ckn_format(ctx, "%s/drawing.pdf", folder);
     const char *moved = ckn_format(ctx, "cd %s\n%s", ckn_quote_path(ctx, folder), script.data);
-    ckn_gnuplot(ctx, (ckn_bytes){moved, strlen(moved)}, false);
-    const ckn_bytes text = take_file(ctx, text_file);
-    const ckn_bytes drawing = take_file(ctx, drawing_file);
+    ckn_gnuplot(ctx, (ckn_bytes){moved, strlen(moved)});
+    const ckn_bytes text = take_file(ctx, text_file, CKN_TEX);
+    const ckn_bytes drawing = take_file(ctx, drawing_file, CKN_PDF);
     rmdir(folder);
 
     const char *included = strstr(text.data, INCLUDED);

@@ -1,6 +1,6 @@
 /* Writes a figure as a gnuplot script. */
-#include "plot/layout.h"
 #include "plot/lettering.h"
+#include "plot/placement.h"
 
 #include <math.h>
 
@@ -10,8 +10,8 @@ static const char DIVERGING[] = "0 '#053061', 1 '#4393c3', 2 '#f7f7f7', 3 '#e082
 
 /* Pixels to the inch: of CSS, of a PNG with a size in lengths, and of both without a size. */
 static const double SCREEN_DPI = 96, PRINT_DPI = 300, USUAL_SVG_DPI = 110, USUAL_PNG_DPI = 220;
-/* In ems: a line of the width 1, and the radius of a mark of the size 1. */
-static const double LINE = 0.065, MARK = 0.375;
+/* In ems: a line of the width 1, the radius of a mark of the size 1, and the unit of dashes. */
+static const double LINE = 0.065, MARK = 0.375, DASH = 0.1;
 /* That radius in the cairo terminals' own units, and that width in those of the vector ones. */
 static const double CAIRO_MARK = 3, CAIRO_LINE = 0.5;
 
@@ -20,7 +20,7 @@ typedef struct {
     const ckn_figure *figure;
     ckn_picture picture;
     ckn_panel_rows rows[CKN_MAX_PANELS];
-    const ckn_layout *layout;
+    const ckn_placement *layout;
 } writer;
 
 static double pixels_per_point(const ckn_look *look, ckn_picture picture)
@@ -34,24 +34,25 @@ static double pixels_per_point(const ckn_look *look, ckn_picture picture)
 static void add_terminal(writer *w)
 {
     const ckn_look *look = &w->figure->look;
-    const ckn_layout *layout = w->layout;
+    const ckn_placement *layout = w->layout;
     const double scale = pixels_per_point(look, w->picture);
     const double em = layout->em;
     const char *font = *look->font ? look->font : w->picture == CKN_SVG ? "sans-serif" : "Sans";
 
     if (w->picture == CKN_SVG) {
-        ckn_text_add(&w->script,
-                     "set terminal svg size %.0f,%.0f font '%s,%.4g' linewidth %.3g%s\n",
-                     layout->width * scale, layout->height * scale, font, em * scale,
-                     LINE * em * scale, look->transparent ? "" : " background '#ffffff'");
+        ckn_text_add(
+            &w->script,
+            "set terminal svg size %.0f,%.0f font '%s,%.4g' linewidth %.3g dashlength 1.6%s\n",
+            layout->width * scale, layout->height * scale, font, em * scale, LINE * em * scale,
+            look->transparent ? "" : " background '#ffffff'");
         return;
     }
     if (w->picture == CKN_PNG) {
         ckn_text_add(&w->script,
                      "set terminal pngcairo size %.0f,%.0f font '%s,%g' fontscale %.4g linewidth "
-                     "%.3g pointscale %.3g\n",
+                     "%.3g pointscale %.3g dashlength %.3g\n",
                      layout->width * scale, layout->height * scale, font, em, 0.75 * scale,
-                     LINE * em * scale, MARK * em * scale / CAIRO_MARK);
+                     LINE * em * scale, MARK * em * scale / CAIRO_MARK, DASH * em * scale);
         return;
     }
 
@@ -60,9 +61,9 @@ static void add_terminal(writer *w)
                                                : "cairolatex pdf";
     ckn_text_add(&w->script,
                  "set terminal %s size %.5gin,%.5gin font '%s,%g' fontscale 0.75 linewidth %.3g "
-                 "pointscale %.3g",
+                 "pointscale %.3g dashlength %.3g",
                  name, layout->width / 72, layout->height / 72, w->picture == CKN_TEX ? "" : font,
-                 em, LINE * em / CAIRO_LINE, MARK * em / CAIRO_MARK);
+                 em, LINE * em / CAIRO_LINE, MARK * em / CAIRO_MARK, DASH * em / CAIRO_LINE);
     /* LaTeX looks for the drawing beside the text, in whatever folder that is. gnuplot defines a
      * colour that it does not use, which would need a package. */
     if (w->picture == CKN_TEX)
@@ -166,7 +167,7 @@ static void add_colours(writer *w, const ckn_placed_panel *placed)
 
 static void add_panel(writer *w, int p)
 {
-    const ckn_layout *layout = w->layout;
+    const ckn_placement *layout = w->layout;
     const ckn_panel *panel = &w->figure->panels[p];
     const ckn_placed_panel *placed = &layout->panels[p];
     const bool last = p + 1 == w->figure->count;
@@ -239,7 +240,7 @@ static void add_figure(writer *w, const char *output)
         return;
     }
 
-    w->layout = ckn_layout_of(ctx, w->figure, w->picture);
+    w->layout = ckn_placement_of(ctx, w->figure, w->picture);
     if (!w->layout)
         return;
     add_terminal(w);
@@ -249,29 +250,23 @@ static void add_figure(writer *w, const char *output)
     const bool svg = w->picture == CKN_SVG;
     ckn_text_add(&w->script,
                  "set xtics offset 0,%g; set ytics offset %g,0; set cbtics offset %g,0\n"
-                 "set key Left reverse samplen 1.5\nset multiplot\n",
+                 "set clip two; set pointintervalbox 1e-3\nset key Left reverse samplen 1.5\nset "
+                 "multiplot\n",
                  svg ? 0.6 : 0.35, svg ? 0.8 : 0.6, svg ? -0.8 : -0.6);
     for (int p = 0; p < w->figure->count; p++)
         add_panel(w, p);
     ckn_text_add(&w->script, "unset multiplot\nunset output\n");
 }
 
-static bool has_panels(ckn_ctx *ctx, const ckn_figure *figure)
-{
-    if (figure && figure->count > 0)
-        return true;
-    ckn_fail(ctx, CKN_ERR_INPUT, "the figure is empty; add a panel");
-    return false;
-}
-
 ckn_bytes ckn_figure_script(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture,
                             const char *name)
 {
-    writer w = {.script = ckn_text_new(ctx), .figure = figure, .picture = picture};
-    if (!has_panels(ctx, figure))
+    writer w = {
+        .script = ckn_text_new(ctx), .figure = ckn_figure_shown(ctx, figure), .picture = picture};
+    if (!w.figure)
         return ckn_text_bytes(&w.script);
 
-    ckn_find_rows(figure, w.rows);
+    ckn_find_rows(w.figure, picture, w.rows);
     ckn_text_add(&w.script,
                  "# Run this with gnuplot in the folder of its data, whose columns 3 to 5 are x, y "
                  "and the value.\n"
@@ -285,13 +280,14 @@ ckn_bytes ckn_figure_script(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture 
 ckn_bytes ckn_figure_whole_script(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture,
                                   const char *output)
 {
-    writer w = {.script = ckn_text_new(ctx), .figure = figure, .picture = picture};
-    if (!has_panels(ctx, figure))
+    writer w = {
+        .script = ckn_text_new(ctx), .figure = ckn_figure_shown(ctx, figure), .picture = picture};
+    if (!w.figure)
         return ckn_text_bytes(&w.script);
 
     const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_text_add(&w.script, "$data << EOD\n%sEOD\ndata = '$data'\n",
-                 ckn_bare_data(ctx, figure, picture, w.rows).data);
+                 ckn_bare_data(ctx, w.figure, picture, w.rows).data);
     add_figure(&w, output);
     ckn_scope_end(ctx, scope);
     return ckn_text_bytes(&w.script);

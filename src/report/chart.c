@@ -82,6 +82,22 @@ static double on_axis(ckn_scale scale, ckn_value value)
     return scale == CKN_EXPONENTS ? ckn_value_log10(value) : ckn_value_number(value);
 }
 
+/* A sweep may list its values in any order, and a line must join them from left to right. */
+static void sort_by_x(ckn_mat points, ckn_caveats *caveats)
+{
+    for (int next = 1; next < points.rows; next++)
+        for (int i = next; i > 0 && CKN_AT(points, i, 0) < CKN_AT(points, i - 1, 0); i--) {
+            const ckn_caveats moved = caveats[i];
+            caveats[i] = caveats[i - 1];
+            caveats[i - 1] = moved;
+            for (int c = 0; c < points.cols; c++) {
+                const double value = CKN_AT(points, i, c);
+                CKN_AT(points, i, c) = CKN_AT(points, i - 1, c);
+                CKN_AT(points, i - 1, c) = value;
+            }
+        }
+}
+
 static void add_series(const drawing *d, const ckn_curve *curve, int leader, int colour)
 {
     ckn_ctx *ctx = d->figure->ctx;
@@ -113,10 +129,12 @@ static void add_series(const drawing *d, const ckn_curve *curve, int leader, int
         series->unjoined = curve->unjoined || d->panel->categories.count > 0;
         series->caveats = caveats;
     }
+    if (series && caveats && !series->unjoined)
+        sort_by_x(points, caveats);
 }
 
 /* The caveats that all values but 0 have. Returns whether any value is not 0, or is missing. */
-static bool survey(const drawing *d, ckn_caveats *shared)
+static bool find_shared_caveats(const drawing *d, ckn_caveats *shared)
 {
     bool numbers = false;
     bool missing = false;
@@ -139,7 +157,8 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
 {
     drawing d = {figure, chart, table, first, first + count, NULL};
     ckn_caveats shared = 0;
-    if (!figure || !ckn_ok(figure->ctx) || (!survey(&d, &shared) && chart->unless_zero))
+    if (!figure || !ckn_ok(figure->ctx) ||
+        (!find_shared_caveats(&d, &shared) && chart->unless_zero))
         return;
 
     ckn_axes axes = chart->axes;
@@ -154,7 +173,7 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
     d.panel = ckn_figure_last_panel(figure);
     if (!d.panel)
         return;
-    d.panel->said = shared;
+    d.panel->in_label = shared;
     d.panel->categories = find_categories(&d);
 
     int leaders[CKN_MAX_SERIES];

@@ -32,7 +32,7 @@ typedef struct {
 ckn_chart ckn_chart_of(ckn_axes axes, int x, int y);
 ckn_chart ckn_chart_grouped(ckn_chart chart, int column);
 
-/* Adds a panel with so many rows of the table, from the first on. */
+/* Adds a panel with `count` rows of the table, from the row `first` on. */
 void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_table *table,
                          int first, int count);
 void ckn_chart_draw(ckn_figure *figure, const ckn_chart *chart, const ckn_table *table);

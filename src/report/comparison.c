@@ -103,6 +103,8 @@ static ckn_chart overlaid(const ckn_comparison *c, const ckn_chart *own)
 
 void ckn_comparison_draw(const ckn_comparison *c, ckn_figure *figure)
 {
+    if (figure)
+        figure->first_is_main = true;
     for (int i = 0; i < c->chart_count; i++) {
         const ckn_chart chart = overlaid(c, &c->charts[i]);
         ckn_chart_draw(figure, &chart, c->table);

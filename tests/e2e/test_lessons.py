@@ -102,9 +102,8 @@ class Lessons(Case):
             )
             self.assertEqual(len({tuple(re.findall("<text>.*", svg)) for svg in weights}), kinds)
             for position, svg in enumerate(curves):
-                points = re.findall(r"#gpPt6' transform='translate\((.*?)\)", svg)
-                rings = re.findall(r"#gpPt5' transform='translate\((.*?)\)", svg)
-                self.assertEqual(rings, [points[position]])
+                *points, ring = re.findall(r"#gpPt5' transform='translate\((.*?)\)", svg)
+                self.assertEqual((len(points), ring), (3, points[position]))
 
     def test_values_in_formulas_get_brackets(self) -> None:
         line = "norm --length 4 --layer pool=dirac --weights '{a}^2+1'"

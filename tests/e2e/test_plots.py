@@ -1,7 +1,10 @@
 """Figures for papers: sizes, formats, scripts and marks."""
 
 import csv
+import os
 import re
+import resource
+import shutil
 import struct
 
 from support import Case
@@ -48,12 +51,63 @@ class Plots(Case):
             ("--plot a.pdf --font Times,huge", "is not a font"),
             ("--plot - --size 3inx2in", "for the terminal"),
             ("--size 3inx2in", "without --plot"),
+            ("--title Cost", "without --plot"),
+            ("--plot a.pdf --xrange 1-4", "is not a range"),
             ("--plot 100%.tex", "LaTeX cannot include"),
         ):
             done = self.cknlab(f"{REACH} {options}", 2)
             self.assertIn(words, done.stderr)
             self.assertEqual(done.stdout, "")
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    def texts(self, line: str) -> list[str]:
+        return re.findall(r">([^<>\n]+)</t", self.picture(line, "a.svg").decode())
+
+    def test_a_sweep_draws_its_main_panel_alone_in_a_column(self) -> None:
+        for options, panels in (("3.25in", 1), ("3.25in --panel all", 2), ("7in", 2)):
+            self.assertEqual(self.texts(f"{REACH} --size {options}").count("d"), panels)
+        self.assertIn("--panel", self.cknlab(f"{REACH} --size 3.25in --plot a.svg").stderr)
+
+    def test_a_panel_with_its_title_and_ranges(self) -> None:
+        options = "--panel distance --title '50% & `x`' --xrange 1:3 --yrange=-2:2 --script"
+        texts = self.texts(f"{REACH} {options}")
+        self.assertLessEqual({"50% &amp; `x`", "relative distance", "−2", "3"}, set(texts))
+        self.assertFalse({"squared norm", "4"} & set(texts))
+        with (self.folder / "a.data.csv").open() as file:
+            rows = [(row["panel"], row["x"], row["y"]) for row in csv.DictReader(file)]
+        self.assertEqual(rows, [("50% & `x`", str(d), str(int(d > 2))) for d in range(5)])
+        self.assertIn("Mine", self.cknlab(f"{REACH} --plot - --panel 2 --title Mine").stdout)
+        self.refused(f"{REACH} --plot b.svg --panel cost", "2 'Distance")
+
+    def test_a_cut_file_never_replaces_the_old_one(self) -> None:
+        """Each limit is a little less than one of the files needs."""
+        for ending in ("png", "svg", "pdf", "eps", "tex"):
+            for options in ("", "--script") if ending == "png" else ("",):
+                line = f"reproduce norm-pooling --plot a.{ending} {options}"
+                self.cknlab(line)
+                sizes = {path: path.stat().st_size for path in self.folder.iterdir()}
+                for cut, size in sizes.items():
+                    cut.write_text("old")
+                    limit = (size - 20, size - 20)
+                    done = self.cknlab(
+                        line,
+                        2,
+                        preexec_fn=lambda n=limit: resource.setrlimit(resource.RLIMIT_FSIZE, n),
+                    )
+                    self.assertRegex(done.stderr, "ulimit|too large")
+                    self.assertEqual(cut.read_text(), "old")
+                self.assertEqual(set(self.folder.iterdir()), set(sizes))
+                for path in sizes:
+                    path.unlink()
+
+    def test_a_picture_that_gnuplot_leaves_unfinished_is_refused(self) -> None:
+        short = self.folder / "gnuplot"
+        short.write_text(f'#!/bin/sh\n{shutil.which("gnuplot")} "$@" | head -c 2000\n')
+        short.chmod(0o755)
+        env = {**os.environ, "PATH": f"{self.folder}:{os.environ['PATH']}"}
+        for ending in ("png", "svg", "pdf", "eps"):
+            self.refused(f"{REACH} --plot a.{ending}", "did not finish", env=env)
+        self.assertEqual(list(self.folder.iterdir()), [short])
 
     def test_the_script_is_short_and_draws_what_its_data_say(self) -> None:
         before = self.picture(f"{FIGURE2} --script", "a.png")
@@ -74,7 +128,7 @@ class Plots(Case):
     def test_exactly_the_points_outside_the_space_are_marked(self) -> None:
         svg = self.picture(REACH, "a.svg").decode()
         self.assertEqual(len(re.findall(r"#gpPt1'[^>]*rgb\(  0, 114, 178\)", svg)), 2)
-        self.assertIn("outside the space", svg)
+        self.assertIn("not in the RKHS", svg)
         self.assertEqual(len(re.findall(r" x ", self.cknlab(f"{REACH} --plot -").stdout)), 2 + 1)
 
     def test_figure_2_has_one_colour_bar_and_names_its_diagonal(self) -> None:

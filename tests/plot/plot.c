@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "plot/layout.h"
 #include "plot/lettering.h"
+#include "plot/placement.h"
 
 #include <unistd.h>
 
@@ -69,20 +69,81 @@ TEST(plot, reads_sizes_and_fonts)
     REFUSED(ckn_look_parse(ctx, NULL, "Times,0"), "out of range");
 }
 
-TEST(plot, widens_only_the_curves_that_others_cover)
+static ckn_figure *two_panels(void)
 {
     ckn_figure *figure = ckn_figure_new(ctx);
-    const ckn_mat rising = ckn_mat_reshape(ROW(0, 0, 1, 1, 2, 2), 3, 2);
-    ckn_figure_panel(figure, (ckn_axes){0});
-    ckn_figure_series(figure, "under two", CKN_LINES, rising);
-    ckn_figure_series(figure, "crossing", CKN_LINES, ckn_mat_reshape(ROW(0, 2, 1, 1, 2, 0), 3, 2));
-    ckn_figure_series(figure, "under one", CKN_LINES, rising);
-    ckn_figure_series(figure, "other points", CKN_LINES, ckn_mat_reshape(ROW(0, 0, 2, 2), 2, 2));
+    const ckn_mat points = ckn_mat_copy(ctx, ckn_mat_reshape(ROW(0, 1, 1, 10, 2, 1000), 3, 2));
+    ckn_figure_panel(figure, (ckn_axes){.title = "Squared norm", .y_scale = CKN_LOGARITHMIC});
+    ckn_figure_series(figure, "one", CKN_MARKED_LINES, points);
+    ckn_figure_series(figure, "the same", CKN_MARKED_LINES, points);
+    ckn_figure_panel(figure, (ckn_axes){.title = "Norm by distance"});
+    ckn_figure_series(figure, NULL, CKN_BARS, points);
+    return figure;
+}
 
-    int covers[CKN_MAX_SERIES];
-    const ckn_layout *layout = ckn_layout_of(ctx, figure, CKN_PDF);
-    ckn_count_covers(figure->panels, layout->panels[0].axes, covers);
-    cr_assert_arr_eq(covers, ((int[]){2, 0, 1, 0}), 4 * sizeof *covers);
+static const char *titles_shown(ckn_figure *figure, const char *panels, const char *title)
+{
+    ckn_figure_set_view(figure, panels, title, NULL, NULL);
+    const ckn_figure *shown = ckn_figure_shown(ctx, figure);
+    ckn_text titles = ckn_text_new(ctx);
+    for (int p = 0; shown && p < shown->count; p++)
+        ckn_text_add(&titles, "[%s]", shown->panels[p].axes.title);
+    return ckn_text_bytes(&titles).data;
+}
+
+TEST(plot, curves_that_coincide_are_equally_thin_and_differ_in_dashes_and_markers)
+{
+    const ckn_legend legend = ckn_legend_of(ctx, two_panels()->panels, CKN_PDF);
+    const char *script = ckn_figure_whole_script(ctx, two_panels(), CKN_PDF, NULL).data;
+    for (int s = 0; s < 2; s++) {
+        cr_assert(strstr(script, ckn_format(ctx, "%s notitle", legend.entries[s].style)));
+        cr_assert(strstr(legend.entries[s].style, s == 0 ? "lw 1.4 dt solid" : "lw 1.4 dt ("));
+        cr_assert(strstr(legend.entries[s].style, s == 0 ? "pt 6" : "pt 4"));
+    }
+}
+
+TEST(plot, shows_the_panels_and_the_title_that_were_asked_for)
+{
+    ckn_figure *figure = two_panels();
+    cr_assert_str_eq(titles_shown(figure, "NORM", NULL), "[Norm by distance]");
+    cr_assert_str_eq(titles_shown(figure, "distance, 1", NULL), "[Norm by distance][Squared norm]");
+    cr_assert_str_eq(titles_shown(figure, "1", "A"), "[A]");
+    cr_assert_str_eq(titles_shown(figure, NULL, "A"), "[A: Squared norm][A: Norm by distance]");
+    cr_assert_str_eq(titles_shown(figure, NULL, ""), "[][]");
+    REFUSED(titles_shown(figure, "3", NULL), "1 'Squared norm', 2 'Norm by distance'");
+    REFUSED(titles_shown(figure, "", NULL), "no panel");
+
+    figure->first_is_main = true;
+    ckn_figure_set_look(figure, "3.25in", NULL);
+    cr_assert_str_eq(titles_shown(figure, NULL, NULL), "[Squared norm]");
+    cr_assert_str_eq(titles_shown(figure, "all", ""), "[][]");
+    ckn_figure_set_look(figure, "6.5in", NULL);
+    cr_assert_str_eq(titles_shown(figure, NULL, ""), "[][]");
+}
+
+TEST(plot, axes_span_the_ranges_that_were_asked_for)
+{
+    static const struct {
+        const char *x, *y;
+        double low, high; /* of the y axis, in decades */
+    } cases[] = {{NULL, "0.01:100", -2, 2},
+                 {NULL, ":100", -0.05, 2},
+                 {"0.5:", NULL, 0.9, 3.1},
+                 {NULL, "1e5:", 5, 10}};
+    ckn_figure *figure = two_panels();
+    for (int i = 0; i < CKN_LENGTH(cases); i++) {
+        ckn_figure_set_view(figure, NULL, NULL, cases[i].x, cases[i].y);
+        const ckn_axis y = ckn_axis_of(ctx, ckn_figure_shown(ctx, figure)->panels, CKN_Y, 20);
+        cr_assert_float_eq(y.low, cases[i].low, 1e-6, "case %d", i);
+        cr_assert_float_eq(y.high, cases[i].high, 1e-6, "case %d", i);
+        cr_assert_geq(y.count, 2);
+    }
+
+    static const char *const wrong[] = {"", "1", "2:1", "1:1", "1:2:3", "a:b", "1,5:2", "nan:"};
+    for (int i = 0; i < CKN_LENGTH(wrong); i++)
+        REFUSED(ckn_range_parse(ctx, wrong[i]), "is not a range");
+    ckn_figure_set_view(figure, NULL, NULL, NULL, "0:1");
+    REFUSED(ckn_figure_save(ctx, figure, scratch("plot.svg")), "is logarithmic");
 }
 
 TEST(plot, gives_a_colour_bar_to_each_scale)
@@ -93,7 +154,7 @@ TEST(plot, gives_a_colour_bar_to_each_scale)
             ckn_figure_panel(figure, (ckn_axes){0});
             ckn_figure_image(figure, "value", ckn_mat_identity(ctx, 3), p == 0 ? 1 : limit);
         }
-        const ckn_layout *layout = ckn_layout_of(ctx, figure, CKN_PDF);
+        const ckn_placement *layout = ckn_placement_of(ctx, figure, CKN_PDF);
         cr_assert_eq(layout->panels[0].has_bar + layout->panels[1].has_bar, limit);
     }
 }

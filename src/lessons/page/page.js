@@ -2,7 +2,7 @@
 const data = JSON.parse(document.getElementById("frames").textContent);
 
 // A picture is an image, in which no script runs. It follows the page's theme by a style of its own.
-const PICTURE_STYLE = `<style>#gpPt1 { stroke-width: 0.45 }
+const PICTURE_STYLE = `<style>
 @media (prefers-color-scheme: dark) {
 [stroke="rgb(  0, 114, 178)"] { stroke: #3a9ad9 }
 [color="rgb(  0, 114, 178)"] { color: #3a9ad9 }

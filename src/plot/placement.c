@@ -1,4 +1,4 @@
-#include "plot/layout.h"
+#include "plot/placement.h"
 #include "plot/lettering.h"
 
 #include <math.h>
@@ -16,11 +16,11 @@ static const double ASPECT = 0.78;
 /* Margins depend on how the texts fold, and that on the margins. */
 enum { PASSES = 4 };
 
-/* All frames have one size. Each column and each row has the margins of its neediest panel. */
+/* All frames have one size. Each column and each row has the widest margins of its panels. */
 typedef struct {
     ckn_ctx *ctx;
     const ckn_figure *figure;
-    ckn_layout *layout;
+    ckn_placement *layout;
     int columns, rows;
     bool one_bar, squares;
     double frame_width, frame_height;
@@ -184,7 +184,7 @@ static void size_frames(grid *g)
 
 static void fit(grid *g, int columns, double em)
 {
-    ckn_layout *layout = g->layout;
+    ckn_placement *layout = g->layout;
     g->columns = columns;
     g->rows = (g->figure->count + columns - 1) / columns;
     layout->em = em;
@@ -292,7 +292,7 @@ static void place_panel(const grid *g, int p, double left, double top)
 /* Square frames can leave room over, which goes around the whole. */
 static void place_all(const grid *g)
 {
-    ckn_layout *layout = g->layout;
+    ckn_placement *layout = g->layout;
     const double spare_width = layout->width - margins_across(g) - g->columns * g->frame_width;
     const double spare_height = layout->height - margins_along(g) - g->rows * g->frame_height;
 
@@ -319,12 +319,12 @@ static void find_legends(const grid *g, ckn_picture picture)
         g->layout->panels[p].legend.legend = legends[p];
 }
 
-const ckn_layout *ckn_layout_of(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture)
+const ckn_placement *ckn_placement_of(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture)
 {
     const ckn_look *look = &figure->look;
     grid g = {.ctx = ctx,
               .figure = figure,
-              .layout = CKN_NEW(ctx, ckn_layout, 1),
+              .layout = CKN_NEW(ctx, ckn_placement, 1),
               .one_bar = have_one_scale(ctx, figure),
               .squares = true};
     if (!g.layout)

@@ -1,7 +1,7 @@
 /* Where everything in a figure goes. gnuplot would let titles, legends and tics run into each other
  * in a small one. Places are in points from the lower left corner. */
-#ifndef CKN_PLOT_LAYOUT_H
-#define CKN_PLOT_LAYOUT_H
+#ifndef CKN_PLOT_PLACEMENT_H
+#define CKN_PLOT_PLACEMENT_H
 
 #include "plot/curves.h"
 
@@ -38,12 +38,12 @@ typedef struct {
     double width, height, em;
     ckn_placed_panel panels[CKN_MAX_PANELS];
     ckn_placed_legend legend; /* where all panels have the same */
-} ckn_layout;
+} ckn_placement;
 
 /* Fails, and gives NULL, where the figure's size leaves no room for its panels. */
-const ckn_layout *ckn_layout_of(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture);
+const ckn_placement *ckn_placement_of(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture);
 
-/* legend.c: sets the entries in rows within so many points, with the top left corner at (0, 0). */
+/* legend.c: centres the entries in rows `room` points wide, with the top left corner at (0, 0). */
 void ckn_legend_flow(ckn_ctx *ctx, ckn_placed_legend *placed, double room, double em);
 void ckn_legend_move(ckn_placed_legend *placed, double left, double top);
 /* One legend for all panels, or an empty one where their series differ. */
