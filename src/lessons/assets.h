@@ -15,7 +15,7 @@ typedef struct {
 /* The last has no file. */
 extern const ckn_font ckn_katex_fonts[];
 /* The libraries that the build did not find; "" when it has all. */
-extern const char ckn_lessons_lack[];
+extern const char ckn_lessons_missing[];
 /* The last has no path. */
 extern const ckn_lesson ckn_course[];
 

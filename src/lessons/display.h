@@ -2,7 +2,7 @@
 #ifndef CKN_LESSONS_DISPLAY_H
 #define CKN_LESSONS_DISPLAY_H
 
-#include "lessons/block.h"
+#include "lessons/code_block.h"
 
 typedef struct {
     int count;
@@ -10,17 +10,18 @@ typedef struct {
 } ckn_panels;
 
 /* Whether each outcome is one row of the same table, so that the rows make curves. */
-bool ckn_are_rows(const ckn_block *block, const ckn_outcome *outcomes);
+bool ckn_frames_make_curves(const ckn_code_block *block, const ckn_outcome *outcomes);
 
 /* panels.c: a list for each frame; NULL on failure. */
-const ckn_panels *ckn_block_panels(ckn_ctx *ctx, const ckn_block *block,
-                                   const ckn_outcome *outcomes);
+const ckn_panels *ckn_code_block_panels(ckn_ctx *ctx, const ckn_code_block *block,
+                                        const ckn_outcome *outcomes);
 
-/* curve.c: adds the rows' curves along the first slider, with a ring around the frame's point. */
-void ckn_draw_curves(ckn_figure *figure, const ckn_block *block, const ckn_outcome *outcomes,
+/* slider_curves.c: adds the rows' curves along the first slider, with a ring around the frame's
+ * point. */
+void ckn_draw_curves(ckn_figure *figure, const ckn_code_block *block, const ckn_outcome *outcomes,
                      int frame);
 
 /* headline.c: the result for large type; may be "". */
-const char *ckn_headline(ckn_ctx *ctx, const ckn_block *block, const ckn_outcome *outcome);
+const char *ckn_headline(ckn_ctx *ctx, const ckn_code_block *block, const ckn_outcome *outcome);
 
 #endif

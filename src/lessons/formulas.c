@@ -52,7 +52,7 @@ static bool is_price(const char *dollar, bool after_digit, const char *next)
     if (!isdigit((unsigned char)dollar[1]))
         return after_digit && strchr(" \n.,;:)", dollar[1]);
     return !next || isdigit((unsigned char)next[1]) ||
-           (strchr(" \n(", next[-1]) && !strchr(" \n.,;:)", next[1]));
+           (strchr(" \n(`*", next[-1]) && !strchr(" \n.,;:)", next[1]));
 }
 
 /* As in x\[u\] and \[1, 2\], which is how Markdown writes brackets that make no link. */
@@ -102,10 +102,10 @@ static size_t read_formula(ckn_ctx *ctx, const char *source, const char *at,
         (ckn_starts(at, "\\[") && is_plain_bracket(inside, end)))
         return 0;
     if (!end) {
-        ckn_fail_at(ctx, formula->place,
-                    "a %.40s has no partner; close the formula with %.40s before the next empty "
-                    "line%s",
-                    kind.opening, kind.closing, dollar ? ", or write \\$ for a dollar sign" : "");
+        ckn_fail_at(
+            ctx, formula->place,
+            "this %.40s is not closed; end the formula with %.40s before the next empty line%s",
+            kind.opening, kind.closing, dollar ? ", or write \\$ for a dollar sign" : "");
         return 0;
     }
 

@@ -1,5 +1,5 @@
 /* A block's command at one position of its sliders. */
-#include "lessons/block.h"
+#include "lessons/code_block.h"
 #include "lessons/shell.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 enum { MOST_WORDS = 512 };
 
 /* From one position of the slider to the next, in frames. */
-static int stride_of(const ckn_block *block, int slider)
+static int stride_of(const ckn_code_block *block, int slider)
 {
     int stride = 1;
     for (int later = slider + 1; later < block->slider_count; later++)
@@ -15,19 +15,19 @@ static int stride_of(const ckn_block *block, int slider)
     return stride;
 }
 
-int ckn_slider_position(const ckn_block *block, int slider, int frame)
+int ckn_slider_position(const ckn_code_block *block, int slider, int frame)
 {
     return frame / stride_of(block, slider) % block->sliders[slider].values.count;
 }
 
-int ckn_frame_with(const ckn_block *block, int frame, int slider, int position)
+int ckn_frame_with(const ckn_code_block *block, int frame, int slider, int position)
 {
     return frame +
            (position - ckn_slider_position(block, slider, frame)) * stride_of(block, slider);
 }
 
 /* The value for the {name} that the text starts with, or NULL. */
-static const char *value_at(const ckn_block *block, int frame, const char *text)
+static const char *value_at(const ckn_code_block *block, int frame, const char *text)
 {
     for (int i = 0; *text == '{' && i < block->slider_count; i++) {
         const ckn_slider *slider = &block->sliders[i];
@@ -45,7 +45,7 @@ static bool needs_brackets(const char *value)
     return strpbrk(value, SIGNS) && value[strspn(value, SIGNS)];
 }
 
-static const char *filled(ckn_ctx *ctx, const ckn_block *block, int frame, const char *word,
+static const char *filled(ckn_ctx *ctx, const ckn_code_block *block, int frame, const char *word,
                           bool formula)
 {
     ckn_text text = ckn_text_new(ctx);
@@ -64,7 +64,7 @@ static const char *filled(ckn_ctx *ctx, const ckn_block *block, int frame, const
 }
 
 /* A whole word that becomes options, or nothing, stands for as many words as that has. */
-static ckn_words words_for(ckn_ctx *ctx, const ckn_block *block, const char *word,
+static ckn_words words_for(ckn_ctx *ctx, const ckn_code_block *block, const char *word,
                            const char *const *text)
 {
     const bool options = !**text || (**text == '-' && (*text)[1] == '-');
@@ -72,7 +72,7 @@ static ckn_words words_for(ckn_ctx *ctx, const ckn_block *block, const char *wor
                                    : (ckn_words){1, text};
 }
 
-ckn_words ckn_frame_command(ckn_ctx *ctx, const ckn_lesson_host *host, const ckn_block *block,
+ckn_words ckn_frame_command(ckn_ctx *ctx, const ckn_lesson_host *host, const ckn_code_block *block,
                             int frame)
 {
     const char **words = CKN_NEW(ctx, const char *, MOST_WORDS);
@@ -94,7 +94,7 @@ ckn_words ckn_frame_command(ckn_ctx *ctx, const ckn_lesson_host *host, const ckn
     return (ckn_words){count, words};
 }
 
-const char *ckn_frame_circumstance(ckn_ctx *ctx, const ckn_block *block, int frame)
+const char *ckn_frame_settings(ckn_ctx *ctx, const ckn_code_block *block, int frame)
 {
     ckn_text text = ckn_text_new(ctx);
     for (int i = 0; i < block->slider_count; i++)

@@ -7,7 +7,7 @@
 
 enum { SHOWN_DIGITS = 4 };
 
-/* A value that is missing for a reason stands for the whole row. Returns whether it did. */
+/* Returns true where the value is missing and the reason for that is the whole headline. */
 static bool add_cell(ckn_text *headline, const char *label, ckn_value value)
 {
     ckn_ctx *ctx = headline->ctx;
@@ -43,25 +43,26 @@ static int column_of(ckn_ctx *ctx, const ckn_table *table, const ckn_choice *cho
     }
 
     ckn_fail_at(ctx, choice->place, "there is no result '%.60s'; %s", choice->wanted,
-                headings.size > 0 ? ckn_text_bytes(&headings).data
-                                  : "the command gives no single row, so drop the line");
+                headings.size > 0
+                    ? ckn_text_bytes(&headings).data
+                    : "the command's result is not a single row, so remove this line");
     return CKN_NO_COLUMN;
 }
 
 static void add_chosen(ckn_text *headline, const ckn_choices *choices, const ckn_table *table)
 {
-    bool said = false;
+    bool complete = false;
     for (const ckn_choice *choice = choices->items; choice < choices->items + choices->count;
          choice++) {
         const int column = column_of(headline->ctx, table, choice);
-        if (column != CKN_NO_COLUMN && !said)
-            said =
+        if (column != CKN_NO_COLUMN && !complete)
+            complete =
                 add_cell(headline, choice->shown ? choice->shown : ckn_table_heading(table, column),
                          ckn_table_at(table, 0, column));
     }
 }
 
-const char *ckn_headline(ckn_ctx *ctx, const ckn_block *block, const ckn_outcome *outcome)
+const char *ckn_headline(ckn_ctx *ctx, const ckn_code_block *block, const ckn_outcome *outcome)
 {
     const ckn_report *report = &outcome->report;
     const ckn_chart *chart = &report->charts[0];

@@ -1,5 +1,5 @@
-/* md4c reads a lesson three times: to tell prose from code, to find the lines of the parts, and to
- * write the HTML. */
+/* md4c reads a lesson three times: to tell prose from code, to find the lines of the elements, and
+ * to write the HTML. */
 #include "lessons/markdown.h"
 #include "lessons/html.h"
 
@@ -62,16 +62,16 @@ typedef struct {
     ckn_bytes source;
     size_t offset;
     ckn_place place; /* of that offset */
-    ckn_part **end;
-    ckn_part *open;     /* the block that takes the text */
-    ckn_part *unplaced; /* whose line is that of the next text */
-    int images;         /* in whose descriptions md4c writes no tags */
+    ckn_element **end;
+    ckn_element *open;     /* the block that takes the text */
+    ckn_element *unplaced; /* whose line is that of the next text */
+    int images;            /* in whose descriptions md4c writes no tags */
     bool cell_has_text;
     bool warned;
-} part_reader;
+} element_reader;
 
 /* md4c hands over pieces of the source, and now and then a blank or a line's end of its own. */
-static bool move_to(part_reader *s, const char *text)
+static bool move_to(element_reader *s, const char *text)
 {
     const size_t offset = (uintptr_t)text - (uintptr_t)s->source.data;
     if (offset >= s->source.size)
@@ -81,20 +81,20 @@ static bool move_to(part_reader *s, const char *text)
     return true;
 }
 
-static ckn_part *add_part(part_reader *s, ckn_part_kind kind)
+static ckn_element *add_element(element_reader *s, ckn_element_kind kind)
 {
-    ckn_part *part = CKN_NEW(s->ctx, ckn_part, 1);
-    if (part) {
-        *part = (ckn_part){.kind = kind, .place = s->place, .text = ckn_text_new(s->ctx)};
-        *s->end = part;
-        s->end = &part->next;
+    ckn_element *element = CKN_NEW(s->ctx, ckn_element, 1);
+    if (element) {
+        *element = (ckn_element){.kind = kind, .place = s->place, .text = ckn_text_new(s->ctx)};
+        *s->end = element;
+        s->end = &element->next;
     }
-    return part;
+    return element;
 }
 
 static int enter_block(MD_BLOCKTYPE type, void *detail, void *state)
 {
-    part_reader *s = state;
+    element_reader *s = state;
     s->cell_has_text = false;
     if (type != MD_BLOCK_CODE)
         return 0;
@@ -102,13 +102,13 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *state)
     const MD_ATTRIBUTE *kind = &((const MD_BLOCK_CODE_DETAIL *)detail)->lang;
     if (kind->size == strlen("cknlab") && ckn_starts(kind->text, "cknlab")) {
         move_to(s, kind->text);
-        s->open = add_part(s, CKN_PART_BLOCK);
+        s->open = add_element(s, CKN_ELEMENT_BLOCK);
     }
     return 0;
 }
 
 /* md4c drops the cells beyond those of the heading. The reader is in the last one that it kept. */
-static void check_row_end(const part_reader *s)
+static void check_row_end(const element_reader *s)
 {
     const char *c = s->source.data + s->offset + 1;
     while (*c && *c != '\n' && (*c != '|' || c[-1] == '\\'))
@@ -122,7 +122,7 @@ static void check_row_end(const part_reader *s)
 
 static int leave_block(MD_BLOCKTYPE type, void *detail, void *state)
 {
-    part_reader *s = state;
+    element_reader *s = state;
     (void)detail;
     if (type == MD_BLOCK_TR && s->cell_has_text)
         check_row_end(s);
@@ -132,19 +132,19 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *state)
 
 static int enter_span(MD_SPANTYPE type, void *detail, void *state)
 {
-    part_reader *s = state;
+    element_reader *s = state;
     const bool hidden = s->images > 0;
     s->images += type == MD_SPAN_IMG;
     if (hidden)
         return 0;
 
     if (type == MD_SPAN_A)
-        s->unplaced = add_part(s, CKN_PART_LINK);
+        s->unplaced = add_element(s, CKN_ELEMENT_LINK);
     if (type == MD_SPAN_IMG) {
         const MD_ATTRIBUTE *source = &((const MD_SPAN_IMG_DETAIL *)detail)->src;
-        part_reader ahead = *s; /* a reference's address may stand far below */
+        element_reader ahead = *s; /* a reference's address may stand far below */
         move_to(&ahead, source->text);
-        s->unplaced = add_part(s, CKN_PART_IMAGE);
+        s->unplaced = add_element(s, CKN_ELEMENT_IMAGE);
         if (s->unplaced)
             s->unplaced->place = ahead.place;
     }
@@ -153,14 +153,14 @@ static int enter_span(MD_SPANTYPE type, void *detail, void *state)
 
 static int leave_span(MD_SPANTYPE type, void *detail, void *state)
 {
-    part_reader *s = state;
+    element_reader *s = state;
     (void)detail;
     s->images -= type == MD_SPAN_IMG;
     s->unplaced = NULL;
     return 0;
 }
 
-static void note_html(part_reader *s, const char *text, size_t size)
+static void note_html(element_reader *s, const char *text, size_t size)
 {
     if (!s->warned && (memmem(text, size, "</", 2) || memmem(text, size, "<!--", 4))) {
         ckn_note(s->ctx, "%s, line %d: HTML in a lesson is shown as text", s->place.file,
@@ -171,7 +171,7 @@ static void note_html(part_reader *s, const char *text, size_t size)
 
 static int take_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *state)
 {
-    part_reader *s = state;
+    element_reader *s = state;
     if (move_to(s, text) && s->unplaced) {
         s->unplaced->place = s->place;
         s->unplaced = NULL;
@@ -220,8 +220,8 @@ ckn_markdown ckn_markdown_read(ckn_ctx *ctx, ckn_lesson lesson)
     const ckn_bytes whole = without_front_matter(ctx, lesson.text);
     const ckn_formulas formulas = ckn_formulas_cut(ctx, lesson.path, whole, find_prose(ctx, whole));
     const ckn_bytes source = formulas.text;
-    ckn_part *parts = NULL;
-    part_reader s = {.ctx = ctx, .source = source, .place = {lesson.path, 1}, .end = &parts};
+    ckn_element *elements = NULL;
+    element_reader s = {.ctx = ctx, .source = source, .place = {lesson.path, 1}, .end = &elements};
     ckn_text html = ckn_text_new(ctx);
 
     if (md_parse(source.data, (MD_SIZE)source.size, &parser, &s) != 0 ||
@@ -230,7 +230,7 @@ ckn_markdown ckn_markdown_read(ckn_ctx *ctx, ckn_lesson lesson)
     if (html.size == 0)
         ckn_fail(ctx, CKN_ERR_INPUT, "%s is empty; write a lesson in it", lesson.path);
     return (ckn_markdown){ckn_formulas_restore(ctx, &formulas, ckn_text_bytes(&html).data),
-                          ckn_ok(ctx) ? parts : NULL, formulas};
+                          ckn_ok(ctx) ? elements : NULL, formulas};
 }
 
 #else

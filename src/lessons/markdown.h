@@ -5,20 +5,20 @@
 #include "lessons/formulas.h"
 #include "lessons/lessons.h"
 
-typedef enum { CKN_PART_BLOCK, CKN_PART_LINK, CKN_PART_IMAGE } ckn_part_kind;
+typedef enum { CKN_ELEMENT_BLOCK, CKN_ELEMENT_LINK, CKN_ELEMENT_IMAGE } ckn_element_kind;
 
 /* Something that needs more than md4c's HTML for it. */
-typedef struct ckn_part ckn_part;
-struct ckn_part {
-    ckn_part_kind kind;
+typedef struct ckn_element ckn_element;
+struct ckn_element {
+    ckn_element_kind kind;
     ckn_place place;
     ckn_text text; /* of a block */
-    ckn_part *next;
+    ckn_element *next;
 };
 
 typedef struct {
-    const char *html; /* in which every < starts a tag */
-    ckn_part *parts;  /* in the order of their tags */
+    const char *html;      /* in which every < starts a tag */
+    ckn_element *elements; /* in the order of their tags */
     ckn_formulas formulas;
 } ckn_markdown;
 

@@ -6,7 +6,7 @@
 
 typedef struct queued queued;
 struct queued {
-    const ckn_block *block;
+    const ckn_code_block *block;
     queued *next;
 };
 
@@ -28,12 +28,13 @@ static void read_lesson(reading *r, ckn_lesson lesson)
                           markdown.formulas.items[i].tex);
     r->has_formulas |= markdown.formulas.count > 0;
 
-    for (const ckn_part *part = markdown.parts; part && ckn_ok(r->ctx); part = part->next) {
-        if (part->kind != CKN_PART_BLOCK)
+    for (const ckn_element *element = markdown.elements; element && ckn_ok(r->ctx);
+         element = element->next) {
+        if (element->kind != CKN_ELEMENT_BLOCK)
             continue;
 
-        const char *text = ckn_text_bytes(&part->text).data;
-        const ckn_block *block = ckn_block_parse(r->ctx, r->host, part->place, text);
+        const char *text = ckn_text_bytes(&element->text).data;
+        const ckn_code_block *block = ckn_code_block_parse(r->ctx, r->host, element->place, text);
         queued *entry = CKN_NEW(r->ctx, queued, 1);
         if (block && entry) {
             entry->block = block;

@@ -33,21 +33,21 @@ static int show_chosen(ckn_panels *shown, const ckn_figure *figure, const ckn_ch
     return found;
 }
 
-static void list_topics(ckn_text *topics, const ckn_figure *figure)
+static void list_panel_names(ckn_text *names, const ckn_figure *figure)
 {
-    for (int p = 0; p < figure->count && ckn_ok(topics->ctx); p++) {
-        const char *quoted = ckn_format(topics->ctx, "'%s'", ckn_panel_name(&figure->panels[p]));
-        if (!strstr(topics->data, quoted))
-            ckn_text_add(topics, "%s%s", topics->size > 0 ? ", " : "", quoted);
+    for (int p = 0; p < figure->count && ckn_ok(names->ctx); p++) {
+        const char *quoted = ckn_format(names->ctx, "'%s'", ckn_panel_name(&figure->panels[p]));
+        if (!strstr(names->data, quoted))
+            ckn_text_add(names, "%s%s", names->size > 0 ? ", " : "", quoted);
     }
 }
 
 /* Without a choice, the first curve and all that the command draws. */
-static void choose(ckn_ctx *ctx, const ckn_block *block, const ckn_outcome *outcomes,
+static void choose(ckn_ctx *ctx, const ckn_code_block *block, const ckn_outcome *outcomes,
                    ckn_panels *frames)
 {
     int found[CKN_MAX_CHOICES] = {0};
-    ckn_text topics = ckn_text_new(ctx);
+    ckn_text names = ckn_text_new(ctx);
     for (int frame = 0; frame < block->frames && ckn_ok(ctx); frame++) {
         const ckn_figure *own = outcomes[frame].figure;
         ckn_figure *curves = ckn_figure_new(ctx);
@@ -56,8 +56,8 @@ static void choose(ckn_ctx *ctx, const ckn_block *block, const ckn_outcome *outc
         if (!curves || !ckn_ok(ctx))
             return;
 
-        list_topics(&topics, curves);
-        list_topics(&topics, own);
+        list_panel_names(&names, curves);
+        list_panel_names(&names, own);
         for (int c = 0; c < block->panels.count; c++) {
             found[c] += show_chosen(&frames[frame], curves, &block->panels.items[c]);
             found[c] += show_chosen(&frames[frame], own, &block->panels.items[c]);
@@ -72,9 +72,9 @@ static void choose(ckn_ctx *ctx, const ckn_block *block, const ckn_outcome *outc
         if (found[c] == 0)
             ckn_fail_at(ctx, block->panels.items[c].place,
                         "no panel's title starts with '%.60s'; %s%s", block->panels.items[c].wanted,
-                        topics.size > 0 ? "choose from "
-                                        : "the command draws none, so drop the line",
-                        ckn_text_bytes(&topics).data);
+                        names.size > 0 ? "choose from "
+                                       : "the command draws no panel, so remove this line",
+                        ckn_text_bytes(&names).data);
 }
 
 static bool have_like_axes(const ckn_panel *a, const ckn_panel *b)
@@ -107,8 +107,8 @@ static ckn_panel *first_counterpart(const ckn_panels *frames, int frame, int p)
     return &frames[frame].items[p];
 }
 
-/* The first of each kind gathers the ranges of all, and then hands them back. */
-static void fix_axes(const ckn_block *block, const ckn_panels *frames)
+/* The first panel of each kind widens to hold its counterparts, and then they widen to it. */
+static void fix_axes(const ckn_code_block *block, const ckn_panels *frames)
 {
     for (int frame = 0; frame < block->frames; frame++)
         for (int p = 0; p < frames[frame].count; p++)
@@ -137,8 +137,8 @@ static bool same_points(ckn_mat a, ckn_mat b)
     return a.rows == b.rows && a.cols == b.cols && ckn_mat_gap(a, b) == 0;
 }
 
-/* Puts the line's other shapes along the first slider behind it. */
-static void add_background(ckn_ctx *ctx, const ckn_block *block, const ckn_panels *frames,
+/* Puts the curves of the first slider's other values behind the panel's own. */
+static void add_background(ckn_ctx *ctx, const ckn_code_block *block, const ckn_panels *frames,
                            int frame, int p)
 {
     const double gap[] = {NAN, NAN};
@@ -166,8 +166,8 @@ static void add_background(ckn_ctx *ctx, const ckn_block *block, const ckn_panel
                      .background = true};
 }
 
-const ckn_panels *ckn_block_panels(ckn_ctx *ctx, const ckn_block *block,
-                                   const ckn_outcome *outcomes)
+const ckn_panels *ckn_code_block_panels(ckn_ctx *ctx, const ckn_code_block *block,
+                                        const ckn_outcome *outcomes)
 {
     enum { MOST_BACKGROUNDS = 16 };
     ckn_panels *frames = CKN_NEW(ctx, ckn_panels, block->frames);
@@ -179,7 +179,8 @@ const ckn_panels *ckn_block_panels(ckn_ctx *ctx, const ckn_block *block,
         return frames;
 
     fix_axes(block, frames);
-    if (block->sliders[0].values.count <= MOST_BACKGROUNDS && !ckn_are_rows(block, outcomes))
+    if (block->sliders[0].values.count <= MOST_BACKGROUNDS &&
+        !ckn_frames_make_curves(block, outcomes))
         for (int frame = 0; frame < block->frames; frame++)
             for (int p = 0; p < frames[frame].count; p++)
                 add_background(ctx, block, frames, frame, p);

@@ -14,7 +14,7 @@ void ckn_fail_at(ckn_ctx *ctx, ckn_place place, const char *format, ...)
     ckn_fail(ctx, CKN_ERR_INPUT, "%s, line %d: %s", place.file, place.line, message);
 }
 
-void ckn_locate_error(ckn_ctx *ctx, ckn_place place, const char *circumstance)
+void ckn_locate_error(ckn_ctx *ctx, ckn_place place, const char *settings)
 {
     const ckn_status status = ckn_ctx_status(ctx);
     if (status == CKN_OK)
@@ -22,7 +22,7 @@ void ckn_locate_error(ckn_ctx *ctx, ckn_place place, const char *circumstance)
 
     char message[LONGEST_MESSAGE];
     ckn_take_error(ctx, message, sizeof message);
-    ckn_fail(ctx, status, "%s, line %d%s: %s", place.file, place.line, circumstance, message);
+    ckn_fail(ctx, status, "%s, line %d%s: %s", place.file, place.line, settings, message);
 }
 
 const char *ckn_folder_of(ckn_ctx *ctx, ckn_place place)

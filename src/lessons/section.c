@@ -14,7 +14,7 @@ typedef struct {
     ckn_lesson_host *host;
     ckn_outline *outline;
     ckn_text html;
-    const ckn_part *parts;
+    const ckn_element *elements;
     bool has_contents;
     int quotes;
     bool folded[DEEPEST_FOLD]; /* of the open quotes */
@@ -26,12 +26,12 @@ static const char *past(const char *text, const char *end)
     return found ? found + strlen(end) : text + strlen(text);
 }
 
-static ckn_place take_part(section *s)
+static ckn_place take_element(section *s)
 {
-    if (!s->parts)
+    if (!s->elements)
         return (ckn_place){"the lesson", 1};
-    const ckn_place place = s->parts->place;
-    s->parts = s->parts->next;
+    const ckn_place place = s->elements->place;
+    s->elements = s->elements->next;
     return place;
 }
 
@@ -92,7 +92,7 @@ static const char *heading(section *s, const char *tag)
 
 static const char *block(section *s, const char *tag)
 {
-    take_part(s);
+    take_element(s);
     ckn_text_add(&s->html, CKN_BLOCK_MARK);
     return past(tag, "</code></pre>");
 }
@@ -106,7 +106,7 @@ static bool has_scheme(const char *address)
 static const char *link(section *s, const char *tag)
 {
     static const char *const harmless[] = {"http:", "https:", "mailto:"};
-    const ckn_place place = take_part(s);
+    const ckn_place place = take_element(s);
     const char *address = past(tag, "\"");
     bool kept = !has_scheme(address);
     for (int i = 0; i < CKN_LENGTH(harmless); i++)
@@ -117,7 +117,8 @@ static const char *link(section *s, const char *tag)
     }
 
     ckn_note(s->ctx,
-             "%s, line %d: the link is left out, since only http, https and mailto are kept",
+             "%s, line %d: the link is shown as plain text; make its address relative, or start it "
+             "with http, https or mailto",
              place.file, place.line);
     ckn_text_add(&s->html, "<a");
     return past(address, "\"");
@@ -142,7 +143,7 @@ static const char *path_in(ckn_ctx *ctx, const char *address)
 static const char *image(section *s, const char *tag)
 {
     ckn_ctx *ctx = s->ctx;
-    const ckn_place place = take_part(s);
+    const ckn_place place = take_element(s);
     const char *address = past(tag, "\"");
     const char *path = path_in(ctx, address);
     if (has_scheme(address))
@@ -177,7 +178,7 @@ static const char *quote(section *s, const char *tag)
     const char *text = bare_text(s->ctx, label, end, true);
     for (const char *c = label; c < end; c++)
         if (ckn_starts(c, "<a href") || ckn_starts(c, "<img"))
-            take_part(s);
+            take_element(s);
     ckn_text_add(&s->html, "<details class=\"fold\"><summary>%s</summary>%s",
                  *text ? text : "Answer", ckn_starts(end - strlen("</p>"), "</p>") ? "" : "<p>");
     return end;
@@ -214,7 +215,7 @@ const char *ckn_section_html(ckn_ctx *ctx, ckn_lesson_host *host, ckn_outline *o
                  .host = host,
                  .outline = outline,
                  .html = ckn_text_new(ctx),
-                 .parts = markdown.parts,
+                 .elements = markdown.elements,
                  .has_contents = strstr(markdown.html, CONTENTS) != NULL};
 
     ckn_text_add(&s.html, "<section>\n");

@@ -4,11 +4,11 @@
 
 void ckn_lessons_check_build(ckn_ctx *ctx)
 {
-    if (*ckn_lessons_lack)
+    if (*ckn_lessons_missing)
         ckn_fail(ctx, CKN_ERR_IO,
                  "this build cannot make lessons, because it was made without %s; install what is "
                  "missing and build again",
-                 ckn_lessons_lack);
+                 ckn_lessons_missing);
 }
 
 const ckn_lesson *ckn_lesson_at(int index)

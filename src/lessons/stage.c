@@ -1,5 +1,5 @@
 #include "lessons/stage.h"
-#include "lessons/claims.h"
+#include "lessons/claims_html.h"
 #include "lessons/display.h"
 #include "lessons/html.h"
 
@@ -19,16 +19,16 @@ ckn_stage ckn_stage_new(ckn_ctx *ctx, ckn_lesson_host *host, int frames)
                        .known = ckn_json_adopt(ctx, json_object())};
 }
 
-static const ckn_outcome *run_frames(ckn_stage *stage, const ckn_block *block)
+static const ckn_outcome *run_frames(ckn_stage *stage, const ckn_code_block *block)
 {
     ckn_ctx *ctx = stage->ctx;
     ckn_outcome *outcomes = CKN_NEW(ctx, ckn_outcome, block->frames);
     const char *folder = ckn_folder_of(ctx, block->place);
     for (int frame = 0; outcomes && frame < block->frames && ckn_ok(ctx); frame++) {
         const ckn_words command = ckn_frame_command(ctx, stage->host, block, frame);
-        const char *circumstance = ckn_frame_circumstance(ctx, block, frame);
+        const char *settings = ckn_frame_settings(ctx, block, frame);
         outcomes[frame] = stage->host->run(stage->host, folder, command);
-        ckn_locate_error(ctx, block->place, circumstance);
+        ckn_locate_error(ctx, block->place, settings);
 
         /* The pictures come last, and count as one more frame. */
         ckn_progress(ctx, TASK, ++stage->done / (stage->frames + 1.0));
@@ -63,7 +63,7 @@ static json_t *picture_index(const ckn_stage *stage, const ckn_panel *panel)
     return index;
 }
 
-static json_t *frame_json(const ckn_stage *stage, const ckn_block *block,
+static json_t *frame_json(const ckn_stage *stage, const ckn_code_block *block,
                           const ckn_outcome *outcome, const ckn_panels *panels)
 {
     const char *headline = ckn_headline(stage->ctx, block, outcome);
@@ -90,9 +90,10 @@ static json_t *words_json(ckn_words words)
 }
 
 /* Returns whether the frames have nothing but their text to show. */
-static bool add_json(const ckn_stage *stage, const ckn_block *block, const ckn_outcome *outcomes)
+static bool add_json(const ckn_stage *stage, const ckn_code_block *block,
+                     const ckn_outcome *outcomes)
 {
-    const ckn_panels *panels = ckn_block_panels(stage->ctx, block, outcomes);
+    const ckn_panels *panels = ckn_code_block_panels(stage->ctx, block, outcomes);
     json_t *sliders = json_array();
     json_t *frames = json_array();
     for (const ckn_slider *s = block->sliders; s < block->sliders + block->slider_count; s++)
@@ -111,7 +112,7 @@ static bool add_json(const ckn_stage *stage, const ckn_block *block, const ckn_o
     return text_only;
 }
 
-static void add_html(ckn_text *html, const ckn_block *block, size_t number, bool opened)
+static void add_html(ckn_text *html, const ckn_code_block *block, size_t number, bool opened)
 {
     ckn_text_add(html,
                  "<figure class=\"experiment\" id=\"e%zu\">\n<div class=\"controls\">\n"
@@ -135,7 +136,7 @@ static void add_html(ckn_text *html, const ckn_block *block, size_t number, bool
                  opened ? " open" : "");
 }
 
-const char *ckn_stage_block(ckn_stage *stage, const ckn_block *block)
+const char *ckn_stage_block(ckn_stage *stage, const ckn_code_block *block)
 {
     ckn_ctx *ctx = stage->ctx;
     ckn_text html = ckn_text_new(ctx);

@@ -2,7 +2,7 @@
 #ifndef CKN_LESSONS_STAGE_H
 #define CKN_LESSONS_STAGE_H
 
-#include "lessons/block.h"
+#include "lessons/code_block.h"
 
 typedef struct {
     ckn_ctx *ctx;
@@ -13,10 +13,10 @@ typedef struct {
     json_t *known;    /* a picture's index by its script, since frames share many */
 } ckn_stage;
 
-/* For so many frames in all. */
+/* `frames` counts those of all blocks, for the progress. */
 ckn_stage ckn_stage_new(ckn_ctx *ctx, ckn_lesson_host *host, int frames);
 /* Returns the block's HTML. */
-const char *ckn_stage_block(ckn_stage *stage, const ckn_block *block);
+const char *ckn_stage_block(ckn_stage *stage, const ckn_code_block *block);
 /* Draws the pictures, and returns the JSON of all blocks. */
 const char *ckn_stage_finish(ckn_stage *stage);
 

@@ -72,7 +72,9 @@ static const char *with_style(ckn_ctx *ctx, const char *svg)
 ckn_bytes ckn_figure_render(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture)
 {
     if (picture == CKN_TEX)
-        ckn_fail(ctx, CKN_ERR_INPUT, "a picture for LaTeX is two files; save the figure");
+        ckn_fail(
+            ctx, CKN_ERR_INPUT,
+            "a picture for LaTeX is two files, so it cannot be drawn in memory; save it to a path");
 
     const ckn_bytes output = complete(
         ctx, ckn_gnuplot(ctx, ckn_figure_whole_script(ctx, figure, picture, NULL)), picture);

@@ -185,7 +185,7 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
         if (known < groups)
             continue;
         if (d.panel->count + chart->count > CKN_MAX_SERIES) {
-            ckn_note(figure->ctx, "a panel holds %d curves, so the plot shows only the first ones",
+            ckn_note(figure->ctx, "the plot leaves curves out, because a panel holds at most %d",
                      CKN_MAX_SERIES);
             return;
         }

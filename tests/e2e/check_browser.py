@@ -105,7 +105,7 @@ katex.render(formula.dataset.tex.split(", ")[side], formula);
 STRAY = """
 return [...document.querySelectorAll("x-equation:not([type])")].filter((formula) => {
     if (!/^[.,]/.test(formula.nextSibling?.data ?? "")) return false;
-    const sign = new Range(), end = [...formula.querySelectorAll(".base")].at(-1);
+    const sign = new Range(), end = [...formula.querySelectorAll(".katex-html > *")].at(-1);
     sign.setStart(formula.nextSibling, 0);
     sign.setEnd(formula.nextSibling, 1);
     return sign.getBoundingClientRect().left < end.getBoundingClientRect().right - 2;

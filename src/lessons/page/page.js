@@ -29,7 +29,7 @@ function keepPunctuation(formula) {
     const next = formula.nextSibling;
     if (next instanceof Text && /^[.,;:?!)]/.test(next.data)) {
         next.splitText(1);
-        formula.querySelector(".base:last-child")?.append(next);
+        formula.querySelector(".katex-html > :last-child")?.append(next);
     }
 }
 

@@ -1,7 +1,7 @@
 /* A fenced block of the kind cknlab: sliders, one command, and what to show of it. A frame is one
  * position of all its sliders. The frames are counted with the last slider running fastest. */
-#ifndef CKN_LESSONS_BLOCK_H
-#define CKN_LESSONS_BLOCK_H
+#ifndef CKN_LESSONS_CODE_BLOCK_H
+#define CKN_LESSONS_CODE_BLOCK_H
 
 #include "lessons/lessons.h"
 #include "lessons/place.h"
@@ -33,19 +33,19 @@ typedef struct {
     ckn_slider sliders[CKN_MAX_SLIDERS];
     ckn_choices panels, results;
     bool free_axes;
-} ckn_block;
+} ckn_code_block;
 
 /* `fence` is the line before the text. Each frame's command is checked. NULL on failure. */
-const ckn_block *ckn_block_parse(ckn_ctx *ctx, ckn_lesson_host *host, ckn_place fence,
-                                 const char *text);
+const ckn_code_block *ckn_code_block_parse(ckn_ctx *ctx, ckn_lesson_host *host, ckn_place fence,
+                                           const char *text);
 
 /* frame.c */
-int ckn_slider_position(const ckn_block *block, int slider, int frame);
+int ckn_slider_position(const ckn_code_block *block, int slider, int frame);
 /* The frame with that slider moved to another position. */
-int ckn_frame_with(const ckn_block *block, int frame, int slider, int position);
-ckn_words ckn_frame_command(ckn_ctx *ctx, const ckn_lesson_host *host, const ckn_block *block,
+int ckn_frame_with(const ckn_code_block *block, int frame, int slider, int position);
+ckn_words ckn_frame_command(ckn_ctx *ctx, const ckn_lesson_host *host, const ckn_code_block *block,
                             int frame);
 /* Such as ", with d = 3", to follow the place in a message. */
-const char *ckn_frame_circumstance(ckn_ctx *ctx, const ckn_block *block, int frame);
+const char *ckn_frame_settings(ckn_ctx *ctx, const ckn_code_block *block, int frame);
 
 #endif

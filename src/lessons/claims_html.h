@@ -1,5 +1,5 @@
-#ifndef CKN_LESSONS_CLAIMS_H
-#define CKN_LESSONS_CLAIMS_H
+#ifndef CKN_LESSONS_CLAIMS_HTML_H
+#define CKN_LESSONS_CLAIMS_HTML_H
 
 #include "report/report.h"
 

@@ -1,5 +1,5 @@
 /* Checked claims, for a reader who has not seen the papers. */
-#include "lessons/claims.h"
+#include "lessons/claims_html.h"
 #include "lessons/html.h"
 
 #include <ctype.h>

@@ -4,12 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { ALONG, FAMILY, MOST_IN_FAMILY = 6 };
+enum { X_SLIDER, CURVE_SLIDER, MOST_CURVES = 6 };
 
 /* Steps that differ more than this would crowd the points at one end of a linear axis. */
 static const double MOST_UNEVEN = 6;
 
-bool ckn_are_rows(const ckn_block *block, const ckn_outcome *outcomes)
+bool ckn_frames_make_curves(const ckn_code_block *block, const ckn_outcome *outcomes)
 {
     const ckn_report *first = &outcomes[0].report;
     bool rows = first->chart_count > 0 && first->charts[0].x == CKN_NO_COLUMN;
@@ -25,7 +25,7 @@ bool ckn_are_rows(const ckn_block *block, const ckn_outcome *outcomes)
 }
 
 /* Whether its names are numbers that rise in fairly even steps. */
-static bool has_scale(const ckn_slider *slider)
+static bool is_evenly_spaced(const ckn_slider *slider)
 {
     double least = HUGE_VAL;
     double most = 0;
@@ -52,37 +52,38 @@ static ckn_value value_of(const ckn_slider *slider, int position, bool as_number
     return ckn_word(slider->names.items[position]);
 }
 
-/* The rows that differ from the frame's only in the first so many sliders. */
-static ckn_comparison compare(ckn_ctx *ctx, const ckn_block *block, const ckn_outcome *outcomes,
-                              int frame, int varied)
+/* The rows that differ from the frame's only in the first `varied` sliders. */
+static ckn_comparison compare(ckn_ctx *ctx, const ckn_code_block *block,
+                              const ckn_outcome *outcomes, int frame, int varied)
 {
     const ckn_slider *sliders = block->sliders;
-    const char *const names[] = {sliders[ALONG].label, sliders[FAMILY].label};
-    const bool scale = has_scale(&sliders[ALONG]);
+    const char *const names[] = {sliders[X_SLIDER].label, sliders[CURVE_SLIDER].label};
+    const bool scale = is_evenly_spaced(&sliders[X_SLIDER]);
     ckn_comparison comparison = ckn_comparison_new(ctx, varied, names);
 
-    for (int member = 0; member < (varied > 1 ? sliders[FAMILY].values.count : 1); member++)
-        for (int point = 0; point < sliders[ALONG].values.count; point++) {
-            ckn_value values[CKN_MAX_VARIED] = {value_of(&sliders[ALONG], point, scale)};
-            int other = ckn_frame_with(block, frame, ALONG, point);
+    for (int member = 0; member < (varied > 1 ? sliders[CURVE_SLIDER].values.count : 1); member++)
+        for (int point = 0; point < sliders[X_SLIDER].values.count; point++) {
+            ckn_value values[CKN_MAX_VARIED] = {value_of(&sliders[X_SLIDER], point, scale)};
+            int other = ckn_frame_with(block, frame, X_SLIDER, point);
             if (varied > 1) {
-                values[FAMILY] = value_of(&sliders[FAMILY], member, true);
-                other = ckn_frame_with(block, other, FAMILY, member);
+                values[CURVE_SLIDER] = value_of(&sliders[CURVE_SLIDER], member, true);
+                other = ckn_frame_with(block, other, CURVE_SLIDER, member);
             }
             ckn_comparison_add(&comparison, values, &outcomes[other].report);
         }
     return comparison;
 }
 
-void ckn_draw_curves(ckn_figure *figure, const ckn_block *block, const ckn_outcome *outcomes,
+void ckn_draw_curves(ckn_figure *figure, const ckn_code_block *block, const ckn_outcome *outcomes,
                      int frame)
 {
-    if (!figure || block->slider_count == 0 || !ckn_are_rows(block, outcomes))
+    if (!figure || block->slider_count == 0 || !ckn_frames_make_curves(block, outcomes))
         return;
 
-    /* The second slider's values each get a curve, where a value has no more than one. */
+    /* The second slider's values each get a curve, unless a chart has several curves already. */
     const ckn_report *report = &outcomes[frame].report;
-    bool family = block->slider_count > 1 && block->sliders[FAMILY].values.count <= MOST_IN_FAMILY;
+    bool family =
+        block->slider_count > 1 && block->sliders[CURVE_SLIDER].values.count <= MOST_CURVES;
     for (int i = 0; i < report->chart_count; i++)
         family &= report->charts[i].count == 1;
 
@@ -91,7 +92,7 @@ void ckn_draw_curves(ckn_figure *figure, const ckn_block *block, const ckn_outco
     for (ckn_panel *panel = figure->panels; panel < figure->panels + figure->count; panel++)
         for (int s = 0; s < panel->count; s++) {
             panel->series[s].unjoined = false; /* a slider puts even names in order */
-            if (!family || s == ckn_slider_position(block, FAMILY, frame))
-                panel->series[s].ringed = 1 + ckn_slider_position(block, ALONG, frame);
+            if (!family || s == ckn_slider_position(block, CURVE_SLIDER, frame))
+                panel->series[s].ringed = 1 + ckn_slider_position(block, X_SLIDER, frame);
         }
 }

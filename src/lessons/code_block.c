@@ -1,4 +1,4 @@
-#include "lessons/block.h"
+#include "lessons/code_block.h"
 #include "lessons/html.h"
 #include "lessons/shell.h"
 
@@ -6,7 +6,7 @@
 
 typedef struct {
     ckn_ctx *ctx;
-    ckn_block *block;
+    ckn_code_block *block;
     ckn_place place;
     const char *keyword;
     const char *subject, *value; /* before and after the first =; the second may be NULL */
@@ -28,7 +28,7 @@ static int index_of(ckn_words words, const char *word)
     return i;
 }
 
-static ckn_slider *slider_named(ckn_block *block, const char *name)
+static ckn_slider *slider_named(ckn_code_block *block, const char *name)
 {
     for (int i = 0; i < block->slider_count; i++)
         if (strcmp(block->sliders[i].name, name) == 0)
@@ -44,7 +44,8 @@ static ckn_words different_words(const statement *s)
         if (index_of(words, words.items[i]) < i)
             ckn_fail_at(s->ctx, s->place, "'%.40s' is there twice; give it once", words.items[i]);
         if (size > 0 && words.items[i][size - 1] == ',' && strcmp(s->keyword, "slider") == 0)
-            ckn_fail_at(s->ctx, s->place, "'%.40s' ends in a comma; put only blanks between values",
+            ckn_fail_at(s->ctx, s->place,
+                        "'%.40s' ends in a comma; separate the values with spaces only",
                         words.items[i]);
     }
     return words;
@@ -52,20 +53,21 @@ static ckn_words different_words(const statement *s)
 
 static void read_slider(const statement *s)
 {
-    ckn_block *block = s->block;
+    ckn_code_block *block = s->block;
     const ckn_words values = different_words(s);
     if (!is_name(s->subject) || values.count == 0)
         ckn_fail_at(s->ctx, s->place,
-                    "this is not a slider; write a name and then values with blanks between them, "
+                    "this is not a slider; write a name and then values with spaces between them, "
                     "as in: slider d = 0 1 2");
     else if (slider_named(block, s->subject))
         ckn_fail_at(s->ctx, s->place, "there is a slider %.40s already; use another name",
                     s->subject);
     else if (block->slider_count == CKN_MAX_SLIDERS ||
              values.count > CKN_MAX_FRAMES / block->frames)
-        ckn_fail_at(s->ctx, s->place,
-                    "a block holds %d sliders with %d combinations of values; use fewer",
-                    CKN_MAX_SLIDERS, CKN_MAX_FRAMES);
+        ckn_fail_at(
+            s->ctx, s->place,
+            "a block may have at most %d sliders and %d combinations of their values; use fewer",
+            CKN_MAX_SLIDERS, CKN_MAX_FRAMES);
     if (!ckn_ok(s->ctx))
         return;
 
@@ -78,7 +80,8 @@ static ckn_slider *slider_of(const statement *s)
 {
     ckn_slider *slider = slider_named(s->block, s->subject);
     if (!s->value || !*s->value)
-        ckn_fail_at(s->ctx, s->place, "something is missing; write %s SLIDER = ...", s->keyword);
+        ckn_fail_at(s->ctx, s->place, "the line needs a slider and a value; write %s SLIDER = ...",
+                    s->keyword);
     else if (!slider)
         ckn_fail_at(s->ctx, s->place, "there is no slider '%.40s' above this line; add it first",
                     s->subject);
@@ -101,7 +104,7 @@ static void read_names(const statement *s)
     slider->names = different_words(s);
     if (slider->names.count != slider->values.count)
         ckn_fail_at(s->ctx, s->place,
-                    "there are %d names for %d values; give one each, in quotes if it has blanks",
+                    "there are %d names for %d values; give one each, in quotes if it has spaces",
                     slider->names.count, slider->values.count);
 }
 
@@ -124,7 +127,7 @@ static void add_choice(const statement *s, ckn_choices *choices)
     if (!*s->subject)
         ckn_fail_at(s->ctx, s->place, "no %s is named; write its name after the word", s->keyword);
     else if (choices->count == CKN_MAX_CHOICES)
-        ckn_fail_at(s->ctx, s->place, "a block holds %d lines of this kind; use fewer",
+        ckn_fail_at(s->ctx, s->place, "a block may have at most %d lines of this kind; use fewer",
                     CKN_MAX_CHOICES);
     else
         choices->items[choices->count++] = (ckn_choice){s->place, s->subject, s->value};
@@ -144,7 +147,8 @@ static void read_axes(const statement *s)
 {
     s->block->free_axes = strcmp(s->subject, "free") == 0;
     if (s->value || (!s->block->free_axes && strcmp(s->subject, "fixed") != 0))
-        ckn_fail_at(s->ctx, s->place, "the axes cannot be that; write axes fixed or axes free");
+        ckn_fail_at(s->ctx, s->place,
+                    "this is no setting of the axes; write axes fixed or axes free");
 }
 
 static const char *trimmed(ckn_ctx *ctx, const char *text, size_t size)
@@ -153,7 +157,7 @@ static const char *trimmed(ckn_ctx *ctx, const char *text, size_t size)
     return copy ? ckn_trim(memcpy(copy, text, size)) : "";
 }
 
-static void read_command(ckn_ctx *ctx, ckn_block *block, ckn_place place, const char *line)
+static void read_command(ckn_ctx *ctx, ckn_code_block *block, ckn_place place, const char *line)
 {
     ckn_words words = ckn_shell_words(ctx, place, line);
     if (words.count > 1 && strcmp(words.items[0], "cknlab") == 0)
@@ -161,15 +165,15 @@ static void read_command(ckn_ctx *ctx, ckn_block *block, ckn_place place, const 
 
     if (block->command.count > 0)
         ckn_fail_at(ctx, place,
-                    "a block has one command, and both this line and line %d read as one; end a "
-                    "line in \\ to continue it, and start any other with slider, label, names, "
-                    "start, panel, result or axes",
+                    "this line is read as a command, but line %d is one already; to continue a "
+                    "command, end its line in \\, and start any other line with slider, label, "
+                    "names, start, panel, result or axes",
                     block->place.line);
     block->command = words;
     block->place = place;
 }
 
-static void read_line(ckn_ctx *ctx, ckn_block *block, ckn_place place, const char *line)
+static void read_line(ckn_ctx *ctx, ckn_code_block *block, ckn_place place, const char *line)
 {
     static const struct {
         const char *keyword;
@@ -205,7 +209,7 @@ static const char *with_plain_blanks(ckn_ctx *ctx, const char *text)
 }
 
 /* A line that ends in a backslash goes on in the next. */
-static void read_lines(ckn_ctx *ctx, ckn_block *block, ckn_place fence, const char *text)
+static void read_lines(ckn_ctx *ctx, ckn_code_block *block, ckn_place fence, const char *text)
 {
     const ckn_words lines = ckn_split(ctx, with_plain_blanks(ctx, text), '\n');
     for (int i = 0; i < lines.count && ckn_ok(ctx);) {
@@ -221,21 +225,20 @@ static void read_lines(ckn_ctx *ctx, ckn_block *block, ckn_place fence, const ch
     }
 }
 
-static void check_use(ckn_ctx *ctx, const ckn_block *block, const ckn_slider *slider)
+static void check_use(ckn_ctx *ctx, const ckn_code_block *block, const ckn_slider *slider)
 {
     const char *mark = ckn_format(ctx, "{%s}", slider->name);
     for (int i = 0; i < block->command.count; i++)
         if (strstr(block->command.items[i], mark))
             return;
     ckn_fail_at(ctx, slider->place,
-                "the slider changes nothing, because the command has no %s; write that in it",
-                mark);
+                "the slider has no effect; write %s in the command where its value belongs", mark);
 }
 
-const ckn_block *ckn_block_parse(ckn_ctx *ctx, ckn_lesson_host *host, ckn_place fence,
-                                 const char *text)
+const ckn_code_block *ckn_code_block_parse(ckn_ctx *ctx, ckn_lesson_host *host, ckn_place fence,
+                                           const char *text)
 {
-    ckn_block *block = CKN_NEW(ctx, ckn_block, 1);
+    ckn_code_block *block = CKN_NEW(ctx, ckn_code_block, 1);
     if (!block)
         return NULL;
 
@@ -249,10 +252,10 @@ const ckn_block *ckn_block_parse(ckn_ctx *ctx, ckn_lesson_host *host, ckn_place 
     for (int frame = 0; frame < block->frames && ckn_ok(ctx); frame++) {
         const ckn_scope scope = ckn_scope_begin(ctx);
         const ckn_words command = ckn_frame_command(ctx, host, block, frame);
-        const char *circumstance = frame > 0 ? ckn_frame_circumstance(ctx, block, frame) : "";
+        const char *settings = frame > 0 ? ckn_frame_settings(ctx, block, frame) : "";
         if (ckn_ok(ctx)) {
             host->check(host, command);
-            ckn_locate_error(ctx, block->place, circumstance);
+            ckn_locate_error(ctx, block->place, settings);
         }
         ckn_scope_end(ctx, scope);
     }
