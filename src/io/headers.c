@@ -103,11 +103,13 @@ static ckn_header header_choice(const ckn_reader *reader, ckn_grid grid, ckn_row
     return like->header == CKN_SAID_NO && !has_words ? CKN_HEADER_NO : CKN_HEADER_DETECT;
 }
 
-/* The training file was said to have a header, and most of this row's cells are its headings. */
+/* Most of the row's cells are the training file's headings. Small whole numbers can be that by
+ * chance, so the row must also be an axis, unless that file was said to have a header. */
 static bool is_training_header(const ckn_source *like, ckn_row row)
 {
     enum { TRIED = 8 };
-    if (!like || like->header != CKN_SAID_YES)
+    if (!like ||
+        !(like->header == CKN_SAID_YES || (like->table.headings && ckn_axis_in(row).steady)))
         return false;
 
     const int tried = ckn_min(row.count, TRIED);

@@ -80,13 +80,17 @@ static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, con
     int moved = -1;
     int lacking = -1;
     int found = 0;
-    for (int i = 0; others && i < table->samples; i++) {
+    bool shuffled = false;
+    for (int i = 0, before = -1; others && i < table->samples; i++) {
         const int match = matches[ckn_sample_column(table, i)];
-        const bool usable = match >= 0 && !sheet->left_out[match] && match != sheet->label;
-        found += usable;
-        lacking = usable ? lacking : ckn_sample_column(table, i);
-        if (usable && moved < 0 && i < count && others[i] != match)
-            moved = match;
+        if (match < 0 || sheet->left_out[match] || match == sheet->label) {
+            lacking = ckn_sample_column(table, i);
+            continue;
+        }
+        found++;
+        moved = moved < 0 && (i >= count || others[i] != match) ? match : moved;
+        shuffled |= match < before;
+        before = match;
     }
     if (count < table->samples && lacking >= 0 && !reader->options.read.resample) {
         ckn_advise(reader->ctx, CKN_SETTING_RESAMPLE, "");
@@ -95,10 +99,10 @@ static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, con
                    "signals are meant to have fewer samples",
                    table->headings[lacking]);
     }
-    if (!others || count != table->samples)
+    if (!others || (count != table->samples && !shuffled))
         return;
 
-    if (found < count && moved >= 0) {
+    if (moved >= 0 && (found < count || found < table->samples)) {
         ckn_advise(reader->ctx, CKN_SETTING_COLUMNS, "");
         ckn_reject(reader, 0,
                    "the headings are not those of the earlier file, and %s is in another place; "

@@ -223,8 +223,10 @@ void ckn_read_sheet(ckn_sheet *sheet)
     if (!ckn_ok(reader->ctx))
         return;
 
-    const bool follows = reader->options.like && reader->options.read.labels != CKN_LABELS_UNSAID;
-    if (!listed && !follows && !reader->numbers_only)
+    const ckn_source *like = reader->options.like;
+    const bool as_trained = like && reader->options.read.labels != CKN_LABELS_UNSAID &&
+                            (!like->resample || like->table.samples == sheet->listed);
+    if (!listed && !as_trained && !reader->numbers_only)
         warn_of_doubtful_samples(sheet);
     say_column_roles(sheet);
     remember(sheet);

@@ -296,6 +296,18 @@ class Headings(WithInputs):
         self.write("x.ts", text.rstrip()[:-1])
         self.refused("fit x.ts", "'right han' is not one that the header declares")
 
+    def test_numbers_that_headed_the_training_file(self) -> None:
+        self.write("x.csv", "label,400,402,404\n1,0.5,-1.5,2\n2,1.5,0.25,1\n1,0.25,-1,2.5\n")
+        self.write("bare.csv", "400,402,404\n1.5,0.25,1\n")
+        self.assertEqual(self.predictions("x.csv", "bare.csv"), ["2"])
+
+    def test_resampling_hides_no_stray_column(self) -> None:
+        self.cknlab("fit columns_train.csv --resample 4 -o m.ckn")
+        self.write("x.csv", "c,b,a\n0.5,1.5,-2\n")
+        self.refused("predict m.ckn x.csv", "in another place")
+        self.write("x.csv", "time,label,a,b,c,d\n0.1,10.5,0.5,1.5,-2,1\n0.2,20.5,1.5,0.5,1,-1\n")
+        self.noted("predict m.ckn x.csv", "--drop 1")
+
     def test_a_fit_lists_its_classes(self) -> None:
         listed = "classes        Ritafee\u0301 (1), Ritafe\u00e9 (3), storm (4)\n"
         self.assertIn(listed, self.cknlab("fit label-nfd.csv").stdout)
