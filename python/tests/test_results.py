@@ -117,7 +117,10 @@ def test_a_notebook_gets_the_text_and_the_figure() -> None:
     norm = pickle.loads(pickle.dumps(ARCH.norm(Local([0, 1], lambda a, b: a * b))))
     assert repr(norm).startswith("On signals of −1 and 1: in the RKHS, with squared norm")
     assert norm._repr_png_().startswith(b"\x89PNG")
-    assert "<pre>On signals of −1 and 1: in the RKHS" in norm._repr_html_() and "image/png" in norm._repr_html_()
+    assert (
+        "<pre>On signals of −1 and 1: in the RKHS" in norm._repr_html_()
+        and "image/png" in norm._repr_html_()
+    )
     assert "x(u)&lt;0" in ARCH.norm("x(u)<0")._repr_html_()
 
 

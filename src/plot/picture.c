@@ -63,10 +63,11 @@ const char *ckn_picture_drawing(ckn_ctx *ctx, const char *path)
 static const char *with_style(ckn_ctx *ctx, const char *svg)
 {
     const char *end = strstr(svg, TRAILERS[CKN_SVG]);
-    return ckn_format(ctx,
-                      "%.*s<style>image { image-rendering: pixelated } defs * { stroke-width: 0.4 }"
-                      "</style></svg>",
-                      end ? (int)(end - svg) : 0, svg);
+    return ckn_format(
+        ctx,
+        "%.*s<style>image { image-rendering: pixelated } [id^=gpPt] { stroke-width: 0.4 }"
+        "</style></svg>",
+        end ? (int)(end - svg) : 0, svg);
 }
 
 ckn_bytes ckn_figure_render(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture)

@@ -360,7 +360,8 @@ class Chromium(Page, unittest.TestCase):
             "reproduce norm-position",
             "reproduce warp-stability",
             "norm --length 16 --layer pool=dirac --layer patch=3,kernel=power:2 --weights u==v",
-            "norm --length 8 --layer patch=2 --function x(u) --sweep pool=dirac,box:3,gauss:1",
+            "norm --length 8 --layer patch=2 --function x(u) --sweep pool=dirac,box:3,gauss:1"
+            " --panel all",
         ]
         for line in lines:
             for size in ("3.25inx2in", "3.25in"):
