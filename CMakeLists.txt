@@ -7,6 +7,7 @@ project(cknlab VERSION ${version} LANGUAGES C
 option(CKN_TESTS "Build the tests and benchmarks" OFF)
 option(CKN_UNIT_TESTS "Among the tests, build those of the library (needs Criterion)" ON)
 option(CKN_PYTHON_PACKAGE "Build the Python package (needs cffi)" OFF)
+option(CKN_EXPLORER "Build the explorer, where libmicrohttpd is found" ON)
 option(CKN_POSIX_ONLY "Use the POSIX fallbacks for memfd_create and O_TMPFILE" OFF)
 option(CKN_WERROR "Treat warnings as errors" OFF)
 option(CKN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
@@ -36,7 +37,7 @@ set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
 include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|lessons)/")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|lessons|explorer)/")
 set(band ${PROJECT_SOURCE_DIR}/src/kernel/band)
 set_source_files_properties(${band}/portable.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-funroll-loops")
 set_source_files_properties(${band}/avx2.c PROPERTIES COMPILE_OPTIONS
@@ -70,6 +71,7 @@ set_target_properties(command PROPERTIES OUTPUT_NAME cknlab)
 target_compile_options(command PRIVATE ${warnings})
 target_link_libraries(command PRIVATE core experiments)
 include(cmake/lessons.cmake)
+include(cmake/explorer.cmake)
 
 add_library(cknlab SHARED)
 target_link_libraries(cknlab PRIVATE core)

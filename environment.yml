@@ -17,6 +17,7 @@ dependencies:
   - openblas
   - gnuplot >=6
   - katex
+  - libmicrohttpd
   # The package
   - python >=3.11
   - pip

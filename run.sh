@@ -10,7 +10,7 @@ source cmake/packages.sh
 mode=${1:-all}
 packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev liblapacke-dev libopenblas-dev
     libjansson-dev gnuplot-nox $(arb_packages))
-extras=(libmd4c-dev libmd4c-html0-dev libjs-katex fonts-katex fonts-dejavu-core)
+extras=(libmd4c-dev libmd4c-html0-dev libjs-katex fonts-katex fonts-dejavu-core libmicrohttpd-dev)
 case $mode in
 all | build) ;;
 test | bench)
@@ -55,6 +55,7 @@ all)
         build/cknlab lessons -o out/lessons.html
         echo "The pictures and tables are in $PWD/out. Start with figure2.png and lessons.html."
     fi
+    echo "To ask your own questions, run build/cknlab explore."
     ;;
 test)
     (cd build && ctest -j "$(getconf _NPROCESSORS_ONLN)" --output-on-failure)
@@ -65,5 +66,6 @@ bench)
     if python_suits_package; then
         PYTHONPATH=build/python "$(find_python)" tests/bench/binding.py
     fi
+    PYTHONPATH=tests/e2e "$(find_python)" tests/bench/explorer.py
     ;;
 esac

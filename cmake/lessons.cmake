@@ -66,6 +66,7 @@ set(assets "#include \"lessons/assets.h\"\nconst char ckn_lessons_missing[] = \"
 foreach(kind html css js)
   embed("const char ckn_page_${kind}" ${PROJECT_SOURCE_DIR}/src/lessons/page/page.${kind})
 endforeach()
+embed("const char ckn_picture_css" ${PROJECT_SOURCE_DIR}/src/lessons/page/picture.css)
 embed("const char ckn_katex_js" "${KATEX_SCRIPT}")
 embed("const char ckn_katex_css" "${katex_style}")
 embed_list("const ckn_font ckn_katex_fonts" ${katex_fonts})

@@ -50,6 +50,7 @@ is_present() {
     liblapacke-dev) pkg-config --exists lapacke || has_header lapacke.h || has_header openblas/lapacke.h ;;
     libflint-dev) has_header flint/flint.h ;;
     libflint-arb-dev) has_header flint/acb.h || has_header acb.h ;;
+    libmicrohttpd-dev) has_header microhttpd.h ;;
     libmd4c-dev) has_header md4c.h ;;
     libmd4c-html0-dev) has_header md4c-html.h ;;
     python3-dev) python_has "os.path.exists(sysconfig.get_path('include') + '/Python.h')" ;;

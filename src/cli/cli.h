@@ -23,7 +23,8 @@ typedef struct {
     const char *words; /* its first argument's choices, for completion; may be NULL */
     int least_arguments, most_arguments;
     cli_options options;
-    bool own_format; /* -o takes something other than an array */
+    bool own_format;    /* -o takes something other than an array */
+    bool takes_command; /* its arguments are another command, with that one's options */
     void (*run)(cli *run);
 } cli_command;
 
@@ -39,16 +40,18 @@ struct cli {
     const ckn_arch *arch; /* the last one that was made */
     cli_ledger *ledger;   /* the files that it reads and writes */
     const char *folder;   /* of relative paths, with its last slash; NULL for the working one */
+    bool reads_no_files;
 
     FILE *out;
     ckn_text *captured;  /* takes the text in place of `out`; NULL at the terminal */
+    bool keeps_json;     /* makes the JSON beside the text */
     json_t *json;        /* owned */
     ckn_array array;     /* for -o */
     const char *unsaved; /* why there may be no array; NULL for the usual reason */
     ckn_bytes contents;  /* for -o, in a command's own format */
     ckn_array terms;     /* for --terms */
     ckn_figure *figure;
-    ckn_report report; /* the one that was given; all zeros without one */
+    const ckn_result *result; /* the one that was given; may be NULL */
     cli_exit exit;
 };
 
@@ -56,7 +59,7 @@ struct cli {
 const cli_command *cli_command_at(int index);
 extern const cli_command cli_verify, cli_reproduce, cli_operator, cli_response, cli_norm,
     cli_spectrum, cli_learning_curve, cli_stability, cli_gram, cli_fit, cli_predict, cli_explain,
-    cli_generate, cli_steps, cli_lessons, cli_manual;
+    cli_generate, cli_steps, cli_lessons, cli_explore, cli_manual;
 
 /* parse.c: the words start with the command's name. */
 void cli_parse(cli *run, int count, const char *const *words);
@@ -129,7 +132,7 @@ void cli_run_cases(cli *run, cli_question *question);
 /* Parses words that start with a command's name, and refuses the options that print or write.
  * `where` is for messages, as in "in a lesson". */
 cli cli_prepare_run(ckn_ctx *ctx, ckn_words command, const char *where);
-/* Makes the text, the JSON and the figure. */
+/* Makes the text and the figure. */
 ckn_outcome cli_capture(cli *run, ckn_words command);
 
 /* output.c */
@@ -157,6 +160,9 @@ ckn_words cli_picture_files(cli *run, const char *path);
 void cli_check_look(cli *run);
 /* The picture and, with --script, its data and script. */
 void cli_save_figure(cli *run, const ckn_figure *figure, const char *path);
+
+/* lessons.c: the page of the built-in course. */
+ckn_bytes cli_course(ckn_ctx *ctx);
 
 /* gram.c: the kernel between the signals of two files; the second may be NULL. */
 ckn_mat cli_gram_of(cli *run, const char *path, const char *other);

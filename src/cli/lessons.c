@@ -57,12 +57,10 @@ static void will_read(ckn_lesson_host *self, const char *path)
     cli_will_read(((lesson_host *)self)->run, path);
 }
 
-static void run_lessons(cli *run)
+/* The lessons that the arguments name, or else the course. */
+static ckn_bytes page_of(cli *run)
 {
     ckn_ctx *ctx = run->ctx;
-    ckn_lessons_check_build(ctx);
-    cli_required(run, OPT_OUTPUT);
-
     int count = run->argument_count;
     while (run->argument_count == 0 && ckn_lesson_at(count))
         count++;
@@ -72,8 +70,20 @@ static void run_lessons(cli *run)
             run->argument_count > 0 ? ckn_lesson_read(ctx, run->arguments[i]) : *ckn_lesson_at(i);
 
     lesson_host host = {{is_formula, check, run_frame, will_read}, run};
-    if (ckn_ok(ctx))
-        run->contents = ckn_lessons_page(ctx, &host.host, count, lessons);
+    return ckn_ok(ctx) ? ckn_lessons_page(ctx, &host.host, count, lessons) : (ckn_bytes){"", 0};
+}
+
+ckn_bytes cli_course(ckn_ctx *ctx)
+{
+    cli run = {.ctx = ctx};
+    return page_of(&run);
+}
+
+static void run_lessons(cli *run)
+{
+    ckn_lessons_check_build(run->ctx);
+    cli_required(run, OPT_OUTPUT);
+    run->contents = page_of(run);
 }
 
 const cli_command cli_lessons = {

@@ -95,6 +95,10 @@ double cli_invariance(cli *run, double fallback)
 
 const char *cli_path(const cli *run, const char *name)
 {
+    if (run->reads_no_files)
+        ckn_fail(run->ctx, CKN_ERR_INPUT,
+                 "the explorer reads no file; to use '%.60s', run the command in a shell", name);
+
     const bool relative = run->folder && *name != '/' && strcmp(name, "-") != 0;
     return relative ? ckn_format(run->ctx, "%s%s", run->folder, name) : name;
 }

@@ -93,6 +93,8 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
     [OPT_DIFFERENCE] = {"--difference", NULL, "then take x[u+1] - x[u], around the circle", NULL},
     [OPT_HEADER] = {"--header", "yes|no", "whether the first row is a header (default: detect)",
                     "yes no"},
+    [OPT_PORT] = {"--port", "N", "the port on 127.0.0.1 (default 0, for a free one)", NULL},
+    [OPT_NO_BROWSER] = {"--no-browser", NULL, "only print the address", NULL},
     [OPT_OUT] = {"--out", "DIR", "the folder for pictures and tables (default out)", NULL},
     [OPT_OUTPUT] = {"--output", "FILE",
                     "also -o; save the result: .csv without a header or .npy, unless said above",

@@ -52,6 +52,8 @@ typedef enum {
     OPT_RESAMPLE,
     OPT_DIFFERENCE,
     OPT_HEADER,
+    OPT_PORT,
+    OPT_NO_BROWSER,
     OPT_OUT,
     OPT_OUTPUT,
     OPT_TERMS,

@@ -125,7 +125,7 @@ const ckn_result *cli_ask(cli *run, cli_question *question)
     const bool alone = run->sweep_count == 0;
     const command_presentation own = {
         {.forms = {.text = alone && !json,
-                   .json = json || run->captured,
+                   .json = json || run->keeps_json,
                    .figure = alone && cli_has(run, OPT_PLOT)},
          .names_rows = cli_has(run, OPT_OUTPUT) || cli_has(run, OPT_TERMS),
          .claims_hint = " cknlab verify ID explains a claim.",
@@ -151,7 +151,7 @@ void cli_give_result(cli *run, const ckn_result *result)
     run->array = report->array;
     run->unsaved = report->unsaved;
     run->figure = report->figure;
-    run->report = *report;
+    run->result = result;
 }
 
 /* Rows along the last axis, grouped by each axis before it in turn. */

@@ -55,6 +55,13 @@ static int take_option(cli *run, const char *word, const char *next)
     return 1 + apart;
 }
 
+/* After the name of another command, every option but our own is that one's. */
+static bool is_passed_on(const cli *run, const char *word)
+{
+    return run->command->takes_command && run->argument_count > 0 &&
+           option_named(run->command, word, strcspn(word, "=")) == OPTIONS;
+}
+
 void cli_parse(cli *run, int count, const char *const *words)
 {
     for (int i = 0; cli_command_at(i); i++)
@@ -69,7 +76,7 @@ void cli_parse(cli *run, int count, const char *const *words)
     run->arguments = CKN_NEW(run->ctx, const char *, count);
     bool only_arguments = false;
     for (int i = 1; i < count && ckn_ok(run->ctx);) {
-        if (only_arguments || words[i][0] != '-' || !words[i][1]) {
+        if (only_arguments || words[i][0] != '-' || !words[i][1] || is_passed_on(run, words[i])) {
             run->arguments[run->argument_count++] = words[i++];
         } else if (strcmp(words[i], "--") == 0) {
             only_arguments = true;

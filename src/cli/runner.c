@@ -65,13 +65,16 @@ ckn_outcome cli_capture(cli *run, ckn_words command)
     ckn_ctx_listen(ctx, taker.outer);
     run->captured = NULL;
 
+    if (json_is_object(run->json))
+        ckn_json_sign(ctx, run->json, run->arch);
     const json_t *json = ckn_json_adopt(ctx, run->json);
     return (ckn_outcome){.command = ckn_format(ctx, "cknlab %s%s%s", ckn_shell_line(ctx, command),
                                                draws ? " --plot " : "", draws ? PLOT : ""),
                          .text = ckn_text_bytes(&text).data,
                          .notes = ckn_text_bytes(&taker.notes).data,
                          .figure = run->figure,
-                         .report = run->report,
+                         .result = run->result,
+                         .report = run->result ? run->result->report : (ckn_report){0},
                          .json = json,
                          .claims = cli_has(run, OPT_LIST) ? NULL : json_object_get(json, "claims")};
 }

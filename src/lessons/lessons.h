@@ -2,7 +2,7 @@
 #ifndef CKN_LESSONS_LESSONS_H
 #define CKN_LESSONS_LESSONS_H
 
-#include "report/report.h"
+#include "report/result.h"
 
 typedef struct {
     const char *path;
@@ -14,9 +14,10 @@ typedef struct {
     const char *command; /* as a reader would type it */
     const char *text, *notes;
     const ckn_figure *figure;
-    ckn_report report;    /* all zeros without one */
-    const json_t *json;   /* what the command prints as JSON */
-    const json_t *claims; /* a list of checked claims, or NULL */
+    const ckn_result *result; /* NULL for a sweep or an array */
+    ckn_report report;        /* all zeros without one */
+    const json_t *json;       /* the keys of the command's JSON that were made */
+    const json_t *claims;     /* a list of checked claims, or NULL */
 } ckn_outcome;
 
 /* The front end, which knows the commands. To carry state, make it a struct's first member. */
@@ -41,6 +42,11 @@ ckn_lesson ckn_lesson_read(ckn_ctx *ctx, const char *path);
 /* A mistake's message starts with its file and line. */
 ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
                            const ckn_lesson *lessons);
+
+/* A panel in words, for those who cannot see it. */
+const char *ckn_panel_description(ckn_ctx *ctx, const ckn_panel *panel);
+/* Replaces the "script" of each object in a list with its "svg", from one run of gnuplot. */
+void ckn_draw_scripts(ckn_ctx *ctx, const json_t *pictures);
 
 /* The words as a shell needs them. */
 const char *ckn_shell_line(ckn_ctx *ctx, ckn_words words);

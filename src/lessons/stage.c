@@ -1,4 +1,5 @@
 #include "lessons/stage.h"
+#include "lessons/assets.h"
 #include "lessons/claims_html.h"
 #include "lessons/display.h"
 #include "lessons/html.h"
@@ -36,7 +37,7 @@ static const ckn_outcome *run_frames(ckn_stage *stage, const ckn_code_block *blo
     return ckn_ok(ctx) ? outcomes : NULL;
 }
 
-static const char *description_of(ckn_ctx *ctx, const ckn_panel *panel)
+const char *ckn_panel_description(ckn_ctx *ctx, const ckn_panel *panel)
 {
     const ckn_axes *axes = &panel->axes;
     if (!axes->x_label || !axes->y_label)
@@ -55,7 +56,7 @@ static json_t *picture_index(const ckn_stage *stage, const ckn_panel *panel)
         const size_t index = json_array_size(stage->pictures);
         ckn_json_set(stage->known, script, json_integer((json_int_t)index));
         json_array_append_new(stage->pictures, json_pack("{ss ss}", "script", script, "alt",
-                                                         description_of(ctx, panel)));
+                                                         ckn_panel_description(ctx, panel)));
     }
 
     json_t *index = json_incref(json_object_get(stage->known, script));
@@ -152,17 +153,17 @@ const char *ckn_stage_block(ckn_stage *stage, const ckn_code_block *block)
     return ckn_text_bytes(&html).data;
 }
 
-static void draw_pictures(const ckn_stage *stage)
+void ckn_draw_scripts(ckn_ctx *ctx, const json_t *pictures)
 {
-    const int count = (int)json_array_size(stage->pictures);
-    const char **scripts = CKN_NEW(stage->ctx, const char *, count + 1.0);
+    const int count = (int)json_array_size(pictures);
+    const char **scripts = CKN_NEW(ctx, const char *, count + 1.0);
     for (int i = 0; scripts && i < count; i++)
-        scripts[i] = json_string_value(
-            json_object_get(json_array_get(stage->pictures, (size_t)i), "script"));
+        scripts[i] =
+            json_string_value(json_object_get(json_array_get(pictures, (size_t)i), "script"));
 
-    const ckn_words svgs = ckn_render_svgs(stage->ctx, (ckn_words){scripts ? count : 0, scripts});
+    const ckn_words svgs = ckn_render_svgs(ctx, (ckn_words){scripts ? count : 0, scripts});
     for (int i = 0; i < svgs.count; i++) {
-        json_t *picture = json_array_get(stage->pictures, (size_t)i);
+        json_t *picture = json_array_get(pictures, (size_t)i);
         json_object_del(picture, "script");
         ckn_json_set(picture, "svg", json_string(svgs.items[i]));
     }
@@ -171,11 +172,12 @@ static void draw_pictures(const ckn_stage *stage)
 const char *ckn_stage_finish(ckn_stage *stage)
 {
     ckn_ctx *ctx = stage->ctx;
-    draw_pictures(stage);
+    ckn_draw_scripts(ctx, stage->pictures);
     ckn_progress(ctx, TASK, 1);
 
-    const json_t *data = ckn_json_adopt(
-        ctx, json_pack("{sO sO}", "blocks", stage->blocks, "pictures", stage->pictures));
+    const json_t *data =
+        ckn_json_adopt(ctx, json_pack("{sO sO ss}", "blocks", stage->blocks, "pictures",
+                                      stage->pictures, "style", ckn_picture_css));
     char *json = data ? json_dumps(data, JSON_COMPACT) : NULL;
     return ckn_adopt(ctx, json, free) ? ckn_html_script(ctx, json) : "";
 }

@@ -36,6 +36,7 @@ class Install(Case):
             "flint",
             "jansson",
             "gomp",
+            "microhttpd",
         ):
             self.assertIn(name, depends)
         for prefix in (self.folder / "prefix", self.folder / "unpacked" / "usr"):

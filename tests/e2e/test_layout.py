@@ -4,8 +4,8 @@ import re
 
 from support import COMMAND, ROOT, Case
 
-ORDER = "base formula operator kernel spectral norm warp learn claims io plot report lessons".split()
-FOR_THE_COMMAND = ("base/context.h", "base/overall_progress.h", "base/system.h", "base/threads.h", "base/text.h", "base/matrix.h", "io/file.h", "plot/", "report/", "lessons/lessons.h")
+ORDER = "base formula operator kernel spectral norm warp learn claims io plot report lessons explorer".split()
+FOR_THE_COMMAND = ("base/context.h", "base/overall_progress.h", "base/system.h", "base/threads.h", "base/text.h", "base/matrix.h", "io/file.h", "plot/", "report/", "lessons/lessons.h", "explorer/explorer.h")
 FOLDERS = [ROOT / "src", ROOT / "experiments", ROOT / "include"]
 
 

@@ -2,18 +2,7 @@
 const data = JSON.parse(document.getElementById("frames").textContent);
 
 // A picture is an image, in which no script runs. It follows the page's theme by a style of its own.
-const PICTURE_STYLE = `<style>
-@media (prefers-color-scheme: dark) {
-[stroke="rgb(  0, 114, 178)"] { stroke: #3a9ad9 }
-[color="rgb(  0, 114, 178)"] { color: #3a9ad9 }
-[color="black"], [color="rgb(  0,   0,   0)"] { color: #e6e8ea }
-[fill="black"], [fill="rgb(0,0,0)"] { fill: #e6e8ea }
-[stroke="black"], [stroke="rgb(  0,   0,   0)"] { stroke: #e6e8ea }
-[stroke="rgb(228, 228, 228)"] { stroke: #33383f }
-[stroke="rgb(187, 187, 187)"] { stroke: #6b727c }
-[stroke="rgb( 85,  85,  85)"] { stroke: #aab0b8 }
-[color="rgb( 85,  85,  85)"] { color: #aab0b8 }
-}</style></svg>`;
+const PICTURE_STYLE = `<style>${data.style}</style></svg>`;
 
 function picture(index) {
     const { svg, alt } = data.pictures[index];

@@ -1,0 +1,54 @@
+// Finding and making elements. Text is only ever set as text, so nothing that a user types is markup.
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} [root]
+ * @returns {T}
+ */
+export function find(selector, type, root = document) {
+    const found = root.querySelector(selector);
+    if (!(found instanceof type)) throw new TypeError(`the page has no ${selector}`);
+    return found;
+}
+
+/** @param {string} id */
+export const part = (id) => find(`#${id}`, HTMLElement);
+/** @param {string} id */
+export const button = (id) => find(`#${id}`, HTMLButtonElement);
+/** @param {string} id */
+export const input = (id) => find(`#${id}`, HTMLInputElement);
+/** @param {string} id The group's. */
+export const buttonsOf = (id) => [...part(id).querySelectorAll("button")];
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function make(tag, className, ...children) {
+    const element = document.createElement(tag);
+    if (className) element.className = className;
+    element.append(...children);
+    return element;
+}
+
+/**
+ * Marks the one button of a group that has this value.
+ * @param {string} id
+ * @param {string} value
+ */
+export function press(id, value) {
+    for (const each of buttonsOf(id)) each.setAttribute("aria-pressed", String(each.value === value));
+}
+
+/**
+ * Leaves a field alone that has the value already, and so keeps its caret.
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ * @param {string} value
+ */
+export function setValue(field, value) {
+    if (field.value !== value) field.value = value;
+}

@@ -1,0 +1,45 @@
+// Questions that tell the papers' story, each with a line on what to try.
+import { START, toAddress } from "./question.js";
+
+/** @typedef {Partial<import("./question.js").Question>} Changes */
+
+/** @type {{name: string, story: string, question: Changes, pinned?: Changes}[]} */
+export const PRESETS = [
+    {
+        name: "Figure 2",
+        story: "One feature of the second layer reads a bump of pairs (u, v). Drag a Dirac along the diagonal; p − q picks the diagonal, and the filter sets the bump’s width.",
+        question: { view: "response", layers: "pool=ckn:2" },
+    },
+    {
+        name: "Proposition 1 on real signals",
+        story: "Under one layer the cost splits into the patch’s degree and the position’s frequency. Widen the filter, and see what the wave cos(2πu/n) costs beside a constant.",
+        question: { alphabet: "real", layers: "patch=3,kernel=exp:0.6,pool=gauss:1", function: "x(u)" },
+    },
+    {
+        name: "Proposition 2",
+        story: "A quadratic second layer pairs patches. Move the pair apart, or shrink the second patch, and see the cost rise.",
+        question: {
+            layers: "patch=3,kernel=exp:0.6,pool=gauss:1 patch=3,kernel=power:2,pool=gauss:2",
+            function: "x(u)*x(u+3)",
+        },
+    },
+    {
+        name: "What pooling buys",
+        story: "This function ignores shifts, so a wider filter learns it from fewer examples. Then write x(0) for x(u), and so on, and see pooling lose.",
+        question: { view: "learning", layers: "patch=3,kernel=exp:0.6,pool=gauss:2", examples: "4,8,16,32,64,128,256" },
+        pinned: { layers: "patch=3,kernel=exp:0.6,pool=dirac" },
+    },
+    {
+        name: "Warping",
+        story: "With no pooling at all, warping charges a function for changing under a shift. Move the warp, and then look at the spectrum.",
+        question: { view: "learning", layers: "patch=3,kernel=exp:0.6,pool=dirac", warp: "1000", examples: "4,8,16,32,64,128,256" },
+        pinned: { warp: "" },
+    },
+];
+
+/** @param {(typeof PRESETS)[number]} preset */
+export function questionOf(preset) {
+    const question = { ...START, ...preset.question };
+    const pinned = preset.pinned ? toAddress({ ...question, ...preset.pinned }) : "";
+    return { ...question, pinned, preset: preset.name };
+}

@@ -1,0 +1,100 @@
+// Requests to the server, which cancels a request's work when its connection is closed.
+
+/**
+ * @typedef {object} Picture
+ * @property {string} svg
+ * @property {string} alt
+ * @property {number[]} [frame] Of a heat map: its left, top, right and bottom, as fractions.
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {string} text
+ * @property {string} notes
+ * @property {string} headline
+ * @property {string} undrawn Why there are no pictures, or "".
+ * @property {Picture[]} pictures
+ * @property {{best_pool?: string, peaks?: Record<string, number>[], claims?: Claim[]}} json
+ * @property {Answer} [pinned]
+ * @property {string} [pinned_error]
+ */
+
+/** @typedef {Record<string, string | null> & {id: string, verdict: string, residual: number | null, tolerance: number}} Claim */
+
+/** The server cannot be reached, or is another one with another token. */
+export class Gone extends Error {}
+
+const FORBIDDEN = 403;
+
+/**
+ * Rejects with the server's message for a question that it cannot answer.
+ * @param {string} path
+ * @param {AbortSignal | null} signal
+ * @param {object} [body]
+ */
+export async function request(path, signal, body) {
+    const response = await fetch(path, { signal, ...(body && { method: "POST", body: JSON.stringify(body) }) }).catch(
+        (error) => Promise.reject(signal?.aborted ? error : new Gone()),
+    );
+    if (response.status === FORBIDDEN) throw new Gone();
+    if (!response.ok) throw new Error(await response.text());
+    return response;
+}
+
+/**
+ * The task of a job, and the fraction that is done, where the server knows them.
+ * @param {string} job
+ * @returns {Promise<{task?: string, fraction?: number | null}>}
+ */
+export async function progressOf(job) {
+    return (await request(`progress?job=${job}`, null)).json();
+}
+
+export const newJobName = () => Math.random().toString(36).slice(2);
+
+/**
+ * Runs one task at a time, and lets the newest win. A task gets a moment to finish before a newer one cancels it,
+ * or a slider that keeps moving would show nothing until it rests.
+ */
+export class Latest {
+    static GRACE_MS = 200;
+    /** @type {AbortController | null} */
+    #running = null;
+    /** @type {((signal: AbortSignal) => Promise<void>) | null} */
+    #next = null;
+    #started = 0;
+    #timer = 0;
+
+    /** Whether a newer task waits, so that the running one's result is outdated. */
+    get superseded() {
+        return this.#next !== null;
+    }
+
+    /** @param {(signal: AbortSignal) => Promise<void>} task */
+    run(task) {
+        this.#next = task;
+        clearTimeout(this.#timer);
+        const wait = this.#running ? this.#started + Latest.GRACE_MS - performance.now() : 0;
+        if (wait > 0) this.#timer = setTimeout(() => this.#start(), wait);
+        else this.#start();
+    }
+
+    stop() {
+        clearTimeout(this.#timer);
+        this.#running?.abort();
+        this.#running = this.#next = null;
+    }
+
+    async #start() {
+        const task = this.#next;
+        this.stop();
+        if (!task) return;
+
+        const running = (this.#running = new AbortController());
+        this.#started = performance.now();
+        await task(running.signal);
+        if (this.#running !== running) return;
+        this.#running = null;
+        this.#start();
+    }
+}

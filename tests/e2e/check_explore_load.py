@@ -1,0 +1,98 @@
+"""Four clients send the explorer 2,000 mixed requests. CI runs this under ASan and UBSan."""
+
+import os
+import random
+import shlex
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from explorer_support import LAYER, NORM, SLOW, Server, wait_until
+from support import Case
+
+CLIENTS, REQUESTS, ROUNDS = 4, 2000, 4
+QUESTIONS = [
+    NORM,
+    f"norm {LAYER} --function 'x(u)*x(u+5)'",
+    f"norm {LAYER} --function 'x(0)' --digits 30",
+    "norm --length 8 --layer pool=box:2 --layer patch=3,kernel=power:2 --weights 'u==v'",
+    f"spectrum kernel {LAYER}",
+    f"spectrum filter {LAYER} --sweep pool=dirac,box:3",
+    f"learning-curve {LAYER} --function 'x(u)' --examples 4,8 --measure 2",
+    f"response {LAYER} --p 3 --at 2,9",
+    f"verify prop2-support {LAYER}",
+]
+MALFORMED = [b"", b"{", b"\xff\xfe", b'{"command": [1]}', b'{"filters": ["pool=?"], "length": 8}']
+# ASan holds freed memory back, and would otherwise grow until it has 256 MB of it.
+SANITIZER = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=4"
+
+
+class Load(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.expected = {line: self.json(line) for line in QUESTIONS}
+        self.server = Server(ASAN_OPTIONS=SANITIZER)
+        self.addCleanup(self.server.stop)
+
+    def numbers(self, rng: random.Random) -> None:
+        line = rng.choice(QUESTIONS)
+        self.assertEqual(self.server.ask(line, save="json").json(), self.expected[line], line)
+
+    def pictures(self, rng: random.Random) -> None:
+        answer = self.server.ask(NORM, pinned=shlex.split(rng.choice(QUESTIONS))).json()
+        self.assertEqual(answer["json"]["norm_squared"], self.expected[NORM]["norm_squared"])
+        self.assertTrue(answer["pictures"][0]["svg"].endswith("</svg>"))
+
+    def cancelled(self, rng: random.Random) -> None:
+        """At any moment of the work. Its place is free again before this client goes on."""
+        job = f"{rng.getrandbits(64):x}"
+        words = shlex.split(rng.choice([*QUESTIONS, SLOW, SLOW]))
+        connection = self.server.send(f"ask?job={job}", {"command": words, "save": "csv"})
+        time.sleep(rng.uniform(0, 0.01))
+        connection.close()
+        wait_until(lambda: not self.server.progress(job))
+
+    def mistyped(self, rng: random.Random) -> None:
+        words = shlex.split(NORM)
+        index = rng.randrange(len(words))
+        at = rng.randrange(len(words[index]))
+        words[index] = words[index][:at] + rng.choice("é$@#") + words[index][at:]
+        self.assertEqual(self.server.fetch("ask", {"command": words}).status, 422, words)
+
+    def malformed(self, rng: random.Random) -> None:
+        self.assertEqual(self.server.fetch("ask", rng.choice(MALFORMED)).status, 422)
+
+    def cut_short(self, rng: random.Random) -> None:
+        self.server.send("ask", b"{", {"Content-Length": str(rng.randrange(2, 2**18))}).close()
+
+    def forbidden(self, rng: random.Random) -> None:
+        self.assertEqual(self.server.fetch(f"/{rng.getrandbits(128):x}/ask", {}).status, 403)
+
+    def client(self, seed: int) -> None:
+        rng = random.Random(seed)
+        weights = {
+            self.numbers: 40,
+            self.pictures: 4,
+            self.cancelled: 20,
+            self.mistyped: 16,
+            self.malformed: 10,
+            self.cut_short: 5,
+            self.forbidden: 5,
+        }
+        count = REQUESTS // CLIENTS // ROUNDS
+        for request in rng.choices(list(weights), list(weights.values()), k=count):
+            request(rng)
+
+    def test_every_answer_is_right_and_memory_stays_flat(self) -> None:
+        process = Path(f"/proc/{self.server.process.pid}")
+        descriptors = len(list((process / "fd").iterdir()))
+        megabytes = []
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            for first in range(0, ROUNDS * CLIENTS, CLIENTS):
+                list(pool.map(self.client, range(first, first + CLIENTS)))
+                wait_until(lambda: len(list((process / "fd").iterdir())) <= descriptors)
+                pages = int((process / "statm").read_text().split()[1])
+                megabytes.append(round(pages * os.sysconf("SC_PAGE_SIZE") / 1e6))
+
+        print(f"Resident MB after each {REQUESTS // ROUNDS} requests: {megabytes}")
+        self.assertLess(megabytes[-1], 1.15 * megabytes[1], megabytes)
