@@ -108,6 +108,25 @@ typedef enum {
     CKN_BOUND_UPPER  /* weights under a first layer that is not plain */
 } ckn_bound;
 
+/* How the cost of each further degree of spherical harmonics behaves, as far as it was followed. */
+typedef enum {
+    CKN_TREND_NONE, /* f was not expanded */
+    CKN_TREND_ENDS, /* the formula proves that the degrees end; only this one allows a verdict */
+    CKN_TREND_FALLING,
+    CKN_TREND_LEVEL,
+    CKN_TREND_RISING,
+    CKN_TREND_NO_COST, /* f or the kernel lacks the last degrees */
+    CKN_TREND_TOO_SHORT
+} ckn_trend;
+
+/* The columns of an answer's up_to_degree. More may follow. */
+enum {
+    CKN_UP_TO_DEGREE,
+    CKN_UP_TO_LOG10_NORM_SQUARED,
+    CKN_UP_TO_DISTANCE,
+    CKN_UP_TO_DIGITS /* of the squared norm; an estimate unless the degrees end */
+};
+
 /* The library allocates its results, which may gain fields at their end. */
 typedef struct {
     size_t size;
@@ -141,6 +160,11 @@ typedef struct {
     const char *real_reason;
     /* f is outside, and its nearest member is 0 only in that it could not be told from 0. */
     bool nearest_within_rounding;
+
+    /* Only by harmonics, which also give by_degree: a row for each degree from 0 on, with the
+     * nearest member that has no higher one. */
+    ckn_trend trend;
+    ckn_mat up_to_degree;
 } ckn_answer;
 
 /* The norm of f, or of its nearest member. NULL on failure. */

@@ -10,10 +10,12 @@
 #include <flint/acb.h>
 #include <flint/acb_dft.h>
 #include <flint/arb_fmpz_poly.h>
+#include <flint/arb_hypgeom.h>
 #else
 #include <acb.h>
 #include <acb_dft.h>
 #include <arb_fmpz_poly.h>
+#include <arb_hypgeom.h>
 #endif
 #include <flint/fmpq.h>
 #include <flint/fmpq_poly.h>

@@ -20,7 +20,7 @@ typedef struct {
 /* A formula in samples has no grid, and sums over a free u. */
 enum { FREE_U = 0 };
 
-typedef enum { OF_ONE, OF_TWO, OF_MANY, MEAN_OF_MANY } arity;
+typedef enum { OF_ONE, OF_TWO, OF_MANY, MEAN_OF_MANY, NORM_OF_MANY } arity;
 
 typedef struct {
     const char *name;
@@ -46,7 +46,7 @@ static const function FUNCTIONS[] = {
     {"atan2", CKN_OP_ATAN2, OF_TWO},    {"sum", CKN_OP_ADD, OF_MANY},
     {"prod", CKN_OP_MULTIPLY, OF_MANY}, {"min", CKN_OP_MIN, OF_MANY},
     {"max", CKN_OP_MAX, OF_MANY},       {"mean", CKN_OP_ADD, MEAN_OF_MANY},
-    {"avg", CKN_OP_ADD, MEAN_OF_MANY},
+    {"avg", CKN_OP_ADD, MEAN_OF_MANY},  {"norm", CKN_OP_ADD, NORM_OF_MANY},
 };
 
 typedef enum { LEVEL_OR, LEVEL_AND, LEVEL_COMPARE, LEVEL_SUM, LEVEL_PRODUCT, LEVELS } level;
@@ -81,6 +81,10 @@ static const ckn_node *unexpected(const parser *p)
         return reject(p, at, "the formula ends too early; complete it, and close every bracket");
     if (p->scanner.text[at] == ',')
         return reject(p, at, "a comma only separates arguments; write decimals with a point");
+    if (ckn_scan_symbol(&ahead, ".."))
+        return reject(p, at,
+                      "a range follows 'in', or is a run of samples that stands alone in a norm, "
+                      "sum, prod, mean, max or min; write norm(x(u..u+2))");
     if (ckn_scan_keyword(&ahead, "for"))
         return reject(p, at,
                       "each 'for' needs a sum, prod, mean, max or min of its own; write "
@@ -144,26 +148,87 @@ static const ckn_node *over_circle(const parser *p, int start, ckn_node loop, co
     return finish(p, start, loop);
 }
 
+/* A norm adds up the squares of its arguments. */
+static const ckn_node *summand(const parser *p, const function *f, const ckn_node *argument)
+{
+    if (!argument || f->arity != NORM_OF_MANY)
+        return argument;
+    return pair(p, argument->start, argument, CKN_OP_POWER, ckn_node_integer(p->scanner.ctx, 2));
+}
+
+static ckn_node loop_of(parser *p, const function *f, int place)
+{
+    if (p->bound == CKN_SLOTS)
+        reject(p, place, "more than 8 indices are nested here; use fewer");
+    p->formula->loops = true;
+    return (ckn_node){.kind = CKN_NODE_FOR,
+                      .operation = f->operation,
+                      .count = 3,
+                      .slot = p->bound,
+                      .mean = f->arity == MEAN_OF_MANY};
+}
+
+/* Reads A..B and the bracket that closes it. */
+static void range(parser *p, ckn_operand ends[2], const char *closing)
+{
+    for (int end = 0; end < 2; end++) {
+        const int at = p->scanner.at;
+        ends[end].node = expression(p);
+        if (ends[end].node && ends[end].node->reads)
+            reject(p, at, "a range cannot depend on the samples; use a condition in the body");
+        expect(p, end == 0 ? ".." : closing);
+    }
+}
+
+/* Takes the bracket after an x, and returns the one that must close it. */
+static const char *open_position(parser *p)
+{
+    if (ckn_scan_symbol(&p->scanner, "["))
+        return "]";
+    expect(p, "(");
+    return ")";
+}
+
+static const ckn_node *sample(const parser *p, int start, const ckn_node *position)
+{
+    const ckn_operand operand = {.node = position};
+    return finish(p, start, (ckn_node){.kind = CKN_NODE_SAMPLE, .count = 1, .operands = &operand});
+}
+
+/* f(x(A..B)) is f(x(i) for i in A..B). */
+static const ckn_node *run_of_samples(parser *p, int start, const function *f)
+{
+    const int at = ckn_scan_name(&p->scanner).start;
+    ckn_node node = loop_of(p, f, at);
+    ckn_operand parts[3] = {0};
+    range(p, parts + 1, open_position(p));
+    const ckn_node *index = finish(p, at, (ckn_node){.kind = CKN_NODE_VARIABLE, .slot = node.slot});
+    parts[0].node = summand(p, f, sample(p, at, index));
+    if (!ckn_scan_symbol(&p->scanner, ")"))
+        return reject(p, at,
+                      "a run of samples must stand alone between its function's brackets; close "
+                      "them, or write a 'for', as in sum(x(u+j)^2 for j in 0..2)");
+
+    node.operands = parts;
+    return finish(p, start, node);
+}
+
 /* From the body to the closing bracket. */
 static const ckn_node *loop(parser *p, int start, const function *f, ckn_span index)
 {
     static const char *const reserved[] = {"n", "pi", "x", "for", "in"};
-    bool taken = function_named(p, index) != NULL;
+    const function *namesake = function_named(p, index);
+    bool taken = namesake && namesake->arity != NORM_OF_MANY; /* older formulas have this index */
     for (int i = 0; i < CKN_LENGTH(reserved); i++)
         taken |= ckn_span_is(&p->scanner, index, reserved[i]);
     if (taken)
         return reject(p, index.start, "this name has a meaning already; call the index i or j");
-    if (p->bound == CKN_SLOTS)
-        return reject(p, index.start, "more than 8 indices are nested here; use fewer");
+    ckn_node node = loop_of(p, f, index.start);
+    if (!ckn_ok(p->scanner.ctx))
+        return NULL;
 
-    ckn_node node = {.kind = CKN_NODE_FOR,
-                     .operation = f->operation,
-                     .count = 3,
-                     .slot = p->bound,
-                     .mean = f->arity == MEAN_OF_MANY};
-    p->formula->loops = true;
     p->indices[p->bound++] = index;
-    ckn_operand parts[3] = {{.node = expression(p)}};
+    ckn_operand parts[3] = {{.node = summand(p, f, expression(p))}};
     p->bound--;
     if (!ckn_scan_keyword(&p->scanner, "for"))
         return unexpected(p);
@@ -173,14 +238,7 @@ static const ckn_node *loop(parser *p, int start, const function *f, ckn_span in
         expect(p, ")");
         return over_circle(p, start, node, parts[0].node);
     }
-    for (int end = 1; end <= 2; end++) {
-        const int at = p->scanner.at;
-        parts[end].node = expression(p);
-        if (parts[end].node && parts[end].node->reads)
-            return reject(p, at,
-                          "a range cannot depend on the samples; use a condition in the body");
-        expect(p, end == 1 ? ".." : ")");
-    }
+    range(p, parts + 1, ")");
     node.operands = parts;
     return finish(p, start, node);
 }
@@ -200,20 +258,26 @@ static const ckn_node *reject_lone_argument(const parser *p, int start, const fu
                              size <= SHOWN ? p->scanner.text + argument->start : "..."));
 }
 
-static const ckn_node *call(parser *p, int start, const function *f)
+/* Up to the closing bracket. */
+static const ckn_node *arguments(parser *p, int start, const function *f)
 {
-    expect(p, "(");
+    if (f->arity >= OF_MANY && p->formula->order == 0 && ckn_scan_sees_run(&p->scanner))
+        return run_of_samples(p, start, f);
     const ckn_span index = f->arity >= OF_MANY ? ckn_scan_index(&p->scanner) : (ckn_span){0};
     if (index.size > 0)
         return loop(p, start, f, index);
 
     operand_list list = {0};
     do
-        append(p, &list, f->operation, expression(p));
+        append(p, &list, f->operation, summand(p, f, expression(p)));
     while (ckn_scan_symbol(&p->scanner, ","));
     expect(p, ")");
     if (!ckn_ok(p->scanner.ctx) || !list.items)
         return NULL;
+    if (f->arity == NORM_OF_MANY && list.count == 1)
+        return reject(p, start,
+                      "norm of one argument does not say which samples it takes; write "
+                      "norm(x(u..u+2)) for a patch of 3, or abs for one number");
     if (f->arity >= OF_MANY && list.count == 1)
         return reject_lone_argument(p, start, f, list.items[0].node);
     if (f->arity < OF_MANY && list.count != (f->arity == OF_ONE ? 1 : 2))
@@ -229,6 +293,18 @@ static const ckn_node *call(parser *p, int start, const function *f)
     if (f->arity != MEAN_OF_MANY)
         return node;
     return pair(p, start, node, CKN_OP_DIVIDE, ckn_node_integer(p->scanner.ctx, list.count));
+}
+
+static const ckn_node *call(parser *p, int start, const function *f)
+{
+    expect(p, "(");
+    const ckn_operand inner = {.node = arguments(p, start, f)};
+    if (f->arity != NORM_OF_MANY)
+        return inner.node;
+    return finish(
+        p, start,
+        (ckn_node){
+            .kind = CKN_NODE_CALL, .operation = CKN_OP_SQRT, .count = 1, .operands = &inner});
 }
 
 /* Negative for a name that is no variable here. */
@@ -249,18 +325,28 @@ static int slot_named(const parser *p, ckn_span name)
     return ckn_span_is(&p->scanner, name, "u") ? FREE_U : -1;
 }
 
+static const ckn_node *reject_name(const parser *p, ckn_span name)
+{
+    static const char *const variables[] = {
+        "x(u) for the sample at the position u, which is summed over", "u or u1 (the order is 1)",
+        "u, v, u1 or u2 (the order is 2)", "u1 to u3 (the order is 3)", "u1 to u4"};
+    enum { SHOWN = 40 };
+    return reject(p, name.start,
+                  ckn_format(p->scanner.ctx,
+                             "'%.*s' is not known here; use %s, n, pi, mod, dist, a usual "
+                             "function, or an index that a 'for' names",
+                             ckn_min(name.size, SHOWN), p->scanner.text + name.start,
+                             variables[p->formula->order]));
+}
+
 static const ckn_node *named(parser *p, ckn_span name)
 {
-    static const char *const variables[] = {"x(i), u", "u or u1 (the order is 1)",
-                                            "u, v, u1 or u2 (the order is 2)",
-                                            "u1 to u3 (the order is 3)", "u1 to u4"};
-    enum { SHOWN = 40 };
     const function *f = function_named(p, name);
     const int slot = slot_named(p, name);
-    if (f)
-        return call(p, name.start, f);
     if (slot >= 0)
         return finish(p, name.start, (ckn_node){.kind = CKN_NODE_VARIABLE, .slot = slot});
+    if (f)
+        return call(p, name.start, f);
     if (ckn_span_is(&p->scanner, name, "pi"))
         return finish(p, name.start,
                       (ckn_node){.kind = CKN_NODE_PI, .value = M_PI, .error = DBL_EPSILON});
@@ -270,17 +356,11 @@ static const ckn_node *named(parser *p, ckn_span name)
     }
 
     if (p->formula->order > 0 || !ckn_span_is(&p->scanner, name, "x"))
-        return reject(p, name.start,
-                      ckn_format(p->scanner.ctx,
-                                 "'%.*s' is not known here; use %s, n, pi, mod, dist, a usual "
-                                 "function, or an index that a 'for' names",
-                                 ckn_min(name.size, SHOWN), p->scanner.text + name.start,
-                                 variables[p->formula->order]));
-    expect(p, "(");
-    const ckn_operand position = {.node = expression(p)};
-    expect(p, ")");
-    return finish(p, name.start,
-                  (ckn_node){.kind = CKN_NODE_SAMPLE, .count = 1, .operands = &position});
+        return reject_name(p, name);
+    const char *closing = open_position(p);
+    const ckn_node *position = expression(p);
+    expect(p, closing);
+    return sample(p, name.start, position);
 }
 
 static const ckn_node *primary(parser *p)

@@ -66,14 +66,14 @@ static const ckn_node *negated(const splitter *s, const ckn_node *a)
                                            .operands = &(ckn_operand){.node = a}});
 }
 
-/* The branch of a choice whose condition reads no sample. */
-static const ckn_node *branch(const splitter *s, const ckn_node *choice,
+const ckn_node *ckn_branch_of(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *choice,
                               const double variables[CKN_SLOTS])
 {
-    const ckn_scope scope = ckn_scope_begin(s->ctx);
-    const ckn_node *truth = joined(s, ckn_child(choice, 0), CKN_OP_AND, s->one);
-    const bool then = truth && ckn_evaluate_whole(s->ctx, s->formula, truth, variables) != 0;
-    ckn_scope_end(s->ctx, scope);
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const splitter s = {.ctx = ctx};
+    const ckn_node *truth = joined(&s, ckn_child(choice, 0), CKN_OP_AND, ckn_node_integer(ctx, 1));
+    const bool then = truth && ckn_evaluate_whole(ctx, formula, truth, variables) != 0;
+    ckn_scope_end(ctx, scope);
     return ckn_child(choice, then ? 1 : 2);
 }
 
@@ -115,7 +115,7 @@ static bool find_reads(const splitter *s, const ckn_node *node, double variables
             ckn_evaluate_whole(s->ctx, s->formula, ckn_child(node, 0), variables);
         few = add_read(s, part, ckn_wrap((long)position, n));
     } else if (node->kind == CKN_NODE_CHOICE && !ckn_child(node, 0)->reads) {
-        few = find_reads(s, branch(s, node, variables), variables, part);
+        few = find_reads(s, ckn_branch_of(s->ctx, s->formula, node, variables), variables, part);
     } else if (node->kind == CKN_NODE_FOR) {
         const range r = range_of(s, node, variables);
         for (long index = r.from; index <= r.to && few; index++) {
@@ -129,18 +129,27 @@ static bool find_reads(const splitter *s, const ckn_node *node, double variables
     return few;
 }
 
-static void reject_part(const splitter *s, const ckn_node *body)
+const char *ckn_part_text(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *body)
 {
     enum { SHOWN = 60 };
     const int size = body->stop - body->start;
+    return ckn_format(ctx, "'%.*s%s'", ckn_min(size, SHOWN), formula->text + body->start,
+                      size > SHOWN ? "..." : "");
+}
+
+static void reject_part(const splitter *s, const ckn_node *body)
+{
+    const char *text = ckn_part_text(s->ctx, s->formula, body);
+    if (s->letters == 0)
+        ckn_fail(s->ctx, CKN_ERR_LIMIT, "the part %s is not local: it reads more than %d samples",
+                 text, s->most_reads);
     ckn_formula_reject(
         s->ctx, s->formula->text, body->start, CKN_ERR_LIMIT,
         ckn_format(s->ctx,
-                   "the part '%.*s%s' is not local: it reads more than %d samples, and with %d "
+                   "the part %s is not local: it reads more than %d samples, and with %d "
                    "letters a part can read at most %d. Write it as a sum of smaller parts, or use "
                    "fewer letters or a length of at most %d",
-                   ckn_min(size, SHOWN), s->formula->text + body->start, size > SHOWN ? "..." : "",
-                   s->most_reads, s->letters, s->most_reads, s->most_reads));
+                   text, s->most_reads, s->letters, s->most_reads, s->most_reads));
 }
 
 static void add_part(splitter *s, const ckn_node *body, ckn_part part)
@@ -311,7 +320,7 @@ static void split(splitter *s, const ckn_node *node, ckn_part part)
         split_loop(s, node, part);
         return;
     case CHOICE:
-        split(s, branch(s, node, part.variables), part);
+        split(s, ckn_branch_of(s->ctx, s->formula, node, part.variables), part);
     }
 }
 
@@ -321,7 +330,7 @@ ckn_parts ckn_formula_parts(ckn_ctx *ctx, const ckn_formula *formula, int letter
                   .formula = formula,
                   .one = ckn_node_integer(ctx, 1),
                   .letters = letters,
-                  .most_reads = ckn_most_reads(letters),
+                  .most_reads = letters > 0 ? ckn_most_reads(letters) : CKN_MAX_READS,
                   .parts.items = CKN_NEW(ctx, ckn_part, 1),
                   .capacity = 1};
     const ckn_part whole = {.weight = s.one, .repeat = -1};

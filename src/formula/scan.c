@@ -20,6 +20,15 @@ static void advance(ckn_scanner *scanner, int size)
     scanner->at = scanner->ended + (int)strspn(scanner->text + scanner->ended, " ");
 }
 
+/* Whether the bracket at this place opens a sample's position, as in x[u]. */
+static bool follows_x(const char *text, int place)
+{
+    while (place > 0 && text[place - 1] == ' ')
+        place--;
+    return place > 0 && text[place - 1] == 'x' &&
+           (place == 1 || !strchr(NAME_LETTERS, text[place - 2]));
+}
+
 ckn_scanner ckn_scan_start(ckn_ctx *ctx, const char *text)
 {
     ckn_scanner scanner = {.ctx = ctx, .text = text};
@@ -27,10 +36,15 @@ ckn_scanner ckn_scan_start(ckn_ctx *ctx, const char *text)
         const char c = text[i];
         if (c == '=' && text[i + 1] != '=' && (i == 0 || !strchr("=<>!", text[i - 1])))
             ckn_scan_reject(&scanner, i, "'=' would assign; write == to compare");
-        if (c == '%' || (c == '*' && text[i + 1] == '*') || c == '[')
-            ckn_scan_reject(
-                &scanner, i,
-                "write mod(a, b) for a remainder, a^b for a power and x(i) for a sample");
+        if (c == '%' || (c == '*' && text[i + 1] == '*'))
+            ckn_scan_reject(&scanner, i, "write mod(a, b) for a remainder and a^b for a power");
+        if (c == '[' && !follows_x(text, i))
+            ckn_scan_reject(&scanner, i,
+                            "square brackets only hold a sample's position, as in x[u]; group "
+                            "with round ones");
+        if (strchr("\\{}$", c))
+            ckn_scan_reject(&scanner, i,
+                            "TeX is not read; write plain text, as in sqrt(x(u)^2 + 1)/2");
         if (c < ' ' || c > '~' || c == '"')
             ckn_scan_reject(&scanner, i, "this character has no meaning here; use plain ASCII");
     }
@@ -113,6 +127,24 @@ const ckn_node *ckn_scan_number(ckn_scanner *scanner)
     return ckn_node_new(ctx, node);
 }
 
+static int bracket_step(char c)
+{
+    return (c == '(' || c == '[') - (c == ')' || c == ']');
+}
+
+bool ckn_scan_sees_run(const ckn_scanner *scanner)
+{
+    ckn_scanner ahead = *scanner;
+    if (!ckn_scan_keyword(&ahead, "x") || bracket_step(ahead.text[ahead.at]) != 1)
+        return false;
+
+    const char *next = ahead.text + ahead.at + 1;
+    for (int depth = 0; depth >= 0 && *next; depth += bracket_step(*next++))
+        if (depth == 0 && next[0] == '.' && next[1] == '.')
+            return true;
+    return false;
+}
+
 ckn_span ckn_scan_index(const ckn_scanner *scanner)
 {
     ckn_scanner ahead = *scanner;
@@ -123,7 +155,7 @@ ckn_span ckn_scan_index(const ckn_scanner *scanner)
             continue;
 
         const char *next = ahead.text + ahead.at;
-        depth += (*next == '(') - (*next == ')');
+        depth += bracket_step(*next);
         advance(&ahead, ckn_max(1, (int)number_size(next)));
     }
     return (ckn_span){0};

@@ -26,6 +26,8 @@ bool ckn_scan_keyword(ckn_scanner *scanner, const char *keyword);
 ckn_span ckn_scan_name(ckn_scanner *scanner); /* of size 0 when there is none */
 const ckn_node *ckn_scan_number(ckn_scanner *scanner);
 
+/* Whether a run of samples comes next, as in x(u..u+2). */
+bool ckn_scan_sees_run(const ckn_scanner *scanner);
 /* The name after the `for` of the bracket that is open; of size 0 when it has none. */
 ckn_span ckn_scan_index(const ckn_scanner *scanner);
 bool ckn_span_is(const ckn_scanner *scanner, ckn_span span, const char *word);

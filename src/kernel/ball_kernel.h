@@ -19,4 +19,9 @@ double ckn_ball_kernel_cost(const ckn_kernel *kernel);
 void ckn_ball_kernel_map(const ckn_ball_kernel *kernel, arb_t dot, const arb_t sizes, bool parallel,
                          arb_ptr step);
 
+/* sphere.c: the eigenvalues of ckn_kernel_spectrum, by their degree. Only the degrees from `first`
+ * to `last` are set. One that is 0 is exactly 0. */
+arb_ptr ckn_ball_kernel_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dimension, int first,
+                                 int last, slong bits);
+
 #endif

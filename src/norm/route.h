@@ -39,6 +39,7 @@ typedef struct {
 } ckn_route_def;
 
 extern const ckn_route_def ckn_weights_route, ckn_enumeration_route, ckn_window_route;
+extern const ckn_route_def ckn_harmonics_route;
 
 /* NULL for CKN_ROUTE_ANY. */
 const char *ckn_route_name(ckn_route route);

@@ -89,6 +89,8 @@ static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
     ckn_json_set(json, "formula", *answer->formula ? json_string(answer->formula) : NULL);
     if (is_on_alphabet(answer))
         add_function_json(ctx, json, answer);
+    if (answer->route == CKN_ROUTE_HARMONICS)
+        ckn_harmonics_add_json(ctx, json, answer);
     if (c->penalty)
         ckn_penalty_add_json(json, c->penalty);
     ckn_json_set(json, "by_frequency",
@@ -210,6 +212,14 @@ static void say_verdict(ckn_report *report, const ckn_norm_case *c)
         return;
     }
 
+    if (ckn_expansion_is_open(answer)) {
+        ckn_text_add(&report->text, "On %s: %s\n", answer->domain,
+                     ckn_open_expansion_headline(ctx, answer));
+        say(report, "reason", answer->norm.reason);
+        say(report, "trend", ckn_trend_words(answer));
+        return;
+    }
+
     const ckn_value distance = ckn_distance_value(answer, DISTANCE_DIGITS);
     const char *reason = reason_of(ctx, c);
     const int first_line = (int)strcspn(reason, "\n");
@@ -221,9 +231,10 @@ static void say_verdict(ckn_report *report, const ckn_norm_case *c)
         return;
     }
 
-    say(report, "distance",
-        ckn_format(ctx, "%s%s, relative to f", distance.caveats ? "at most about " : "",
-                   ckn_value_text(ctx, distance)));
+    if (distance.kind != CKN_VALUE_NONE)
+        say(report, "distance",
+            ckn_format(ctx, "%s%s, relative to f", distance.caveats ? "at most about " : "",
+                       ckn_value_text(ctx, distance)));
     if (answer->norm.digits > 0)
         say(report, "nearest", ckn_format(ctx, "a member with %s", norm_words(ctx, c)));
 }
@@ -233,6 +244,10 @@ static const char *kind_words(ckn_ctx *ctx, const ckn_answer *answer)
     if (is_on_alphabet(answer))
         return ckn_format(ctx, "exact on these signals, by the route \"%s\"",
                           ckn_route_name(answer->route));
+    if (answer->route == CKN_ROUTE_HARMONICS)
+        return ckn_expansion_is_open(answer)
+                   ? "by the route \"harmonics\", with quadrature; the shares are the last member's"
+                   : "exact, by the route \"harmonics\": f's spherical harmonics end";
     if (answer->norm.exact && answer->norm.zeroed_matter)
         return "the minimum over all decompositions of f without its zeroed coefficients";
     if (answer->norm.exact)
@@ -264,7 +279,10 @@ static void say_trust(ckn_report *report, const ckn_norm_case *c)
                          : "no precision within reach gave more");
     if (c->remedy && norm->membership != CKN_UNDETERMINED)
         ckn_text_add(&digits, "; ball arithmetic needs more than its few seconds (%s)", c->remedy);
-    say(report, "digits", ckn_text_bytes(&digits).data);
+    say(report, "digits",
+        ckn_expansion_is_open(answer)
+            ? "those shown, as estimated from two rules of quadrature; more cannot be asked for"
+            : ckn_text_bytes(&digits).data);
 
     if (norm->zeroed > 0)
         say(report, "zeroed",
@@ -292,7 +310,7 @@ static void add_text(ckn_report *report, const ckn_norm_case *c)
     if (answer->norm.by_frequency.rows == 0)
         return;
 
-    if (is_on_alphabet(answer) && *answer->formula)
+    if (answer->function_kind != CKN_FUNCTION_WEIGHTS && *answer->formula)
         say(report, "function", answer->formula);
     say(report, "kind", kind_words(ctx, answer));
     say_trust(report, c);
@@ -307,8 +325,10 @@ static void add_text(ckn_report *report, const ckn_norm_case *c)
     say_shares(report, "degree", answer->by_degree);
     say_shares(report, "span", answer->by_span);
     say_costliest(report, answer);
-    if (c->names_rows && !is_on_alphabet(answer))
+    if (c->names_rows && answer->function_kind == CKN_FUNCTION_WEIGHTS)
         ckn_say_rows(report, c);
+    if (ckn_expansion_is_open(answer))
+        ckn_text_add(&report->text, "\n%s", ckn_up_to_degree_text(ctx, answer));
 
     if (answer->norm.curve.data)
         ckn_text_add(
@@ -368,6 +388,8 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
     report->table = CKN_TABLE(ctx, "squared norm", "digits", "distance", "zeroed");
     if (on_alphabet)
         ckn_table_add_column(report->table, "complexity");
+    if (answer->function_kind == CKN_FUNCTION_ON_REALS)
+        ckn_add_up_to_degree_columns(report->table);
     if (c->penalty) {
         ckn_table_add_column(report->table, "penalty");
         ckn_table_add_column(report->table, "decomposes");
@@ -375,6 +397,8 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
     CKN_PUT(report->table, norm, ckn_whole(answer->norm.digits), distance,
             ckn_whole(answer->norm.zeroed));
     ckn_table_put(report->table, on_alphabet, &complexity);
+    if (answer->function_kind == CKN_FUNCTION_ON_REALS)
+        ckn_put_up_to_degree(report->table, answer);
     if (c->penalty)
         CKN_PUT(report->table, ckn_power_of_ten(c->penalty->log10_penalty, TABLE_DIGITS),
                 ckn_word(matches[c->penalty->match]));
@@ -418,6 +442,10 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
     if (is_on_alphabet(c->answer) && c->answer->norm.digits > 0)
         report->unsaved = "a function's decomposition has a coefficient for each signal, and is "
                           "given only for up to 8192 signals and within the range of float64";
+
+    if (c->answer->route == CKN_ROUTE_HARMONICS)
+        report->unsaved =
+            "the route by harmonics gives no decomposition; its costs are in the JSON";
 
     if (report->forms.json)
         add_json(report->ctx, report->json, c);

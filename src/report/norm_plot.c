@@ -132,8 +132,12 @@ static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer)
 {
     const ckn_value norm = ckn_norm_value(answer, 4);
     const ckn_value distance = ckn_distance_value(answer, 3);
+    if (ckn_expansion_is_open(answer))
+        return ckn_format(ctx, "the member up to degree %d", answer->up_to_degree.rows - 1);
     if (answer->norm.membership == CKN_UNDETERMINED)
         return "undetermined";
+    if (distance.kind == CKN_VALUE_NONE)
+        return "not in the space";
     if (answer->norm.membership == CKN_OUTSIDE)
         return ckn_format(ctx, "not in the space, at distance %s%s", distance.caveats ? "≤ " : "",
                           ckn_value_text(ctx, distance));
@@ -183,9 +187,14 @@ void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
                                                                  : "Nearest member's decomposition",
                            answer->norm.decomposition);
 
+    if (ckn_expansion_is_open(answer))
+        ckn_draw_up_to_degree(figure, answer);
     draw_frequencies(figure, answer);
     draw_shares(figure, "Cost by interaction distance", "distance between patches (samples)",
                 answer->norm.by_distance);
-    draw_shares(figure, "Cost by degree", "degree of the term", answer->by_degree);
+    draw_shares(figure, "Cost by degree",
+                answer->route == CKN_ROUTE_HARMONICS ? "degree of the harmonic"
+                                                     : "degree of the term",
+                answer->by_degree);
     draw_shares(figure, "Cost by span", "span of the term (samples)", answer->by_span);
 }

@@ -34,6 +34,18 @@ void ckn_say_rows(ckn_report *report, const ckn_norm_case *c);
 const char *ckn_channel_symbol(const ckn_arch *arch, int order);
 const char *ckn_channel_name(ckn_ctx *ctx, ckn_mat offsets, int channel);
 
+/* harmonics.c: more parts of those two. An expansion is open unless it is proven to end. */
+bool ckn_expansion_is_open(const ckn_answer *answer);
+void ckn_harmonics_add_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answer);
+/* Two columns, for the last degree. Another route leaves them empty. */
+void ckn_add_up_to_degree_columns(ckn_table *table);
+void ckn_put_up_to_degree(ckn_table *table, const ckn_answer *answer);
+/* These need an open expansion. */
+const char *ckn_open_expansion_headline(ckn_ctx *ctx, const ckn_answer *answer);
+const char *ckn_trend_words(const ckn_answer *answer);
+const char *ckn_up_to_degree_text(ckn_ctx *ctx, const ckn_answer *answer);
+void ckn_draw_up_to_degree(ckn_figure *figure, const ckn_answer *answer);
+
 /* `remedy` is the front end's way to lift the budget. */
 void ckn_report_kernel_spectrum(ckn_report *report, const ckn_spectrum *spectrum, bool has_function,
                                 const char *remedy);

@@ -18,6 +18,37 @@ TEST(formula, knows_its_names)
     REFUSED(ckn_formula_on_signals(ctx, "x(0.5)", x), "whole positions");
 }
 
+TEST(formula, reads_samples_as_results_print_them)
+{
+    const ckn_signals x = ckn_mat_signals(ckn_mat_reshape(ROW(1, 2, 3, 4, 5, 7), 2, 3), 3);
+    SAME(ckn_formula_on_signals(ctx, "x[u]*x[u+1]", x), ROW(11, 83), 0);
+    SAME(ckn_formula_on_signals(ctx, "sum(x [mod(i,2)] for i)", x), ROW(4, 13), 0);
+    REFUSED(ckn_formula_on_signals(ctx, "x[u)", x), "character 4");
+    REFUSED(ckn_formula_on_signals(ctx, "[x(u)+1]^2", x), "group with round ones");
+    REFUSED(ckn_formula_on_signals(ctx, "max[x(u),0]", x), "group with round ones");
+    REFUSED(ckn_formula_on_signals(ctx, "x(i)*x(i+1)", x), "'i' is not known here; use x(u)");
+    REFUSED(ckn_formula_on_signals(ctx, "x(i)*x(i+1)", x), "an index that a 'for' names");
+    REFUSED(ckn_formula_on_signals(ctx, "\\frac{x(u)}{2}", x), "TeX is not read");
+    REFUSED(ckn_formula_on_signals(ctx, "x(u)^{2}", x), "TeX is not read");
+}
+
+TEST(formula, takes_norms_and_runs_of_samples)
+{
+    const ckn_signals x = ckn_mat_signals(ckn_mat_reshape(ROW(3, -4, 12, 6, 8, 0), 2, 3), 3);
+    static const char *const norms[] = {"norm(x(0..1))", "norm(x[3..4])", "norm(x(0), x(1))",
+                                        "norm(x(j) for j in 0..1)"};
+    for (int i = 0; i < CKN_LENGTH(norms); i++)
+        SAME(ckn_formula_on_signals(ctx, norms[i], x), ROW(5, 10), 0);
+    SAME(ckn_formula_on_signals(ctx, "norm(x(i) for i)", x), ROW(13, 10), 0);
+    SAME(ckn_formula_on_signals(ctx, "max(x(u..u+1))", x), ROW(27, 22), 0);
+    SAME(ckn_formula_on_signals(ctx, "mean(x(max(0,-1)..1))", x), ROW(-0.5, 7), 0);
+    SAME(ckn_formula_on_signals(ctx, "sum(norm*x(norm) for norm)", x), ROW(20, 8), 0);
+    REFUSED(ckn_formula_on_signals(ctx, "norm(x(u))", x), "write norm(x(u..u+2))");
+    REFUSED(ckn_formula_on_signals(ctx, "x(u..u+2)", x), "write norm(x(u..u+2))");
+    REFUSED(ckn_formula_on_signals(ctx, "sum(x(u..u+2)^2)", x), "must stand alone");
+    REFUSED(ckn_formula_on_signals(ctx, "sum(x(0..x(1)))", x), "cannot depend on the samples");
+}
+
 TEST(formula, shows_the_place_of_an_error)
 {
     static const char *const faults[][2] = {
