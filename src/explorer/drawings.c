@@ -6,7 +6,7 @@
 
 static const double POINTS_PER_PIXEL = 0.75;
 /* In pixels. */
-enum { NARROWEST_PANEL = 225, WIDEST_PANEL = 410, SMALL_FONT_UNDER = 280 };
+enum { NARROWEST_PANEL = 210, WIDEST_PANEL = 410, SMALL_FONT_UNDER = 280 };
 enum { FILTER_WIDTH = 280, FILTER_HEIGHT = 72 };
 
 ckn_drawings ckn_drawings_new(ckn_ctx *ctx)
@@ -56,7 +56,8 @@ static json_t *add_picture(ckn_drawings *drawings, const ckn_panel *panel, ckn_l
     if (panel->image.data)
         ckn_json_set(picture, "frame", frame_of(ctx, &single));
 
-    json_array_append(drawings->pending, picture);
+    if (ckn_ok(ctx))
+        json_array_append(drawings->pending, picture);
     ckn_scope_end(ctx, scope);
     return picture;
 }

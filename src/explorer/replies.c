@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORDS = 256, MOST_TEXT_BYTES = 1 << 16, USUAL_ROOM = 900, MESSAGE_SIZE = 2048 };
+enum { MOST_WORDS = 256, MOST_TEXT_BYTES = 1 << 16, MESSAGE_SIZE = 2048 };
+/* In pixels, as explorer.css lays the pictures out. */
+enum { USUAL_ROOM = 900, ROOM_FOR_TWO = 580, GAP = 20 };
 
 json_t *ckn_json_text(const char *text)
 {
@@ -40,7 +42,7 @@ static ckn_words words_at(ckn_ctx *ctx, const json_t *request, const char *key)
 static ckn_reply json_reply(ckn_ctx *ctx, const json_t *json, size_t flags)
 {
     char *text = ckn_ok(ctx) ? json_dumps(json, flags) : NULL;
-    if (!ckn_adopt(ctx, text, free))
+    if (!ckn_adopt(ctx, text, free) || !text)
         return (ckn_reply){0};
     return (ckn_reply){"application/json", {text, strlen(text)}};
 }
@@ -69,18 +71,36 @@ static json_t *answer_of(ckn_drawings *drawings, const ckn_outcome *outcome,
     ckn_json_set(answer, "text", ckn_json_text(start_of(ctx, outcome->text)));
     ckn_json_set(answer, "notes", ckn_json_text(outcome->notes));
     ckn_json_set(answer, "headline", ckn_json_text(outcome->report.headline));
+    ckn_json_set(answer, "remark", ckn_json_text(outcome->report.remark));
     ckn_json_set(answer, "json", json_deep_copy(outcome->json));
     if (!ckn_ok(ctx))
         return answer;
 
     char reason[MESSAGE_SIZE];
-    ckn_drawings_check_size(ctx, figure);
-    const bool drawable = ckn_ok(ctx);
+    json_t *pictures = ckn_drawings_add_panels(drawings, figure, room);
+    if (!ckn_ok(ctx))
+        json_array_clear(pictures);
     ckn_take_error(ctx, reason, sizeof reason);
+    ckn_json_set(answer, "pictures", pictures);
     ckn_json_set(answer, "undrawn", ckn_json_text(reason));
-    ckn_json_set(answer, "pictures",
-                 ckn_drawings_add_panels(drawings, drawable ? figure : NULL, room));
     return answer;
+}
+
+/* Without gnuplot, the numbers still come. */
+static void finish_answers(ckn_drawings *drawings, json_t *reply)
+{
+    if (!ckn_ok(drawings->ctx))
+        return;
+
+    char reason[MESSAGE_SIZE];
+    ckn_drawings_finish(drawings);
+    ckn_take_error(drawings->ctx, reason, sizeof reason);
+    if (!*reason)
+        return;
+
+    ckn_json_set(reply, "undrawn", ckn_json_text(reason));
+    json_array_clear(json_object_get(reply, "pictures"));
+    json_array_clear(json_object_get(json_object_get(reply, "pinned"), "pictures"));
 }
 
 /* Both results' curves on the same axes; NULL where they are not curves of one kind. */
@@ -146,14 +166,16 @@ static ckn_reply reply_to_command(ckn_ctx *ctx, ckn_explorer_host host, const js
     if (format)
         return saved(ctx, &now, figure, format);
 
+    /* Pictures that do not share their axes stand side by side, unless the screen is narrow. */
+    const int share = has_pinned && !overlay && room >= ROOM_FOR_TWO ? (room - GAP) / 2 : room;
     ckn_drawings drawings = ckn_drawings_new(ctx);
-    json_t *reply = ckn_json_adopt(ctx, answer_of(&drawings, &now, figure, room));
+    json_t *reply = ckn_json_adopt(ctx, answer_of(&drawings, &now, figure, share));
     if (has_pinned)
         ckn_json_set(reply, "pinned",
-                     answer_of(&drawings, &pinned, overlay ? NULL : pinned.figure, room));
+                     answer_of(&drawings, &pinned, overlay ? NULL : pinned.figure, share));
     else if (compares)
         ckn_json_set(reply, "pinned_error", ckn_json_text(pinned_error));
-    ckn_drawings_finish(&drawings);
+    finish_answers(&drawings, reply);
     return json_reply(ctx, reply, JSON_COMPACT);
 }
 

@@ -218,6 +218,12 @@ class Process(Case):
         self.assertEqual(first.headers["Location"], f"/?token={server.token}")
         self.assertEqual(second.status, FORBIDDEN)
 
+    def test_the_numbers_come_without_gnuplot(self) -> None:
+        answer = self.start(PATH=str(self.folder)).ask(NORM).json()
+        self.assertEqual(answer["text"], self.cknlab(NORM).stdout)
+        self.assertEqual(answer["pictures"], [])
+        self.assertIn("gnuplot cannot be started", answer["undrawn"])
+
     def test_mistakes_are_refused_before_it_serves(self) -> None:
         with socket.create_server(("127.0.0.1", 0)) as taken:
             line = f"explore --no-browser --port {taken.getsockname()[1]}"

@@ -32,7 +32,7 @@ function definitions(rows) {
 const capitalised = (text) => text.replace(/^[a-z]{2}/, (start) => start[0].toUpperCase() + start[1]);
 
 /** The labelled lines that the pictures or the controls show already, or that only an expert needs. */
-const MINOR = /^(function|kind|digits|by .*|rows of F|taps|gains)$/;
+const MINOR = /^(function|digits|by .*|rows of F|taps|gains)$/;
 
 /**
  * The labelled lines under the first line of a command's text.
@@ -42,13 +42,14 @@ function factsOf(text) {
     const rows = [...text.split("\n\n")[0].matchAll(/^ {2}(\S.{12}) (.*(?:\n {16}.*)*)/gm)];
     return rows
         .map(([, label, words]) => [label.trim(), words.replace(/\n +/g, label.startsWith("costliest") ? ",  " : " ")])
-        .filter(([label]) => !MINOR.test(label));
+        .filter(([label, words]) => !MINOR.test(label) && !(label === "kind" && words.startsWith("exact")));
 }
 
 /** @param {Claim[]} claims */
 function tally(claims) {
     const verdicts = [...new Set(claims.map((claim) => claim.verdict))];
-    return verdicts.map((verdict) => `${verdict}: ${claims.filter((claim) => claim.verdict === verdict).length}`).join(", ");
+    const counts = verdicts.map((verdict) => `${verdict}: ${claims.filter((claim) => claim.verdict === verdict).length}`);
+    return `On this architecture, by numerical checks: ${counts.join(", ")}`;
 }
 
 /**
@@ -72,6 +73,7 @@ function verdictOf(answer, command) {
         make("p", "domain", domain ?? ""),
         make("p", "headline", capitalised(headline)),
         definitions(factsOf(answer.text)),
+        make("p", "remark", command[0] === "norm" ? "" : answer.remark),
         make("p", "notes", answer.notes + capitalised(answer.undrawn)));
 }
 
@@ -128,9 +130,8 @@ export function showAnswer({ answer, command, pinnedCommand, images, pinnedImage
         verdicts[0].append(Object.assign(make("button", "", "Use the best filter"), { id: "use-best", value: answer.json.best_pool }));
     if (answer.pinned || answer.pinned_error) {
         const label = differences(pinnedCommand, command).join(", ") || "the same question; now change it";
-        const unpin = Object.assign(make("button", "", "Unpin"), { id: "unpin" });
         const body = answer.pinned ? verdictOf(answer.pinned, pinnedCommand) : make("p", "notes", capitalised(answer.pinned_error ?? ""));
-        verdicts.push(make("div", "pinned", unpin, make("p", "domain", make("b", "", "Pinned: "), label), body));
+        verdicts.push(make("div", "pinned", make("p", "domain", make("b", "", "Pinned: "), label), body));
     }
     part("verdicts").replaceChildren(...verdicts);
 

@@ -3,7 +3,7 @@ import { addRings, diracsOf, positionsOf, showSliders } from "./diracs.js";
 import { button, buttonsOf, find, input, make, part, press, setValue } from "./dom.js";
 import { showLayers, withSetting } from "./layers.js";
 import { PRESETS, questionOf } from "./presets.js";
-import { formulaKey, layersOf, toAddress } from "./question.js";
+import { formulaKey, layersOf, pinnedOf, toAddress } from "./question.js";
 
 /** @typedef {import("./question.js").Question} Question */
 /** @typedef {import("./question.js").Key} Key */
@@ -83,12 +83,15 @@ export class Controls {
             this.change({ at: [...diracsOf(question), Math.floor(positionsOf(question) / 2)].join() });
         });
 
-        // These two belong to an answer and go with it, so the focus moves to a control that stays.
-        part("verdicts").addEventListener("click", ({ target }) => {
-            if (!(target instanceof HTMLButtonElement)) return;
+        // These two buttons vanish when they are used, so the focus moves to one that stays.
+        button("unpin").addEventListener("click", () => {
             button("pin").focus();
-            if (target.id === "unpin") this.change({ pinned: "" });
-            else if (part("answer").getAttribute("aria-busy") === "false") this.#useFilter(target.value);
+            this.change({ pinned: "" });
+        });
+        part("verdicts").addEventListener("click", ({ target }) => {
+            if (!(target instanceof HTMLButtonElement) || part("answer").getAttribute("aria-busy") === "true") return;
+            button("pin").focus();
+            this.#useFilter(target.value);
         });
     }
 
@@ -153,6 +156,8 @@ export class Controls {
 
         showLayers(layersOf(question), this.#edits);
         showSliders(question, this.#moveDirac);
+        button("unpin").hidden = !pinnedOf(question);
+        button("pin").textContent = question.pinned ? "Pin this" : "Pin to compare";
         button("add-layer").disabled = layersOf(question).length >= MOST_LAYERS;
         button("add-dirac").disabled = diracsOf(question).length >= MOST_DIRACS;
         button("remove-dirac").disabled = diracsOf(question).length <= 1;

@@ -12,6 +12,7 @@
  * @property {string} text
  * @property {string} notes
  * @property {string} headline
+ * @property {string} remark A caveat on all of it, or "".
  * @property {string} undrawn Why there are no pictures, or "".
  * @property {Picture[]} pictures
  * @property {{best_pool?: string, peaks?: Record<string, number>[], claims?: Claim[]}} json
