@@ -59,7 +59,8 @@ typedef enum {
     CKN_SETTING_DIGITS,
     CKN_SETTING_LAYOUT,
     CKN_SETTING_COLUMNS,
-    CKN_SETTING_DROP
+    CKN_SETTING_DROP,
+    CKN_SETTING_SAMPLES
 } ckn_setting;
 
 typedef struct {
@@ -169,6 +170,10 @@ typedef struct {
     const char *const *labels; /* a class name or a number for each signal; NULL without labels */
     ckn_task task;
 } ckn_dataset;
+
+/* An alphabet without letters: wherever signals would be drawn, these stand in, all equally likely.
+ * It borrows the data. */
+CKN_API const ckn_alphabet *ckn_alphabet_of_data(ckn_ctx *ctx, ckn_dataset data);
 
 /* How a file held its signals: its width, label column and headings. */
 typedef struct ckn_source ckn_source;

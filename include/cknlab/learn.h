@@ -112,6 +112,7 @@ typedef struct {
     double noise;      /* the labels' standard deviation */
     int repeats;       /* of real fits, for each number of examples */
     unsigned long seed;
+    int samples; /* above 0, nothing is predicted, and the fits are tested on this many signals */
 } ckn_learning_options;
 
 /* Each matrix is a row, with an entry for each number of examples. The errors are mean squares
@@ -127,10 +128,21 @@ typedef struct {
     double log10_trace;
     ckn_route route;
     const char *domain; /* the signals that are drawn, such as "signals of −1 and 1" */
+
+    /* NULL with an exact spectrum. Without one, the curve is only measured, the energy is an
+     * estimate, and the prediction, the degrees of freedom and the energy outside are NaN. */
+    const ckn_sampled *sampled;
+    int repeats, tests; /* the fits for each number of examples, and the signals that test each */
+    ckn_mat misclassified; /* the mean share of those, where f stands for classes; or empty */
 } ckn_learning_curve;
 
+/* The labels of the signals of ckn_alphabet_of_data. Two classes count as -1 and 1. More give an
+ * output for each, which is 1 for the signal's class and -1 otherwise, and they have no norm. */
+CKN_API const ckn_function *ckn_function_of_labels(ckn_ctx *ctx, const ckn_alphabet *alphabet);
+
 /* The error of ridge regression on f, from the kernel's exact spectrum, by the estimate of J. Simon
- * et al., The Eigenlearning Framework. f is a function on an alphabet. NULL on failure. */
+ * et al., The Eigenlearning Framework. Where there is no exact spectrum it is measured, with the
+ * default examples and repeats cut to a few seconds. NULL on failure. */
 CKN_API const ckn_learning_curve *ckn_learning_curve_of(ckn_ctx *ctx, const ckn_arch *arch,
                                                         const ckn_function *f,
                                                         const ckn_learning_options *options);

@@ -56,7 +56,8 @@ typedef struct ckn_function ckn_function;
 typedef enum {
     CKN_FUNCTION_WEIGHTS,     /* also a decomposition */
     CKN_FUNCTION_ON_ALPHABET, /* of samples from a finite alphabet */
-    CKN_FUNCTION_ON_REALS     /* of samples from the alphabet "real" */
+    CKN_FUNCTION_ON_REALS,    /* of samples from the alphabet "real" */
+    CKN_FUNCTION_ON_DATA      /* of the signals of ckn_alphabet_of_data */
 } ckn_function_kind;
 
 /* The weights of ckn_norm_of_weights. The matrix is not copied. */
@@ -89,7 +90,7 @@ typedef enum {
     CKN_ROUTE_SAMPLING     /* random signals, which give bounds and estimates */
 } ckn_route;
 
-enum { CKN_MAX_DIGITS = 5000 };
+enum { CKN_MAX_DIGITS = 5000, CKN_MAX_SAMPLES = 16384 };
 
 /* Set `size` to the size of the struct and the rest to 0 for the defaults; NULL does the same. */
 typedef struct {
@@ -100,7 +101,29 @@ typedef struct {
     ckn_gram_kind kind;
     ckn_route route;
     bool decomposition, curve;
+    /* Above 0, sampling draws this number of signals, even where an exact route fits. With 0 it
+     * takes over where none does, with the number that a few seconds allow. */
+    int samples;
+    unsigned long seed;
 } ckn_norm_options;
+
+/* What the route by sampling drew. The library allocates it, and it may gain fields at its end. */
+typedef struct {
+    size_t size;
+    int samples;         /* the number of signals */
+    const char *refusal; /* why no exact route fits; "" where sampling was asked for */
+    /* The mean of K(x, x), and its standard error relative to it. */
+    double log10_trace, trace_error;
+
+    /* These are only for a norm. Every member that agrees with f on the answer's domain has at
+     * least this squared norm, whatever the rounding; -inf for a bound of 0. */
+    double log10_lower_bound;
+    ckn_mat growth; /* rows: a number of signals, log10 of the bound from them */
+    int shifts;     /* that each signal stands for; above 1 only where f is shift-invariant */
+    /* Rounding holds the bound down, as it does for a function outside the space or at a huge norm.
+     * Its growth then says nothing. */
+    bool limited_by_rounding;
+} ckn_sampled;
 
 typedef enum {
     CKN_BOUND_NONE,
@@ -165,6 +188,9 @@ typedef struct {
      * nearest member that has no higher one. */
     ckn_trend trend;
     ckn_mat up_to_degree;
+
+    /* NULL for an exact route. Sampling gives no norm, no digits and no distance. */
+    const ckn_sampled *sampled;
 } ckn_answer;
 
 /* The norm of f, or of its nearest member. NULL on failure. */
@@ -228,11 +254,14 @@ typedef struct {
     bool certified; /* ball arithmetic has proven how many there are */
     ckn_route route;
     const char *domain; /* the signals that are drawn, such as "signals of −1 and 1" */
+    /* NULL for an exact route. With sampling all figures are estimates: the eigenvalues have no
+     * digits, frequency, degree or term, and the energy outside is NaN. */
+    const ckn_sampled *sampled;
 } ckn_spectrum;
 
 /* The kernel's Mercer spectrum on signals whose samples are independent draws from the alphabet. f
- * may be NULL, or else is on that alphabet. Of the options, it reads the kind and the route, and
- * digits above 0 lift the budget. */
+ * may be NULL, or else is on that alphabet. Of the options, it reads the kind, the route, the
+ * samples and the seed, and digits above 0 lift the budget. */
 CKN_API const ckn_spectrum *ckn_spectrum_of(ckn_ctx *ctx, const ckn_arch *arch,
                                             const ckn_alphabet *alphabet, const ckn_function *f,
                                             const ckn_norm_options *options);

@@ -11,9 +11,10 @@ from cknlab import _questions as questions
 from cknlab import _values as v
 from cknlab import results
 from cknlab._context import Context
-from cknlab._functions import SIGNS, Alphabet, Function, Weights
+from cknlab._functions import Alphabet, Function, Weights
 from cknlab._layers import Layers, c_arch, default_design, design_of
 from cknlab._native import ffi, lib
+from cknlab._subject import subject_of
 
 LAYER_SPECTRA = {
     "filter": lib.CKN_SPECTRUM_FILTER,
@@ -25,6 +26,17 @@ LAYER_SPECTRA = {
 def optional(value: int | None, name: str) -> int:
     """The library takes 0 for its default."""
     return 0 if value is None else v.whole(value, name, least=1)
+
+
+def norm_options(
+    digits: int | None, ntk: bool, samples: int | None, seed: int
+) -> questions.NormOptions:
+    return questions.NormOptions(
+        digits=optional(digits, "digits"),
+        ntk=bool(ntk),
+        samples=optional(samples, "samples"),
+        seed=v.whole(seed, "seed", least=0),
+    )
 
 
 def decomposition_rows(decomposition: ArrayLike) -> v.Floats:
@@ -99,6 +111,9 @@ class Architecture:
         digits: int | None = None,
         ntk: bool = False,
         curve: bool = False,
+        signals: ArrayLike | None = None,
+        samples: int | None = None,
+        seed: int = 1,
     ) -> results.Norm:
         """The RKHS norm of a function on an alphabet (-1 and 1 unless given), or of weights.
 
@@ -107,6 +122,10 @@ class Architecture:
         decomposition is priced beside the least one, and without weights it defines the function.
         `digits` lets ball arithmetic run until it has so many. `curve` adds the least norm for each
         allowed error.
+
+        Where no exact route fits, sampling gives a `lower_bound`. `samples` asks for that, from so
+        many signals. `signals` take the place of the alphabet, and the function is then a formula,
+        a callable of one signal, or its values on them.
         """
         has_weights = weights is not None or decomposition is not None
         if has_weights == (function is not None):
@@ -114,16 +133,16 @@ class Architecture:
                 "the function is missing or given twice; pass function, or else weights, "
                 "decomposition or both"
             )
-        options = questions.NormOptions(optional(digits, "digits"), bool(ntk), bool(curve))
+        options = norm_options(digits, ntk, samples, seed)._replace(curve=bool(curve))
 
         if function is not None:
-            letters = functions.alphabet_text(SIGNS if alphabet is None else alphabet)
-            f = functions.tabulated(function, self.length, letters)
-            question = partial(questions.norm_of_function, self._design, f, letters, options)
-            return results.Norm(question)
+            subject = subject_of(function, self.length, alphabet, signals)
+            return results.Norm(partial(questions.norm_of_function, self._design, subject, options))
 
         if alphabet is not None or ntk:
             raise ValueError("weights take neither alphabet nor ntk; drop them, or pass function")
+        if signals is not None or samples is not None:
+            raise ValueError("weights are not sampled; drop signals and samples, or pass function")
         w = None if weights is None else self._tabulated(weights)
         given = None if decomposition is None else decomposition_rows(decomposition)
         return results.Norm(partial(questions.norm_of_weights, self._design, w, given, options))
@@ -137,15 +156,20 @@ class Architecture:
         self,
         function: Function | None = None,
         *,
-        alphabet: Alphabet = SIGNS,
+        alphabet: Alphabet | None = None,
         digits: int | None = None,
         ntk: bool = False,
+        signals: ArrayLike | None = None,
+        samples: int | None = None,
+        seed: int = 1,
     ) -> results.Spectrum:
-        """The Mercer spectrum for samples drawn from the alphabet, and where a function lies."""
-        letters = functions.alphabet_text(alphabet)
-        f = None if function is None else functions.tabulated(function, self.length, letters)
-        options = questions.NormOptions(optional(digits, "digits"), bool(ntk))
-        return results.Spectrum(partial(questions.spectrum, self._design, f, letters, options))
+        """The Mercer spectrum for samples drawn from the alphabet, and where a function lies.
+
+        It is `estimated` where no exact route fits, and with `samples` or `signals` as in norm.
+        """
+        subject = subject_of(function, self.length, alphabet, signals)
+        options = norm_options(digits, ntk, samples, seed)
+        return results.Spectrum(partial(questions.spectrum, self._design, subject, options))
 
     def layer_spectra(
         self,
@@ -177,17 +201,23 @@ class Architecture:
         function: Function,
         examples: Iterable[int] | None = None,
         *,
-        alphabet: Alphabet = SIGNS,
+        alphabet: Alphabet | None = None,
         ridge: float | None = None,
         noise: float = 0,
         measure: int | None = None,
         seed: int = 1,
         ntk: bool = False,
+        signals: ArrayLike | None = None,
+        samples: int | None = None,
     ) -> results.LearningCurve:
         """The predicted error of ridge regression, for 8, 16, ... 1024 examples unless given.
 
         `ridge` is the command's lambda, 1e-6 unless given. `noise` is the labels' standard
         deviation. `measure` also runs so many real fits for each number of examples.
+
+        Without an exact spectrum, the curve is only measured. That is so with `samples`, the number
+        of test signals, and with `signals`. On those, the function may be their labels: numbers,
+        or text for classes.
         """
         sizes = () if examples is None else v.wholes(examples, "examples")
         if examples is not None and not sizes:
@@ -199,11 +229,11 @@ class Architecture:
             repeats=optional(measure, "measure"),
             seed=v.whole(seed, "seed", least=0),
             ntk=bool(ntk),
+            samples=optional(samples, "samples"),
         )
 
-        letters = functions.alphabet_text(alphabet)
-        f = functions.tabulated(function, self.length, letters)
-        question = partial(questions.learning_curve, self._design, f, letters, options)
+        subject = subject_of(function, self.length, alphabet, signals)
+        question = partial(questions.learning_curve, self._design, subject, options)
         return results.LearningCurve(question)
 
     def response(self, p: int, q: int, at: Iterable[int]) -> results.Response:

@@ -32,6 +32,7 @@ ARGUMENTS = {
     lib.CKN_SETTING_RESAMPLE: "resample",
     lib.CKN_SETTING_FUNCTION: "function",
     lib.CKN_SETTING_DIGITS: "digits",
+    lib.CKN_SETTING_SAMPLES: "samples",
 }
 
 

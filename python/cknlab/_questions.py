@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 from cknlab import _values as v
 from cknlab._context import CData, Context
-from cknlab._functions import Tabulated, c_alphabet, c_function, c_weights
+from cknlab._functions import c_weights
 from cknlab._layers import Design, c_arch
 from cknlab._native import ffi, lib
+from cknlab._subject import Subject, c_subject
 
 
 class NormOptions(NamedTuple):
     digits: int
     ntk: bool
     curve: bool = False
+    samples: int = 0
+    seed: int = 1
 
 
 class LearningOptions(NamedTuple):
@@ -23,6 +26,7 @@ class LearningOptions(NamedTuple):
     repeats: int
     seed: int
     ntk: bool
+    samples: int = 0
 
 
 class Deformation(NamedTuple):
@@ -38,13 +42,12 @@ def c_options(ctx: Context, ctype: str, fields: dict[str, object]) -> CData:
 
 def c_norm_options(ctx: Context, options: NormOptions) -> CData:
     fields = {"digits": options.digits, "kind": v.c_kind(options.ntk), "curve": options.curve}
-    return c_options(ctx, "ckn_norm_options", {**fields, "decomposition": True})
+    sampling = {"samples": options.samples, "seed": options.seed}
+    return c_options(ctx, "ckn_norm_options", {**fields, **sampling, "decomposition": True})
 
 
-def norm_of_function(
-    design: Design, function: Tabulated, alphabet: str, options: NormOptions, ctx: Context
-) -> CData:
-    f = c_function(ctx, function, c_alphabet(ctx, alphabet))
+def norm_of_function(design: Design, subject: Subject, options: NormOptions, ctx: Context) -> CData:
+    _, f = c_subject(ctx, subject)
     asked = (v.c_matrix(ctx, None), c_norm_options(ctx, options))
     return ctx.call(lib.ckn_result_of_norm, c_arch(ctx, design), f, *asked)
 
@@ -60,12 +63,9 @@ def norm_of_weights(
     return ctx.call(lib.ckn_result_of_norm, c_arch(ctx, design), c_weights(ctx, weights), *asked)
 
 
-def spectrum(
-    design: Design, function: Tabulated | None, alphabet: str, options: NormOptions, ctx: Context
-) -> CData:
-    letters = c_alphabet(ctx, alphabet)
-    asked = (c_function(ctx, function, letters), c_norm_options(ctx, options))
-    return ctx.call(lib.ckn_result_of_spectrum, c_arch(ctx, design), letters, *asked)
+def spectrum(design: Design, subject: Subject, options: NormOptions, ctx: Context) -> CData:
+    asked = (*c_subject(ctx, subject), c_norm_options(ctx, options))
+    return ctx.call(lib.ckn_result_of_spectrum, c_arch(ctx, design), *asked)
 
 
 def layer_spectra(design: Design, kind: int, dimension: int, degrees: int, ctx: Context) -> CData:
@@ -80,7 +80,7 @@ def gram_spectrum(design: Design, x: v.Floats, ntk: bool, invariance: float, ctx
 
 
 def learning_curve(
-    design: Design, function: Tabulated, alphabet: str, options: LearningOptions, ctx: Context
+    design: Design, subject: Subject, options: LearningOptions, ctx: Context
 ) -> CData:
     fields = {
         "kind": v.c_kind(options.ntk),
@@ -91,8 +91,9 @@ def learning_curve(
         "noise": options.noise,
         "repeats": options.repeats,
         "seed": options.seed,
+        "samples": options.samples,
     }
-    f = c_function(ctx, function, c_alphabet(ctx, alphabet))
+    _, f = c_subject(ctx, subject)
     asked = c_options(ctx, "ckn_learning_options", fields)
     return ctx.call(lib.ckn_result_of_learning_curve, c_arch(ctx, design), f, asked)
 

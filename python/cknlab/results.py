@@ -18,7 +18,17 @@ Integers: TypeAlias = NDArray[np.int64]
 Records: TypeAlias = list[dict[str, Any]]
 
 
-class Norm(Plotted):
+class Routed(Plotted):
+    """A result of one of several routes. The last keys are there only for "sampling"."""
+
+    route: str
+    domain: str  # the signals on which it holds
+    samples: int | None = None
+    refusal: str | None = None  # why no exact route fits
+    trace_error: float | None = None
+
+
+class Norm(Routed):
     """Whether f is in the RKHS, and what it costs. `in_rkhs` is None where that is undetermined."""
 
     length: int
@@ -40,7 +50,6 @@ class Norm(Plotted):
     # How far it can be trusted
     kind: str
     bound: str | None
-    route: str
     order: int
     digits: int
     bits: int
@@ -58,6 +67,14 @@ class Norm(Plotted):
     by_span: Records | None = None
     dearest_terms: Records | None = None
 
+    # By sampling
+    lower_bound: float | None = None
+    log10_lower_bound: float | None = None
+    growth: Records | None = None
+    limited_by_rounding: bool | None = None
+    shifts: int | None = None
+    trace: float | None = None
+
     # Of a decomposition that was given
     penalty: float | None = None
     log10_penalty: float | None = None
@@ -70,7 +87,7 @@ class Norm(Plotted):
         self.decomposition = self._array()
 
 
-class Spectrum(Plotted):
+class Spectrum(Routed):
     """The kernel's eigenvalues that are not 0, repeated by multiplicity, largest first."""
 
     _arrays = {
@@ -97,6 +114,10 @@ class Spectrum(Plotted):
     words: int
     bits: int
 
+    # By sampling, which gives no digits, frequencies, degrees or terms
+    estimated: bool = False
+    resolved: int | None = None
+
     # With a function
     energies: Floats | None = None
     energy: float | None = None
@@ -122,7 +143,7 @@ class GramSpectrum(Plotted):
     instruction_set: str
 
 
-class LearningCurve(Plotted):
+class LearningCurve(Routed):
     """Mean squared errors of ridge regression. The prediction is an approximation."""
 
     _arrays = {
@@ -131,6 +152,7 @@ class LearningCurve(Plotted):
         "degrees_of_freedom": float,
         "measured": float,
         "measured_error": float,
+        "misclassified": float,
     }
     length: int
     layers: list[str]
@@ -139,10 +161,13 @@ class LearningCurve(Plotted):
     degrees_of_freedom: Floats
     measured: Floats | None = None
     measured_error: Floats | None = None
+    misclassified: Floats | None = None
+    repeats: int | None = None
+    tests: int | None = None
     approximation: bool
     trace: float | None
     energy: float
-    energy_outside: float
+    energy_outside: float | None
 
     @property
     def lambda_(self) -> float:

@@ -190,6 +190,17 @@ const ckn_alphabet *ckn_alphabet_new(ckn_ctx *ctx, ckn_mat letters)
     return uniform(ctx, letters, exact);
 }
 
+const ckn_alphabet *ckn_alphabet_of_data(ckn_ctx *ctx, ckn_dataset data)
+{
+    if (ckn_signals_check(ctx, data.signals, data.signals.length) && data.signals.count < 2)
+        ckn_fail(ctx, CKN_ERR_INPUT, "one signal is no distribution; give two or more");
+
+    ckn_alphabet *alphabet = CKN_NEW(ctx, ckn_alphabet, 1);
+    if (alphabet)
+        alphabet->given = data;
+    return alphabet;
+}
+
 ckn_mat ckn_alphabet_letters(const ckn_alphabet *alphabet)
 {
     return alphabet ? alphabet->letters : (ckn_mat){0};
@@ -200,6 +211,8 @@ const char *ckn_alphabet_domain(ckn_ctx *ctx, const ckn_alphabet *alphabet)
     enum { MOST_LISTED = 5 };
     if (alphabet->real)
         return CKN_REAL_SIGNALS;
+    if (alphabet->given.signals.data)
+        return ckn_format(ctx, "the %d given signals", alphabet->given.signals.count);
     if (!alphabet->exact)
         return ckn_format(ctx, "signals of the %d Gauss–Hermite nodes", alphabet->count);
     if (alphabet->count > MOST_LISTED)

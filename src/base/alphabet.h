@@ -15,6 +15,7 @@ struct ckn_alphabet {
     double *errors;    /* of the letters as doubles */
     int *opposite;     /* the index of each letter's negative; NULL unless all have one */
     const fmpq *exact; /* NULL for Gauss-Hermite nodes */
+    ckn_dataset given; /* signals that stand in place of letters; all zeros for any other */
 };
 
 /* True for two or more finite letters that all differ; fails otherwise. */

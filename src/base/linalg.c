@@ -296,6 +296,35 @@ ckn_mat ckn_solve_shifted(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
     return ckn_scope_keep(ctx, scope, x);
 }
 
+void ckn_cholesky_in_place(ckn_ctx *ctx, ckn_mat a)
+{
+    CKN_BLAS_THREADS(ctx);
+    enum { PANEL = 256 };
+    const int n = a.rows;
+    for (int first = 0; first < n && ckn_blas_ready(ctx); first += PANEL) {
+        const int width = ckn_min(PANEL, n - first);
+        const int rest = n - first - width;
+        double *corner = &CKN_AT(a, first, first);
+        const int info = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', width, corner, n);
+        if (ckn_lapack_ok(ctx, info, "dpotrf") && rest > 0) {
+            double *below = &CKN_AT(a, first + width, first);
+            cblas_dtrsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, rest,
+                        width, 1, corner, n, below, n);
+            cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, rest, width, -1, below, n, 1,
+                        below + width, n);
+        }
+        ckn_progress(ctx, "Cholesky factor", 1 - pow((double)rest / n, 3));
+    }
+}
+
+void ckn_cholesky_solve(ckn_ctx *ctx, ckn_mat factor, ckn_mat b)
+{
+    CKN_BLAS_THREADS(ctx);
+    for (int pass = 0; pass < 2 && ckn_blas_ready(ctx); pass++)
+        cblas_dtrsv(CblasRowMajor, CblasLower, pass ? CblasTrans : CblasNoTrans, CblasNonUnit,
+                    ckn_mat_size(b), factor.data, factor.cols, b.data, 1);
+}
+
 ckn_mat ckn_qr_triangle(ckn_ctx *ctx, ckn_mat a)
 {
     CKN_BLAS_THREADS(ctx);

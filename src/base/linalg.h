@@ -30,6 +30,11 @@ ckn_mat ckn_svd_inverse(ckn_ctx *ctx, ckn_svd svd, int rank);
 ckn_mat ckn_pinv(ckn_ctx *ctx, ckn_mat a);
 /* (I + a)^-1 b, for a positive semi-definite a. */
 ckn_mat ckn_solve_shifted(ckn_ctx *ctx, ckn_mat a, ckn_mat b);
+/* Writes the factor L of a = L L^T over the lower triangle, and leaves the entries above it. It
+ * reports progress, and fails unless a is positive definite. */
+void ckn_cholesky_in_place(ckn_ctx *ctx, ckn_mat a);
+/* Solves with the leading block of L L^T that has b's size, in place. */
+void ckn_cholesky_solve(ckn_ctx *ctx, ckn_mat factor, ckn_mat b);
 /* The triangle R of the thin factorisation a = Q R. */
 ckn_mat ckn_qr_triangle(ckn_ctx *ctx, ckn_mat a);
 /* Multiplies row i by factors[i], in place. */

@@ -115,8 +115,15 @@ const ckn_model *cli_load_model(cli *run, const char *path);
 
 /* function.c */
 const ckn_alphabet *cli_alphabet(cli *run);
-/* From --function or --function-file; NULL without either. */
-const ckn_function *cli_function(cli *run, const ckn_alphabet *alphabet, int length);
+
+typedef struct {
+    const ckn_arch *arch;
+    const ckn_alphabet *alphabet; /* from --alphabet or --signals */
+    const ckn_function *f;
+} cli_subject;
+
+/* Without --function or --function-file, f is NULL or, if it is needed, the labels of --signals. */
+cli_subject cli_subject_of(cli *run, bool needs_function);
 /* From --weights or --weights-file. */
 const ckn_function *cli_weights(cli *run, const ckn_arch *arch);
 

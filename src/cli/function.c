@@ -70,7 +70,7 @@ static const ckn_function *read_function(cli *run, const ckn_alphabet *alphabet,
     return f;
 }
 
-const ckn_function *cli_function(cli *run, const ckn_alphabet *alphabet, int length)
+static const ckn_function *given_function(cli *run, const ckn_alphabet *alphabet, int length)
 {
     if (cli_has(run, OPT_FUNCTION_FILE)) {
         cli_refuse(run, WITH(FUNCTION), "with --function-file");
@@ -81,4 +81,40 @@ const ckn_function *cli_function(cli *run, const ckn_alphabet *alphabet, int len
     return cli_has(run, OPT_FUNCTION)
                ? ckn_function_of_formula(run->ctx, alphabet, run->values[OPT_FUNCTION])
                : NULL;
+}
+
+/* A column more than --length, or one that looks like labels, holds the labels. */
+static ckn_dataset read_signals(cli *run, bool needs_labels)
+{
+    ckn_load_options options =
+        cli_load_options(run, needs_labels ? CKN_LABELS_EXPECTED : CKN_LABELS_UNSAID);
+    if (options.read.labels == CKN_LABELS_UNSAID && cli_has(run, OPT_LENGTH) &&
+        !cli_has(run, OPT_RESAMPLE)) {
+        options.read.labels = CKN_LABELS_LIKELY;
+        options.read.width = cli_length(run) * ckn_max(1, options.read.channels);
+    }
+    return cli_prepare(run, run->values[OPT_SIGNALS], options).data;
+}
+
+cli_subject cli_subject_of(cli *run, bool needs_function)
+{
+    if (!cli_has(run, OPT_SIGNALS)) {
+        cli_refuse(run, WITH_READING | WITH(TASK), "without --signals");
+        if (needs_function && !cli_has(run, OPT_FUNCTION_FILE))
+            cli_required(run, OPT_FUNCTION);
+
+        const int n = cli_length(run);
+        const ckn_arch *arch = cli_arch(run, n);
+        const ckn_alphabet *alphabet = cli_alphabet(run);
+        return (cli_subject){arch, alphabet, given_function(run, alphabet, n)};
+    }
+
+    cli_refuse(run, WITH(ALPHABET) | WITH(FUNCTION_FILE) | WITH(OFFSETS), "with --signals");
+    const bool by_labels = needs_function && !cli_has(run, OPT_FUNCTION);
+    const ckn_dataset data = read_signals(run, by_labels);
+    const ckn_arch *arch = cli_arch(run, data.signals.length);
+    const ckn_alphabet *alphabet = ckn_alphabet_of_data(run->ctx, data);
+    return (cli_subject){arch, alphabet,
+                         by_labels ? ckn_function_of_labels(run->ctx, alphabet)
+                                   : given_function(run, alphabet, data.signals.length)};
 }

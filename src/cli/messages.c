@@ -40,6 +40,8 @@ static cli_option option_for(ckn_setting setting)
         return OPT_COLUMNS;
     case CKN_SETTING_DROP:
         return OPT_DROP;
+    case CKN_SETTING_SAMPLES:
+        return OPT_SAMPLES;
     case CKN_SETTING_NONE:
         break;
     }

@@ -27,7 +27,8 @@ static ckn_array terms_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_array f)
 
 static bool is_on_alphabet(const cli *run)
 {
-    return cli_has(run, OPT_FUNCTION) || cli_has(run, OPT_FUNCTION_FILE);
+    return cli_has(run, OPT_FUNCTION) || cli_has(run, OPT_FUNCTION_FILE) ||
+           cli_has(run, OPT_SIGNALS);
 }
 
 static const ckn_result *ask_norm(cli *run)
@@ -37,13 +38,15 @@ static const ckn_result *ask_norm(cli *run)
     options.curve = cli_has(run, OPT_CURVE);
     options.decomposition = run->sweep_count == 0 && (saves || cli_has(run, OPT_PLOT));
 
-    const int n = cli_length(run);
-    const ckn_arch *arch = cli_arch(run, n);
+    if (is_on_alphabet(run)) {
+        const cli_subject subject = cli_subject_of(run, true);
+        return ckn_result_of_norm(run->ctx, subject.arch, subject.f, (ckn_mat){0}, &options);
+    }
+
+    const ckn_arch *arch = cli_arch(run, cli_length(run));
     const ckn_mat given = cli_has(run, OPT_DECOMPOSITION) ? read_decomposition(run) : (ckn_mat){0};
     const ckn_function *f = NULL;
-    if (is_on_alphabet(run))
-        f = cli_function(run, cli_alphabet(run), n);
-    else if (cli_has(run, OPT_WEIGHTS) || cli_has(run, OPT_WEIGHTS_FILE))
+    if (cli_has(run, OPT_WEIGHTS) || cli_has(run, OPT_WEIGHTS_FILE))
         f = cli_weights(run, arch);
 
     const ckn_result *result = ckn_result_of_norm(run->ctx, arch, f, given, &options);
@@ -56,16 +59,18 @@ static void run_norm(cli *run)
 {
     const int functions = cli_has(run, OPT_WEIGHTS) + cli_has(run, OPT_WEIGHTS_FILE) +
                           cli_has(run, OPT_FUNCTION) + cli_has(run, OPT_FUNCTION_FILE);
-    if (functions > 1 || (functions == 0 && !cli_has(run, OPT_DECOMPOSITION)))
+    if (functions > 1 ||
+        (functions == 0 && !cli_has(run, OPT_DECOMPOSITION) && !cli_has(run, OPT_SIGNALS)))
         ckn_fail(run->ctx, CKN_ERR_INPUT,
                  "the function is missing or given twice; pass one of --weights, --weights-file, "
                  "--function and --function-file, or --decomposition alone");
 
     if (is_on_alphabet(run))
-        cli_refuse(run, WITH(DECOMPOSITION) | WITH(TERMS),
+        cli_refuse(run, WITH(DECOMPOSITION) | WITH(TERMS) | WITH(WEIGHTS) | WITH(WEIGHTS_FILE),
                    "for a function on an alphabet, since only weights have channels");
     else
-        cli_refuse(run, WITH(ALPHABET) | WITH(OFFSETS) | WITH(NTK), "without --function");
+        cli_refuse(run, WITH(ALPHABET) | WITH(OFFSETS) | WITH(NTK) | WITH_SAMPLING,
+                   "without --function");
     if (run->sweep_count > 0)
         cli_refuse(run, WITH(TERMS), "with --sweep, which keeps no decomposition");
     cli_run_cases(run, ask_norm);
@@ -82,7 +87,7 @@ const cli_command cli_norm = {
         "with E_(-p,-q), because a patch reads x[u+p] where L_p gives x[u-p].",
     .example = "--length 64 --layer patch=3,kernel=exp,pool=gauss:1 --function 'tanh(x(u)*x(u+2))'",
     .options = WITH_ARCH | WITH(WEIGHTS) | WITH(WEIGHTS_FILE) | WITH(DECOMPOSITION) | WITH(TERMS) |
-               WITH_FUNCTION | WITH(NTK) | WITH(DIGITS) | WITH(CURVE) | WITH(SWEEP) |
-               WITH(THREADS) | WITH_RESULTS,
+               WITH_FUNCTION | WITH_SAMPLING | WITH(NTK) | WITH(DIGITS) | WITH(CURVE) |
+               WITH(SWEEP) | WITH(THREADS) | WITH_RESULTS,
     .run = run_norm,
 };

@@ -29,6 +29,14 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
         {"--alphabet", "A,B,...",
          "the values that a sample takes (default -1,1), or normal:Q for Q Gauss-Hermite nodes",
          NULL},
+    [OPT_SIGNALS] = {"--signals", "FILE",
+                     "sample these signals in place of an alphabet's; without a function, their "
+                     "labels are the function",
+                     NULL},
+    [OPT_SAMPLES] = {"--samples", "N",
+                     "answer by sampling N signals, even where an exact route fits; a learning "
+                     "curve is tested on them",
+                     NULL},
     [OPT_DIGITS] = {"--digits", "D",
                     "use ball arithmetic, for as long as it takes to reach so many digits", NULL},
     [OPT_CURVE] = {"--curve", NULL, "also give the least norm for each allowed error", NULL},

@@ -3,8 +3,9 @@
 enum { GRAM = CKN_SPECTRUM_PATCH + 1, KERNEL };
 
 static const cli_options FOR_PATCHES = WITH(DIMENSION) | WITH(DEGREES);
-static const cli_options FOR_GRAMS = WITH_READING | WITH(INVARIANCE);
-static const cli_options FOR_KERNELS = WITH_FUNCTION | WITH(DIGITS);
+static const cli_options FOR_GRAMS = WITH(INVARIANCE);
+static const cli_options FOR_KERNELS =
+    WITH_FUNCTION | WITH(DIGITS) | WITH(SIGNALS) | WITH(SAMPLES) | WITH(SEED);
 
 static const ckn_result *of_gram(cli *run)
 {
@@ -23,17 +24,14 @@ static const ckn_result *of_kernel(cli *run)
 {
     cli_refuse(run, FOR_PATCHES | FOR_GRAMS, "for this spectrum");
     const ckn_norm_options options = cli_norm_options(run);
-    const int n = cli_length(run);
-    const ckn_arch *arch = cli_arch(run, n);
-    const ckn_alphabet *alphabet = cli_alphabet(run);
-    const ckn_function *f = cli_function(run, alphabet, n);
-    return ckn_result_of_spectrum(run->ctx, arch, alphabet, f, &options);
+    const cli_subject subject = cli_subject_of(run, false);
+    return ckn_result_of_spectrum(run->ctx, subject.arch, subject.alphabet, subject.f, &options);
 }
 
 static const ckn_result *of_layers(cli *run, ckn_spectrum_kind kind)
 {
     const bool patch = kind == CKN_SPECTRUM_PATCH;
-    cli_refuse(run, FOR_GRAMS | FOR_KERNELS | WITH(NTK) | (patch ? 0 : FOR_PATCHES),
+    cli_refuse(run, FOR_GRAMS | FOR_KERNELS | WITH_READING | WITH(NTK) | (patch ? 0 : FOR_PATCHES),
                "for this spectrum");
     const int dimension = cli_int(run, OPT_DIMENSION, 0, 1, 256);
     const int degrees = cli_int(run, OPT_DEGREES, 16, 0, 1023) + 1;
@@ -72,13 +70,14 @@ const cli_command cli_spectrum = {
                "of a Gram matrix",
     .details =
         "kernel gives every Mercer eigenvalue for samples drawn from the alphabet, and with a "
-        "function where that lies. gram needs a file, and only patch does without a length.",
+        "function where that lies; sampling estimates them where that is out of reach. gram needs "
+        "a file, and only patch does without a length.",
     .example = "filter --length 32 --layer pool=gauss:1.5 --plot -",
     .words = "filter interaction patch gram kernel",
     .least_arguments = 1,
     .most_arguments = 2,
-    .options = WITH_ARCH | WITH_FUNCTION | WITH(DIGITS) | WITH(SWEEP) | WITH(DIMENSION) |
-               WITH(DEGREES) | WITH(NTK) | WITH(INVARIANCE) | WITH(THREADS) | WITH_READING |
-               WITH_RESULTS,
+    .options = WITH_ARCH | WITH_FUNCTION | WITH(SIGNALS) | WITH(SAMPLES) | WITH(SEED) |
+               WITH(DIGITS) | WITH(SWEEP) | WITH(DIMENSION) | WITH(DEGREES) | WITH(NTK) |
+               WITH(INVARIANCE) | WITH(THREADS) | WITH_READING | WITH_RESULTS,
     .run = run_spectrum,
 };

@@ -198,8 +198,13 @@ static void run_all(cli *run, const sweep *sweeps, int cases, cli_question *ques
     ckn_steps steps;
     ckn_steps_begin(run->ctx, &steps, "sweep", cases);
     for (int index = 0; index < cases && ckn_ok(run->ctx); index++) {
+        const int columns = ckn_table_columns(comparison->table);
         ckn_steps_next(&steps, 1);
         run_case(run, sweeps, index, question, comparison);
+        if (printed > 0 && ckn_table_columns(comparison->table) > columns) {
+            cli_say(run, "\nThe next case has more columns, so the table starts again.\n");
+            printed = 0;
+        }
         if (as_text && index + 1 < cases && cli_now() > last_print + longest_wait) {
             print_lines(run, comparison, &printed, false);
             cli_flush_output(run);

@@ -104,7 +104,8 @@ void cli_will_draw(cli *run, const char *path)
 void cli_check_inputs(cli *run)
 {
     static const cli_option inputs[] = {OPT_WEIGHTS_FILE, OPT_DECOMPOSITION, OPT_FUNCTION_FILE,
-                                        OPT_APPLY,        OPT_DATA,          OPT_TEST};
+                                        OPT_APPLY,        OPT_DATA,          OPT_TEST,
+                                        OPT_SIGNALS};
     for (int i = 0; i < run->argument_count; i++)
         cli_will_read(run, cli_path(run, run->arguments[i]));
     for (int i = 0; i < CKN_LENGTH(inputs); i++)

@@ -47,6 +47,9 @@ void ckn_point_variables(const ckn_formula *formula, const ckn_points *points, i
 
 int ckn_point_letter(const ckn_points *points, int point, int position)
 {
+    if (points->letters)
+        return points->letters[point * points->signals->length + position];
+
     for (int i = points->reads - 1; i >= 0; i--, point /= points->alphabet->count)
         if (points->positions[i] == position)
             return point % points->alphabet->count;
@@ -138,7 +141,7 @@ static void run_sample(machine *m, const ckn_node *node, ckn_number *out)
 
     const int u = ckn_wrap(position, m->formula->n);
     ckn_number_set(out, 0, CKN_UNIT_ONE);
-    if (m->points->signals) {
+    if (!m->points->alphabet) {
         ckn_rational_of_double(out->ratio, m->points->signals->data[m->point * m->formula->n + u]);
         return;
     }

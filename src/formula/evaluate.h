@@ -16,6 +16,7 @@ typedef struct {
     const ckn_alphabet *alphabet;
     int reads; /* a word has a letter for each of these positions, the last one fastest */
     const int *positions;
+    const int *letters; /* with signals and an alphabet: the index of each sample's exact letter */
 } ckn_points;
 
 double ckn_point_count(const ckn_formula *formula, const ckn_points *points);

@@ -248,7 +248,7 @@ static estimate sample(const machine *m, int point, estimate position)
         return UNKNOWN;
 
     const int u = ckn_wrap((long)position.value, m->n);
-    if (points->signals)
+    if (!points->alphabet)
         return (estimate){points->signals->data[point * m->n + u], 0};
     const int letter = ckn_point_letter(points, point, u);
     return (estimate){points->alphabet->letters.data[letter], points->alphabet->errors[letter]};

@@ -1,6 +1,7 @@
 /* The public calls that give a norm. */
 #include "norm/homogeneity.h"
 #include "norm/route.h"
+#include "norm/sample.h"
 
 #include <math.h>
 
@@ -25,6 +26,7 @@ static const ckn_answer *hand_over(ckn_ctx *ctx, ckn_scope work, ckn_answer answ
 
         answer.size = sizeof answer;
         answer.term_names = names;
+        answer.sampled = ckn_sampled_copy(ctx, answer.sampled);
         *copy = answer;
     }
     ckn_scope_drop(ctx, work, results);
@@ -60,7 +62,7 @@ const ckn_answer *ckn_norm_solve(ckn_ctx *ctx, const ckn_arch *arch, const ckn_f
     answer.function_kind = f->kind;
     answer.domain = ckn_function_domain(ctx, f);
     answer.real_reason = "";
-    if (f->kind == CKN_FUNCTION_ON_ALPHABET) {
+    if (f->kind == CKN_FUNCTION_ON_ALPHABET || f->kind == CKN_FUNCTION_ON_DATA) {
         answer.bound = CKN_BOUND_LOWER;
         answer.real_reason = why_not_on_real_signals(ctx, &question, &answer.norm);
     }

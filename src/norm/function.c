@@ -4,6 +4,8 @@
 
 static ckn_function_kind kind_on(const ckn_alphabet *alphabet)
 {
+    if (alphabet->given.signals.data)
+        return CKN_FUNCTION_ON_DATA;
     return alphabet->real ? CKN_FUNCTION_ON_REALS : CKN_FUNCTION_ON_ALPHABET;
 }
 
@@ -86,7 +88,7 @@ static void add_part(ckn_ctx *ctx, ckn_function *f, ckn_given_part part, const i
         (part.count != 0 && !ckn_given(ctx, positions, "list of positions")))
         return;
 
-    if (f->kind == CKN_FUNCTION_ON_REALS) {
+    if (f->kind != CKN_FUNCTION_ON_ALPHABET) {
         ckn_fail(ctx, CKN_ERR_INPUT,
                  "a table has no values on real signals; give a formula, or a finite alphabet");
         return;

@@ -19,6 +19,7 @@ struct ckn_function {
     const char *formula;          /* NULL for given numbers */
     ckn_mat weights;
     ckn_mat decomposition; /* in place of the weights */
+    ckn_mat labels;        /* a row for each of the alphabet's given signals */
 
     int part_count, part_capacity;
     ckn_given_part *parts;

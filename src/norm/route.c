@@ -8,7 +8,8 @@
 
 /* Of routes that cost about the same, the first is taken. */
 static const ckn_route_def *const ROUTES[] = {&ckn_weights_route, &ckn_enumeration_route,
-                                              &ckn_window_route, &ckn_harmonics_route};
+                                              &ckn_window_route, &ckn_harmonics_route,
+                                              &ckn_sampling_route};
 /* In seconds. A smaller saving is not worth leaving that order. */
 static const double NOTICEABLE = 0.1;
 
@@ -65,6 +66,11 @@ ckn_question ckn_question_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_funct
     if (question.options.digits < 0 || question.options.digits > CKN_MAX_DIGITS)
         ckn_fail(ctx, CKN_ERR_LIMIT, "%d digits cannot be given; ask for 1 to %d",
                  question.options.digits, CKN_MAX_DIGITS);
+    if (question.options.samples < 0 || question.options.samples > CKN_MAX_SAMPLES)
+        ckn_fail(ctx, CKN_ERR_LIMIT, "%d signals cannot be sampled; ask for 1 to %d",
+                 question.options.samples, CKN_MAX_SAMPLES);
+    if (question.options.samples > 0 && question.options.route == CKN_ROUTE_ANY)
+        question.options.route = CKN_ROUTE_SAMPLING;
     if (ckn_given(ctx, arch, "architecture") && ckn_given(ctx, f, "function"))
         check_underflow(ctx, arch, f);
     return question;

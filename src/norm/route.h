@@ -11,6 +11,7 @@ typedef struct {
 
     bool spectrum;     /* it is asked for, and no norm */
     double negligible; /* eigenvalues under this share of the trace may stay in doubt */
+    bool for_curve;    /* a learning curve has no use for estimated eigenvalues */
 
     const char *refusal; /* why the first route that was tried does not fit; NULL until then */
 } ckn_question;
@@ -28,7 +29,7 @@ ckn_question ckn_question_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_funct
 typedef struct {
     ckn_route id;
     const char *name;
-    bool serves[CKN_FUNCTION_ON_REALS + 1]; /* for each kind of function */
+    bool serves[CKN_FUNCTION_ON_DATA + 1]; /* for each kind of function */
     /* A rough estimate, which itself takes next to no time. */
     double (*seconds)(ckn_ctx *ctx, const ckn_question *question);
     /* A question that is too large for the route fails with CKN_ERR_LIMIT before any long work, and
@@ -39,7 +40,7 @@ typedef struct {
 } ckn_route_def;
 
 extern const ckn_route_def ckn_weights_route, ckn_enumeration_route, ckn_window_route;
-extern const ckn_route_def ckn_harmonics_route;
+extern const ckn_route_def ckn_harmonics_route, ckn_sampling_route;
 
 /* NULL for CKN_ROUTE_ANY. */
 const char *ckn_route_name(ckn_route route);

@@ -1,5 +1,4 @@
 /* Every block's modes, as one list of eigenvalues. */
-#include "norm/spectrum.h"
 #include "norm/problem.h"
 
 #include <float.h>
@@ -138,9 +137,9 @@ ckn_spectrum *ckn_spectrum_by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *
     return ckn_ok(ctx) ? spectrum : NULL;
 }
 
-const ckn_spectrum *ckn_spectrum_above(ckn_ctx *ctx, const ckn_arch *arch,
-                                       const ckn_alphabet *alphabet, const ckn_function *f,
-                                       const ckn_norm_options *options, double negligible)
+const ckn_spectrum *ckn_spectrum_of(ckn_ctx *ctx, const ckn_arch *arch,
+                                    const ckn_alphabet *alphabet, const ckn_function *f,
+                                    const ckn_norm_options *options)
 {
     if (ckn_given(ctx, alphabet, "alphabet") && f && f->alphabet != alphabet)
         ckn_fail(ctx, CKN_ERR_INPUT,
@@ -149,7 +148,6 @@ const ckn_spectrum *ckn_spectrum_above(ckn_ctx *ctx, const ckn_arch *arch,
     const ckn_scope work = ckn_scope_begin(ctx);
     ckn_question question =
         ckn_question_of(ctx, arch, f ? f : ckn_function_new(ctx, alphabet), options);
-    question.negligible = negligible;
 
     /* Options that were made for a norm may name a route without spectra. */
     if (question.options.route == CKN_ROUTE_WEIGHTS ||
@@ -160,11 +158,4 @@ const ckn_spectrum *ckn_spectrum_above(ckn_ctx *ctx, const ckn_arch *arch,
     const ckn_spectrum *spectrum = ckn_ok(ctx) ? ckn_route_spectrum(ctx, question) : NULL;
     ckn_scope_drop(ctx, work, results);
     return ckn_ok(ctx) ? spectrum : NULL;
-}
-
-const ckn_spectrum *ckn_spectrum_of(ckn_ctx *ctx, const ckn_arch *arch,
-                                    const ckn_alphabet *alphabet, const ckn_function *f,
-                                    const ckn_norm_options *options)
-{
-    return ckn_spectrum_above(ctx, arch, alphabet, f, options, 0);
 }

@@ -14,7 +14,8 @@ typedef enum {
     CKN_CAVEAT_ZEROED = 16,    /* it leaves out coefficients that could change it */
     CKN_CAVEAT_ROUNDING = 32,  /* it is no larger than its own error */
     CKN_CAVEAT_OFF_SCALE = 64, /* only in a plot: it is 0, and the axis is logarithmic */
-    CKN_CAVEAT_LOWER_BOUND = 128
+    CKN_CAVEAT_LOWER_BOUND = 128,
+    CKN_CAVEAT_ESTIMATE = 256 /* from random signals */
 } ckn_caveat;
 
 typedef unsigned ckn_caveats;

@@ -133,16 +133,47 @@ static void add_series(const drawing *d, const ckn_curve *curve, int leader, int
         sort_by_x(points, caveats);
 }
 
+static bool is_blank(ckn_value value)
+{
+    return value.kind == CKN_VALUE_NONE && value.caveats == 0;
+}
+
+enum { EVERY_GROUP = -1 };
+
+/* A route may leave a column blank, and a curve of blanks is not drawn. */
+static bool is_absent(const drawing *d, const ckn_curve *curve, int leader)
+{
+    for (int row = d->first; row < d->end; row++)
+        if ((leader == EVERY_GROUP || same_group(d, row, leader)) &&
+            !is_blank(ckn_table_at(d->table, row, d->chart->x)) &&
+            !is_blank(ckn_table_at(d->table, row, curve->y)))
+            return false;
+    return d->end > d->first;
+}
+
+static void add_group(const drawing *d, int leader, int *colour)
+{
+    for (int c = 0; c < d->chart->count; c++) {
+        ckn_curve curve = d->chart->curves[c];
+        *colour += !curve.paired;
+        if (curve.paired && is_absent(d, &d->chart->curves[c - 1], leader))
+            curve = (ckn_curve){
+                .y = curve.y, .label = d->chart->curves[c - 1].label, .style = curve.style};
+        if (!is_absent(d, &curve, leader))
+            add_series(d, &curve, leader, *colour);
+    }
+}
+
 /* The caveats that all values but 0 have. Returns whether any value is not 0, or is missing. */
 static bool find_shared_caveats(const drawing *d, ckn_caveats *shared)
 {
     bool numbers = false;
     bool missing = false;
-    *shared = CKN_CAVEAT_UPPER_BOUND | CKN_CAVEAT_LOWER_BOUND;
+    *shared = CKN_CAVEAT_UPPER_BOUND | CKN_CAVEAT_LOWER_BOUND | CKN_CAVEAT_ESTIMATE;
     for (int row = d->first; row < d->end; row++)
         for (int c = 0; c < d->chart->count; c++) {
             const ckn_value y = ckn_table_at(d->table, row, d->chart->curves[c].y);
-            missing |= y.kind == CKN_VALUE_NONE;
+            missing |= y.kind == CKN_VALUE_NONE && y.caveats;
             if (y.kind != CKN_VALUE_NONE && ckn_value_log10(y) != -HUGE_VAL) {
                 numbers = true;
                 *shared &= y.caveats;
@@ -161,7 +192,15 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
         (!find_shared_caveats(&d, &shared) && chart->unless_zero))
         return;
 
+    int present = 0;
+    for (int c = 0; c < chart->count; c++)
+        present += !is_absent(&d, &chart->curves[c], EVERY_GROUP);
+    if (present == 0)
+        return;
+
     ckn_axes axes = chart->axes;
+    if (chart->title_of_paired && is_absent(&d, chart->curves, EVERY_GROUP))
+        axes.title = chart->title_of_paired;
     if (shared) {
         axes.y_label =
             ckn_format(figure->ctx, "%s (%s)", axes.y_label, ckn_caveats_text(figure->ctx, shared));
@@ -191,10 +230,7 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
         }
 
         leaders[groups++] = row;
-        for (int c = 0; c < chart->count; c++) {
-            colour += !chart->curves[c].paired;
-            add_series(&d, &chart->curves[c], row, colour);
-        }
+        add_group(&d, row, &colour);
     }
 }
 

@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     ckn_axes axes;
-    const char *title_of_bound; /* where every value is a bound; may be NULL */
-    int x;                      /* text there makes categories */
+    const char *title_of_bound;  /* where every value is a bound; may be NULL */
+    const char *title_of_paired; /* where the first curve has no values; may be NULL */
+    int x;                       /* text there makes categories */
     int count;
     ckn_curve curves[CKN_MAX_CURVES];
     /* Rows that agree in these columns form a series. */

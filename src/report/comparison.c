@@ -34,39 +34,49 @@ ckn_comparison ckn_comparison_new(ckn_ctx *ctx, int varied, const char *const *n
     return comparison;
 }
 
-/* The first case gives the columns and the charts. */
+/* A case by sampling may have more columns than an exact one. The first of the widest cases gives
+ * the columns and the charts. */
 static void take_form(ckn_comparison *c, const ckn_report *report)
 {
-    for (int column = 0; column < ckn_table_columns(report->table); column++)
+    const bool first = json_array_size(c->json) == 0;
+    const int known = ckn_table_columns(c->table) - c->varied;
+    for (int column = known; column < ckn_table_columns(report->table); column++)
         ckn_table_add_column(c->table, ckn_table_heading(report->table, column));
-    for (int column = 0; column < report->saved.cols; column++)
+    for (int column = ckn_table_columns(c->saved) - c->varied; column < report->saved.cols;
+         column++)
         ckn_table_add_column(c->saved, "");
 
-    c->chart_count = report->chart_count;
-    memcpy(c->charts, report->charts, sizeof c->charts);
+    c->mixes_domains |= !first && strcmp(c->charts[0].domain, report->charts[0].domain) != 0;
+    if (first || known < ckn_table_columns(report->table)) {
+        c->chart_count = report->chart_count;
+        memcpy(c->charts, report->charts, sizeof c->charts);
+    }
+    for (int i = 0; c->mixes_domains && i < c->chart_count; i++)
+        snprintf(c->charts[i].domain, sizeof c->charts[i].domain, "each case's signals");
 }
 
 void ckn_comparison_add(ckn_comparison *c, const ckn_value *values, const ckn_report *report)
 {
     if (!ckn_ok(c->ctx))
         return;
-    if (json_array_size(c->json) == 0)
-        take_form(c, report);
-    for (int i = 0; i < c->chart_count; i++)
-        if (strcmp(c->charts[i].domain, report->charts[i].domain) != 0)
-            snprintf(c->charts[i].domain, sizeof c->charts[i].domain, "each case's signals");
+
+    take_form(c, report);
     if (report->remark && !strstr(c->remark.data, report->remark))
         ckn_text_add(&c->remark, "%s", report->remark);
 
+    const ckn_value blank = ckn_no_value(0);
+    const int columns = ckn_table_columns(report->table);
     for (int row = 0; row < ckn_table_rows(report->table); row++) {
         ckn_table_put(c->table, c->varied, values);
-        for (int column = 0; column < ckn_table_columns(report->table); column++)
-            CKN_PUT(c->table, ckn_table_at(report->table, row, column));
+        for (int column = 0; column < ckn_table_columns(c->table) - c->varied; column++)
+            CKN_PUT(c->table, column < columns ? ckn_table_at(report->table, row, column) : blank);
     }
     for (int row = 0; row < report->saved.rows; row++) {
         ckn_table_put(c->saved, c->varied, values);
-        for (int column = 0; column < report->saved.cols; column++)
-            CKN_PUT(c->saved, ckn_real(CKN_AT(report->saved, row, column), DBL_DIG));
+        for (int column = 0; column < ckn_table_columns(c->saved) - c->varied; column++)
+            CKN_PUT(c->saved, column < report->saved.cols
+                                  ? ckn_real(CKN_AT(report->saved, row, column), DBL_DIG)
+                                  : blank);
     }
 
     json_t *sweep = json_object();

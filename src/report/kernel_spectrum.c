@@ -47,10 +47,11 @@ static void add_table(ckn_report *report, const ckn_spectrum *spectrum, bool has
     }
 }
 
-static void add_charts(ckn_report *report, const ckn_spectrum *spectrum, bool has_function)
+void ckn_add_spectrum_charts(ckn_report *report, const ckn_spectrum *spectrum, bool has_function)
 {
-    const char *title = isinf(spectrum->log10_hidden) ? "Eigenvalues by rank"
-                                                      : "Eigenvalues above rounding, by rank";
+    const char *title = isinf(spectrum->log10_hidden) || spectrum->sampled
+                            ? "Eigenvalues by rank"
+                            : "Eigenvalues above rounding, by rank";
     ckn_chart by_rank = ckn_chart_of(
         (ckn_axes){title, "rank", "eigenvalue", CKN_LOGARITHMIC, CKN_EXPONENTS}, RANK, VALUE);
     by_rank.curves[0].style = CKN_LINES;
@@ -170,7 +171,7 @@ void ckn_report_kernel_spectrum(ckn_report *report, const ckn_spectrum *spectrum
     report->saved = repeated_rows(ctx, spectrum, rank);
     report->array = ckn_array_of(report->saved);
     add_table(report, spectrum, has_function);
-    add_charts(report, spectrum, has_function);
+    ckn_add_spectrum_charts(report, spectrum, has_function);
     report->headline = ckn_format(ctx, "Trace %s",
                                   ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_trace, 4)));
     if (isfinite(spectrum->log10_hidden)) {

@@ -4,70 +4,80 @@
 
 #include <math.h>
 
-enum { EXAMPLES, PREDICTED, FREEDOM, MEASURED, MEASURED_ERROR, COLUMNS };
+enum { EXAMPLES, PREDICTED, FREEDOM, MEASURED, MEASURED_ERROR, MISCLASSIFIED, COLUMNS };
 
-static void add_charts(ckn_report *report, bool measured)
+static const char EXAMPLES_LABEL[] = "training examples";
+
+/* Each chart has every curve that the table has a column for, so that it also serves a comparison
+ * of predicted cases with measured ones. */
+static void add_charts(ckn_report *report, const ckn_learning_curve *curve)
 {
+    const bool measured = curve->measured.data != NULL;
     ckn_chart errors = ckn_chart_of(
         (ckn_axes){measured ? "Predicted (approximate), with measured fits"
                             : "Predicted error (an approximation)",
-                   "training examples", "mean squared error", CKN_LOGARITHMIC, CKN_LOGARITHMIC},
+                   EXAMPLES_LABEL, "mean squared error", CKN_LOGARITHMIC, CKN_LOGARITHMIC},
         EXAMPLES, PREDICTED);
     if (measured) {
         errors.curves[0].style = CKN_LINES;
         errors.curves[errors.count++] =
             (ckn_curve){.y = MEASURED, .style = CKN_ERROR_BARS, .unjoined = true, .paired = true};
+        errors.title_of_paired = "Measured error";
     }
     ckn_report_add_chart(report, errors);
 
-    const ckn_axes axes = {"Degrees of freedom", "training examples", "eigenfunctions learnt",
-                           CKN_LOGARITHMIC, CKN_LOGARITHMIC};
+    ckn_axes axes = {"Degrees of freedom", EXAMPLES_LABEL, "eigenfunctions learnt", CKN_LOGARITHMIC,
+                     CKN_LOGARITHMIC};
     ckn_report_add_chart(report, ckn_chart_of(axes, EXAMPLES, FREEDOM));
+
+    axes = (ckn_axes){"Wrong classes", EXAMPLES_LABEL, "share of the test signals", CKN_LOGARITHMIC,
+                      CKN_LINEAR};
+    if (curve->misclassified.data)
+        ckn_report_add_chart(report, ckn_chart_of(axes, EXAMPLES, MISCLASSIFIED));
 }
 
-void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *curve)
+static void add_table(ckn_report *report, const ckn_learning_curve *curve)
 {
-    static const char *const headings[COLUMNS] = {"examples", "predicted", "degrees of freedom",
-                                                  "measured", "standard error"};
-    static const char *const keys[COLUMNS] = {"examples", "predicted", "degrees_of_freedom",
-                                              "measured", "measured_error"};
-    static const int digits[COLUMNS] = {10, 4, 4, 4, 2};
-    ckn_ctx *ctx = report->ctx;
-    if (!curve || !ckn_ok(ctx))
-        return;
+    static const char *const headings[COLUMNS] = {"examples",           "predicted",
+                                                  "degrees of freedom", "measured",
+                                                  "standard error",     "misclassified"};
+    static const char *const keys[COLUMNS] = {"examples", "predicted",      "degrees_of_freedom",
+                                              "measured", "measured_error", "misclassified"};
+    static const int digits[COLUMNS] = {10, 4, 4, 4, 2, 3};
+    const ckn_mat lists[COLUMNS] = {curve->examples,           curve->predicted,
+                                    curve->degrees_of_freedom, curve->measured,
+                                    curve->measured_error,     curve->misclassified};
+    int columns = COLUMNS;
+    while (!lists[columns - 1].data)
+        columns--;
 
-    const ckn_mat lists[COLUMNS] = {curve->examples, curve->predicted, curve->degrees_of_freedom,
-                                    curve->measured, curve->measured_error};
-    const int columns = curve->measured.data ? COLUMNS : MEASURED;
-    report->table = ckn_table_of(ctx, columns, headings);
+    report->table = ckn_table_of(report->ctx, columns, headings);
     for (int i = 0; i < curve->examples.cols; i++)
         for (int c = 0; c < columns; c++)
             CKN_PUT(report->table, isinf(lists[c].data[i]) ? ckn_no_value(CKN_CAVEAT_UNDETERMINED)
                                                            : ckn_real(lists[c].data[i], digits[c]));
-    report->saved = ckn_table_matrix(ctx, report->table);
-    report->array = ckn_array_of(report->saved);
-    report->remark = ckn_format(ctx,
-                                "On %s. The prediction is an approximation, and is worst where the "
-                                "examples are near\nthe kernel's rank.\n",
-                                curve->domain);
-    report->domain = curve->domain;
-    add_charts(report, curve->measured.data != NULL);
-
-    const int last = curve->examples.cols - 1;
-    report->headline = ckn_format(ctx, "Predicted error %s with %.0f examples",
-                                  ckn_value_text(ctx, ckn_table_at(report->table, last, PREDICTED)),
-                                  curve->examples.data[last]);
-
     for (int c = 0; c < columns; c++)
         ckn_json_set(report->json, keys[c], ckn_json_row(lists[c]));
-    ckn_json_set(report->json, "approximation", json_true());
-    ckn_json_set(report->json, "route", json_string(ckn_route_name(curve->route)));
-    ckn_json_set(report->json, "domain", json_string(curve->domain));
-    ckn_json_set(report->json, "lambda", ckn_json_real(curve->lambda));
-    ckn_json_set(report->json, "trace", ckn_json_power_of_ten(curve->log10_trace));
-    ckn_json_set(report->json, "energy", ckn_json_real(curve->energy));
-    ckn_json_set(report->json, "energy_outside", ckn_json_real(curve->energy_outside));
+}
 
+static void add_json(json_t *json, const ckn_learning_curve *curve)
+{
+    ckn_json_set(json, "approximation", json_true());
+    ckn_json_set(json, "route", json_string(ckn_route_name(curve->route)));
+    ckn_json_set(json, "domain", json_string(curve->domain));
+    ckn_json_set(json, "lambda", ckn_json_real(curve->lambda));
+    ckn_json_set(json, "trace", ckn_json_power_of_ten(curve->log10_trace));
+    ckn_json_set(json, "energy", ckn_json_real(curve->energy));
+    ckn_json_set(json, "energy_outside", ckn_json_real(curve->energy_outside));
+    ckn_sampled_add_json(json, curve->sampled);
+    if (curve->repeats > 0) {
+        ckn_json_set(json, "repeats", json_integer(curve->repeats));
+        ckn_json_set(json, "tests", json_integer(curve->tests));
+    }
+}
+
+static void say_predicted(ckn_report *report, const ckn_learning_curve *curve)
+{
     ckn_text_add(&report->text,
                  "On %s: the mean squared error of ridge regression with lambda %g.\nf's mean "
                  "square is %.6g",
@@ -75,6 +85,59 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
     if (curve->energy_outside > 0)
         ckn_text_add(&report->text, ", and %.6g of it is outside the space", curve->energy_outside);
     ckn_text_add(&report->text, ".\n\n");
+
+    report->remark = ckn_format(report->ctx,
+                                "On %s. The prediction is an approximation, and is worst where the "
+                                "examples are near\nthe kernel's rank.\n",
+                                curve->domain);
+}
+
+static void say_measured(ckn_report *report, const ckn_learning_curve *curve)
+{
+    ckn_ctx *ctx = report->ctx;
+    ckn_text_add(&report->text,
+                 "On %s: measured, not predicted: the mean squared error of ridge regression with "
+                 "lambda %g\n",
+                 curve->domain, curve->lambda);
+    ckn_say_item(report, "fits",
+                 ckn_format(ctx,
+                            "%d for each number of examples, each tested on %d further signals",
+                            curve->repeats, curve->tests));
+    if (curve->misclassified.data)
+        ckn_say_item(report, "f", "1 for a signal's class, and −1 for any other");
+    else
+        ckn_say_item(report, "f", ckn_format(ctx, "its mean square is about %.3g", curve->energy));
+    ckn_say_item(report, "E K(x, x)", ckn_sampled_trace_words(ctx, curve->sampled));
+    ckn_say_refusal(report, curve->sampled);
+    ckn_text_add(&report->text, "\n");
+
+    report->remark = ckn_format(
+        ctx,
+        "On %s. Without an exact spectrum there is no prediction, and real fits are measured.\n",
+        curve->domain);
+}
+
+void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *curve)
+{
+    ckn_ctx *ctx = report->ctx;
+    if (!curve || !ckn_ok(ctx))
+        return;
+
+    add_table(report, curve);
+    add_json(report->json, curve);
+    report->saved = ckn_table_matrix(ctx, report->table);
+    report->array = ckn_array_of(report->saved);
+    report->domain = curve->domain;
+    add_charts(report, curve);
+
+    const int last = curve->examples.cols - 1;
+    const ckn_value error =
+        ckn_table_at(report->table, last, curve->sampled ? MEASURED : PREDICTED);
+    report->headline =
+        ckn_format(ctx, "%s error %s with %.0f examples", curve->sampled ? "Measured" : "Predicted",
+                   ckn_value_text(ctx, error), curve->examples.data[last]);
+
+    (curve->sampled ? say_measured : say_predicted)(report, curve);
     ckn_report_say_table(report);
     ckn_report_draw_charts(report);
 }

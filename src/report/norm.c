@@ -69,7 +69,10 @@ static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
     ckn_json_set(json, "log10_norm_squared", inside ? ckn_json_real(nearest) : NULL);
     ckn_json_set(json, "distance", ckn_json_real(norm->distance));
     ckn_json_set(json, "log10_distance", ckn_json_real(answer->log10_distance));
-    ckn_json_set(json, "kind", json_string(norm->exact ? "exact" : "upper-bound"));
+    ckn_json_set(json, "kind",
+                 json_string(answer->sampled ? "lower-bound"
+                             : norm->exact   ? "exact"
+                                             : "upper-bound"));
     ckn_json_set(json, "bound", json_string(bounds[answer->bound]));
     ckn_json_set(json, "digits", json_integer(norm->digits));
     ckn_json_set(json, "certified", json_boolean(answer->certified));
@@ -91,6 +94,8 @@ static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
         add_function_json(ctx, json, answer);
     if (answer->route == CKN_ROUTE_HARMONICS)
         ckn_harmonics_add_json(ctx, json, answer);
+    if (answer->sampled)
+        ckn_sampled_norm_add_json(ctx, json, answer);
     if (c->penalty)
         ckn_penalty_add_json(json, c->penalty);
     ckn_json_set(json, "by_frequency",
@@ -381,10 +386,11 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
     const ckn_answer *answer = c->answer;
     const ckn_value norm = ckn_norm_value(answer, TABLE_DIGITS);
     const ckn_value distance = ckn_distance_value(answer, 3);
-    const ckn_value complexity = norm.kind == CKN_VALUE_NONE
-                                     ? norm
+    const ckn_value complexity = norm.kind == CKN_VALUE_NONE ? norm
+                                 : answer->sampled
+                                     ? ckn_sampled_complexity(answer)
                                      : ckn_power_of_ten(answer->log10_complexity, norm.digits);
-    const bool on_alphabet = is_on_alphabet(answer);
+    const bool on_alphabet = answer->function_kind != CKN_FUNCTION_WEIGHTS;
     report->table = CKN_TABLE(ctx, "squared norm", "digits", "distance", "zeroed");
     if (on_alphabet)
         ckn_table_add_column(report->table, "complexity");
@@ -428,7 +434,7 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
     if (!c->answer || !ckn_ok(report->ctx))
         return;
 
-    if (is_on_alphabet(c->answer)) {
+    if (c->answer->function_kind != CKN_FUNCTION_WEIGHTS) {
         report->domain = c->answer->domain;
         report->remark = ckn_format(report->ctx, "On %s.\n", c->answer->domain);
     }
@@ -442,6 +448,8 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
     if (is_on_alphabet(c->answer) && c->answer->norm.digits > 0)
         report->unsaved = "a function's decomposition has a coefficient for each signal, and is "
                           "given only for up to 8192 signals and within the range of float64";
+    if (c->answer->sampled)
+        report->unsaved = "sampling finds no decomposition; its bounds are in the JSON";
 
     if (c->answer->route == CKN_ROUTE_HARMONICS)
         report->unsaved =
@@ -450,8 +458,10 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
     if (report->forms.json)
         add_json(report->ctx, report->json, c);
     if (report->forms.text)
-        add_text(report, c);
-    if (c->curve)
+        (c->answer->sampled ? ckn_say_sampled_norm : add_text)(report, c);
+    if (c->answer->sampled && report->forms.figure)
+        ckn_draw_sampled_norm(report->figure, c->answer);
+    else if (c->curve)
         ckn_report_draw_charts(report);
     else if (report->forms.figure)
         ckn_draw_norm(report->figure, c);

@@ -71,6 +71,7 @@ typedef struct {
     ckn_table *table, *saved; /* each starts with what is varied */
     json_t *json;             /* a list that the context owns */
     ckn_text remark;
+    bool mixes_domains;
     int chart_count;
     ckn_chart charts[CKN_MAX_CHARTS];
 } ckn_comparison;

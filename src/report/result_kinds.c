@@ -47,8 +47,11 @@ typedef struct {
 static void view_spectrum(ckn_report *report, const void *subject)
 {
     const spectrum_case *c = subject;
-    ckn_report_kernel_spectrum(report, c->spectrum, c->has_function,
-                               ckn_remedy_words(report->ctx, CKN_SETTING_DIGITS));
+    if (c->spectrum && c->spectrum->sampled)
+        ckn_report_sampled_spectrum(report, c->spectrum, c->has_function);
+    else
+        ckn_report_kernel_spectrum(report, c->spectrum, c->has_function,
+                                   ckn_remedy_words(report->ctx, CKN_SETTING_DIGITS));
 }
 
 const ckn_result *ckn_result_of_spectrum(ckn_ctx *ctx, const ckn_arch *arch,
@@ -250,8 +253,9 @@ static void view_comparison(ckn_report *report, const void *subject)
 static bool are_alike(const ckn_result *a, const ckn_result *b)
 {
     const int columns = ckn_table_columns(a->report.table);
-    bool alike = a->view == b->view && columns == ckn_table_columns(b->report.table);
-    for (int i = 0; alike && i < columns; i++)
+    const int others = ckn_table_columns(b->report.table);
+    bool alike = a->view == b->view && (columns == others || a->view == view_learning_curve);
+    for (int i = 0; alike && i < ckn_min(columns, others); i++)
         alike = strcmp(ckn_table_heading(a->report.table, i),
                        ckn_table_heading(b->report.table, i)) == 0;
     return alike;

@@ -45,9 +45,20 @@ void ckn_table_put(ckn_table *table, int count, const ckn_value *values)
 
 void ckn_table_add_column(ckn_table *table, const char *heading)
 {
+    const int rows = ckn_table_rows(table);
+    for (int row = 0; row < rows; row++)
+        CKN_PUT(table, ckn_no_value(0));
     CKN_PUT(table, ckn_word(heading));
-    if (table)
-        table->columns = table->count;
+    if (!table || !ckn_ok(table->pool.ctx))
+        return;
+
+    const int before = table->columns++;
+    const cell title = table->cells[table->count - 1];
+    for (int row = rows; row >= 0; row--) {
+        cell *to = table->cells + row * table->columns;
+        memmove(to, table->cells + row * before, (size_t)before * sizeof *to);
+        to[before] = row == 0 ? title : (cell){ckn_no_value(0), 0};
+    }
 }
 
 ckn_table *ckn_table_of(ckn_ctx *ctx, int columns, const char *const *headings)
@@ -136,8 +147,9 @@ static const char *signed_text(ckn_ctx *ctx, ckn_value value)
     const char *text = ckn_value_text(ctx, value);
     if (caveats == 0)
         return text;
-    return ckn_format(ctx, "%s%s%s%s%s", caveats & CKN_CAVEAT_UPPER_BOUND ? "≤ " : "",
-                      caveats & CKN_CAVEAT_LOWER_BOUND ? "≥ " : "", text,
+    return ckn_format(ctx, "%s%s%s%s%s%s", caveats & CKN_CAVEAT_UPPER_BOUND ? "≤ " : "",
+                      caveats & CKN_CAVEAT_LOWER_BOUND ? "≥ " : "",
+                      caveats & CKN_CAVEAT_ESTIMATE ? "≈ " : "", text,
                       caveats & CKN_CAVEAT_ZEROED ? " *" : "",
                       caveats & CKN_CAVEAT_ROUNDING ? "  (rounding)" : "");
 }
@@ -153,6 +165,8 @@ static void add_footnotes(ckn_text *text, const ckn_table *table)
         ckn_text_add(text, "≤ These are upper bounds.\n");
     if (all & CKN_CAVEAT_LOWER_BOUND)
         ckn_text_add(text, "≥ These are lower bounds.\n");
+    if (all & CKN_CAVEAT_ESTIMATE)
+        ckn_text_add(text, "≈ These are estimates from random signals.\n");
     if (all & CKN_CAVEAT_ZEROED)
         ckn_text_add(text,
                      "* Coefficients under rounding level were zeroed; if they are not truly 0, "

@@ -7,7 +7,7 @@
 
 #include <cknlab/io.h>
 
-/* Without columns as yet; all must be added before the first cell. */
+/* Without columns as yet. One that is added later has no values in the rows so far. */
 ckn_table *ckn_table_empty(ckn_ctx *ctx);
 void ckn_table_add_column(ckn_table *table, const char *heading);
 ckn_table *ckn_table_of(ckn_ctx *ctx, int columns, const char *const *headings);

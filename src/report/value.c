@@ -40,6 +40,13 @@ ckn_value ckn_no_value(ckn_caveats caveats)
     return (ckn_value){.caveats = caveats};
 }
 
+ckn_value ckn_at_least(double exponent, int digits)
+{
+    ckn_value value = ckn_power_of_ten(exponent, digits);
+    value.caveats = CKN_CAVEAT_LOWER_BOUND;
+    return value;
+}
+
 ckn_value ckn_nearest_value(const ckn_answer *answer, int most_digits)
 {
     if (!answer || answer->norm.digits == 0)
@@ -62,6 +69,8 @@ ckn_value ckn_norm_value(const ckn_answer *answer, int most_digits)
 {
     if (answer && answer->norm.membership == CKN_INSIDE)
         return ckn_nearest_value(answer, most_digits);
+    if (answer && answer->sampled && answer->norm.membership == CKN_UNDETERMINED)
+        return ckn_at_least(answer->sampled->log10_lower_bound, most_digits);
     return ckn_no_value(answer && answer->norm.membership == CKN_OUTSIDE ? CKN_CAVEAT_OUTSIDE
                                                                          : CKN_CAVEAT_UNDETERMINED);
 }
@@ -71,6 +80,8 @@ ckn_value ckn_distance_value(const ckn_answer *answer, int most_digits)
     enum { ROUGH_DIGITS = 3 };
     if (!answer)
         return ckn_no_value(CKN_CAVEAT_UNDETERMINED);
+    if (answer->sampled)
+        return ckn_no_value(0);
     if (answer->norm.membership == CKN_INSIDE)
         return ckn_real(0, 1);
 
@@ -111,6 +122,13 @@ static const char *beyond_doubles(ckn_ctx *ctx, double logarithm, int digits)
     return ckn_format(ctx, "%.*ge%+.0f", digits, mantissa, exponent);
 }
 
+/* A lower bound must stay one when it is shown with fewer digits. */
+static double rounded_down(double logarithm, int digits)
+{
+    const double unit = floor(logarithm) - digits + 1;
+    return isfinite(logarithm) ? log10(floor(pow(10, logarithm - unit))) + unit : logarithm;
+}
+
 const char *ckn_value_text(ckn_ctx *ctx, ckn_value value)
 {
     if (value.kind == CKN_VALUE_NONE)
@@ -119,6 +137,8 @@ const char *ckn_value_text(ckn_ctx *ctx, ckn_value value)
         return value.text;
     if (value.kind == CKN_VALUE_FIXED)
         return ckn_format(ctx, "%.*f", value.digits, value.number);
+    if (value.kind == CKN_VALUE_LOG10 && value.caveats & CKN_CAVEAT_LOWER_BOUND)
+        value.number = rounded_down(value.number, value.digits);
     if (!fits_a_double(value))
         return beyond_doubles(ctx, value.number, ckn_max(1, value.digits));
     return ckn_format(ctx, "%.*g", value.digits, ckn_value_number(value));

@@ -31,6 +31,8 @@ ckn_value ckn_real(double number, int digits);
 ckn_value ckn_fixed(double number, int decimals);
 ckn_value ckn_power_of_ten(double exponent, int digits);
 ckn_value ckn_no_value(ckn_caveats caveats);
+/* A power of ten that is a lower bound. Its text is rounded down. */
+ckn_value ckn_at_least(double exponent, int digits);
 
 /* The squared norm of a member, of the nearest one, and the distance between f and that. */
 ckn_value ckn_norm_value(const ckn_answer *answer, int most_digits);

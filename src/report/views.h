@@ -24,6 +24,21 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c);
 /* The function, its optimal decomposition, and where the cost lies. */
 void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c);
 
+/* sampled_norm.c: what takes the place of the text and the figure, and what the JSON gains. */
+void ckn_say_sampled_norm(ckn_report *report, const ckn_norm_case *c);
+void ckn_draw_sampled_norm(ckn_figure *figure, const ckn_answer *answer);
+void ckn_sampled_norm_add_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answer);
+/* The bound times the estimate of E K(x, x). */
+ckn_value ckn_sampled_complexity(const ckn_answer *answer);
+
+/* sampled.c: what every result of sampling says. NULL adds nothing to the JSON. */
+void ckn_sampled_add_json(json_t *json, const ckn_sampled *sampled);
+/* Such as "6.21 ± 0.02". */
+const char *ckn_sampled_trace_words(ckn_ctx *ctx, const ckn_sampled *sampled);
+void ckn_say_refusal(ckn_report *report, const ckn_sampled *sampled);
+/* A labelled paragraph under a headline. */
+void ckn_say_item(ckn_report *report, const char *label, const char *text);
+
 /* decomposition.c: parts of those two. The first three need a penalty. */
 void ckn_penalty_add_json(json_t *json, const ckn_price *penalty);
 void ckn_say_penalty(ckn_report *report, const ckn_norm_case *c);
@@ -49,6 +64,10 @@ void ckn_draw_up_to_degree(ckn_figure *figure, const ckn_answer *answer);
 /* `remedy` is the front end's way to lift the budget. */
 void ckn_report_kernel_spectrum(ckn_report *report, const ckn_spectrum *spectrum, bool has_function,
                                 const char *remedy);
+/* The part of it that sampled_spectrum.c shares. */
+void ckn_add_spectrum_charts(ckn_report *report, const ckn_spectrum *spectrum, bool has_function);
+void ckn_report_sampled_spectrum(ckn_report *report, const ckn_spectrum *spectrum,
+                                 bool has_function);
 void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *curve);
 
 typedef struct {

@@ -71,6 +71,12 @@ static void long_precise_norm(void)
                    ckn_function_of_weight_formula(ctx, "u*v"), &options);
 }
 
+static void long_sampling(void)
+{
+    const ckn_norm_options options = {.size = sizeof options, .samples = 4000};
+    ckn_norm_solve(ctx, arch_of(256, DEEP), on_signs(ctx, "x(u)"), &options);
+}
+
 static void long_learning_curve(void)
 {
     const ckn_learning_options options = {.size = sizeof options, .repeats = 10000};
@@ -85,8 +91,8 @@ static void long_verification(void)
 /* Each of these would take minutes or hours. */
 TEST(binding, a_listener_stops_any_long_call)
 {
-    void (*const calls[])(void) = {long_gram, long_norm, long_precise_norm, long_learning_curve,
-                                   long_verification};
+    void (*const calls[])(void) = {long_gram,     long_norm,           long_precise_norm,
+                                   long_sampling, long_learning_curve, long_verification};
     ckn_ctx_set_threads(ctx, 2);
     for (int i = 0; i < CKN_LENGTH(calls); i++) {
         witness heard = witness_new(ctx);

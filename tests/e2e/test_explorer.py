@@ -76,10 +76,7 @@ class Explorer(Case):
         self.refused(f"norm {arch} --function-file local.csv", "64")
 
     def test_what_cannot_be_done_is_refused_with_its_cause(self) -> None:
-        wide = "--length 64 --layer patch=3,kernel=exp,pool=gauss:1 --layer patch=3,kernel=exp"
         for line, words in [
-            (f"norm {wide} {PAIRS}", "layer 1"),
-            (f"norm {LOCAL} --function 'tanh(sum(x(u) for u))'", "tanh(sum(x(u) for u))"),
             (f"norm {LOCAL} {PAIRS} --digits 1000000", "5000"),
             (f"norm {LOCAL} {PAIRS} -o alpha.npy", "8192 signals"),
             (f"norm {LOCAL} {PAIRS} --sweep a=1 --sweep b=1 --sweep c=1", "sweep"),

@@ -107,11 +107,13 @@ TEST(window, takes_tables_as_it_takes_formulas)
 TEST(window, refuses_what_is_not_local_or_too_wide)
 {
     const ckn_alphabet *signs = ckn_alphabet_parse(ctx, "-1,1");
+    const ckn_norm_options only_window = {.size = sizeof only_window, .route = CKN_ROUTE_WINDOW};
     REFUSED(ckn_norm_solve(ctx, arch_of(64, "patch=3,kernel=exp"),
-                           ckn_function_of_formula(ctx, signs, "x(0)+tanh(sum(x(u) for u))"), NULL),
+                           ckn_function_of_formula(ctx, signs, "x(0)+tanh(sum(x(u) for u))"),
+                           &only_window),
             "tanh(sum(x(u) for u))");
     REFUSED(ckn_norm_solve(ctx, arch_of(64, "patch=3,kernel=exp,pool=gauss:1 patch=3,kernel=exp"),
-                           ckn_function_of_formula(ctx, signs, "x(0)"), NULL),
+                           ckn_function_of_formula(ctx, signs, "x(0)"), &only_window),
             "layer 1");
 }
 

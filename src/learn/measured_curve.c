@@ -1,0 +1,215 @@
+#include "learn/measured_curve.h"
+#include "base/linalg.h"
+#include "base/overall_progress.h"
+#include "kernel/arch.h"
+#include "learn/model.h"
+
+#include <math.h>
+
+enum { MOST_TESTS = 1000, FEWEST_REPEATS = 3, MOST_REPEATS = 8 };
+
+/* Default sizes leave this share of the given signals to test on. */
+static const double HELD_OUT = 0.2;
+
+const ckn_function *ckn_function_of_labels(ckn_ctx *ctx, const ckn_alphabet *alphabet)
+{
+    if (ckn_given(ctx, alphabet, "alphabet") && !alphabet->given.labels) {
+        ckn_advise(ctx, CKN_SETTING_LABELS, "");
+        ckn_advise(ctx, CKN_SETTING_FUNCTION, "");
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "the signals have no labels; say where those are, or give a function");
+    }
+    ckn_function *f = ckn_function_new(ctx, alphabet);
+    if (!f || !ckn_labels_check(ctx, alphabet->given))
+        return NULL;
+
+    if (alphabet->given.task == CKN_REGRESSION) {
+        f->labels = ckn_numeric_labels(ctx, alphabet->given);
+        return ckn_ok(ctx) ? f : NULL;
+    }
+
+    const ckn_mat scores = ckn_encode_classes(ctx, &(ckn_model){0}, alphabet->given);
+    const int first = scores.cols == 2; /* two classes need one output */
+    f->labels = ckn_mat_block(ctx, scores, 0, first, scores.rows, scores.cols - first);
+    for (int i = 0; i < ckn_mat_size(f->labels); i++)
+        f->labels.data[i] = f->labels.data[i] > 0 ? 1 : -1;
+    return ckn_ok(ctx) ? f : NULL;
+}
+
+/* Of the numbers of examples that can be measured; 0 without one. */
+static int largest_size(const ckn_learning_options *options)
+{
+    int largest = 0;
+    for (int i = 0; i < options->count; i++)
+        if (options->examples[i] <= CKN_MOST_MEASURED)
+            largest = ckn_max(largest, options->examples[i]);
+    return largest;
+}
+
+ckn_fits_plan ckn_plan_checks(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
+                              ckn_learning_options options)
+{
+    const int n = ckn_arch_length(arch);
+    if (options.repeats == 0)
+        return (ckn_fits_plan){.options = options};
+
+    /* The exact route has shown that f has tables, and they are quicker than its formula. */
+    ckn_fits_plan plan = {arch, ckn_sampler_of(ctx, f, n), options, MOST_TESTS};
+    plan.sampler.pieces = ckn_pieces_of(ctx, f, n);
+    return plan;
+}
+
+static double cost_of_repeat(const ckn_fits_plan *plan, ckn_sampling_cost cost)
+{
+    const double size = largest_size(&plan->options);
+    double cubes = 0;
+    for (int i = 0; i < plan->options.count; i++)
+        cubes += pow(fmin(size, plan->options.examples[i]), 3);
+    return (size + plan->tests) * cost.per_signal +
+           size * (size / 2 + plan->tests) * cost.per_entry + cubes * cost.per_cube;
+}
+
+/* Where the sizes were cut to the budget, so are the tests. */
+static int tests_for(const ckn_fits_plan *plan, bool cut)
+{
+    const int size = largest_size(&plan->options);
+    const int usual = cut ? ckn_min(MOST_TESTS, 2 * size) : MOST_TESTS;
+    const int wanted = plan->options.samples > 0 ? plan->options.samples : usual;
+    const bool given = plan->sampler.f->kind == CKN_FUNCTION_ON_DATA;
+    return given ? (int)fmin(wanted, plan->sampler.population - size) : wanted;
+}
+
+/* The default sizes rise, so these drop the last ones. */
+static void cut_to_given_signals(ckn_fits_plan *plan)
+{
+    while (plan->options.count > 1 &&
+           largest_size(&plan->options) > (1 - HELD_OUT) * plan->sampler.population)
+        plan->options.count--;
+}
+
+static void cut_to_budget(ckn_fits_plan *plan, ckn_sampling_cost cost)
+{
+    while (plan->options.count > 1 &&
+           FEWEST_REPEATS * cost_of_repeat(plan, cost) > CKN_SAMPLING_BUDGET) {
+        plan->options.count--;
+        plan->tests = tests_for(plan, true);
+    }
+}
+
+ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
+                            ckn_learning_options options, bool may_cut)
+{
+    ckn_fits_plan plan = {arch, ckn_sampler_of(ctx, f, ckn_arch_length(arch)), options, 0};
+    const ckn_sampling_cost cost = ckn_sampling_cost_of(ctx, &plan.sampler, arch, options.kind);
+    if (!ckn_ok(ctx))
+        return (ckn_fits_plan){0};
+
+    if (may_cut && f->kind == CKN_FUNCTION_ON_DATA)
+        cut_to_given_signals(&plan);
+    plan.tests = tests_for(&plan, false);
+    if (may_cut)
+        cut_to_budget(&plan, cost);
+    if (options.repeats == 0)
+        plan.options.repeats = (int)fmax(
+            FEWEST_REPEATS, fmin(MOST_REPEATS, CKN_SAMPLING_BUDGET / cost_of_repeat(&plan, cost)));
+
+    if (plan.tests < 1)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "a fit on %d of the %.0f given signals leaves none to test it; ask for fewer "
+                 "examples, or give more signals",
+                 largest_size(&plan.options), plan.sampler.population);
+    if (largest_size(&plan.options) == 0)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "without an exact spectrum the curve is measured, on at most %d examples; ask for "
+                 "fewer",
+                 CKN_MOST_MEASURED);
+    return plan;
+}
+
+static ckn_mat ridge_solution(ckn_ctx *ctx, ckn_mat gram, ckn_mat y, double lambda, double trace)
+{
+    const double ridge = lambda * gram.rows * trace;
+    if (lambda >= CKN_LEAST_RIDGE && ridge > 0)
+        return ckn_mat_scaled(ctx, 1 / ridge,
+                              ckn_solve_shifted(ctx, ckn_mat_scaled(ctx, 1 / ridge, gram), y));
+
+    for (int i = 0; i < gram.rows; i++)
+        CKN_AT(gram, i, i) += ridge;
+    return ckn_mul(ctx, ckn_symmetric_power(ctx, gram, 0, -1), y);
+}
+
+static double share_misclassified(ckn_mat outputs, ckn_mat labels)
+{
+    int wrong = 0;
+    for (int i = 0; i < outputs.rows; i++)
+        wrong += outputs.cols == 1 ? (outputs.data[i] > 0) != (labels.data[i] > 0)
+                                   : ckn_best_column(outputs, i) != ckn_best_column(labels, i);
+    return (double)wrong / labels.rows;
+}
+
+/* One fit for each number of examples, on that many of the first signals of one sample, whose last
+ * signals test them all. The labels' noise adds its variance to the test error. */
+static void measure_once(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_learning_curve *curve,
+                         ckn_rng *rng, ckn_mat errors)
+{
+    const ckn_learning_options *options = &plan->options;
+    const int size = largest_size(options);
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_sample sample = ckn_sample_draw(ctx, rng, &plan->sampler, size + plan->tests);
+    const ckn_signals train = ckn_signals_slice(sample.x, 0, size);
+    const ckn_signals test = ckn_signals_slice(sample.x, size, plan->tests);
+    const ckn_mat truth = ckn_mat_rows(sample.y, size, plan->tests);
+    const ckn_mat labels = ckn_mat_sum(ctx, ckn_mat_rows(sample.y, 0, size), options->noise,
+                                       ckn_mat_random(ctx, rng, size, truth.cols, 1));
+    const ckn_mat gram = ckn_gram(ctx, plan->arch, options->kind, train, NULL);
+    const ckn_mat across = ckn_gram_quietly(ctx, plan->arch, options->kind, train, &test);
+
+    for (int point = 0; point < errors.cols && ckn_ok(ctx); point++) {
+        const int count = options->examples[point];
+        errors.data[point] = NAN;
+        if (count > size)
+            continue;
+
+        const ckn_scope fit = ckn_scope_begin(ctx);
+        const ckn_mat alpha = ridge_solution(ctx, ckn_mat_block(ctx, gram, 0, 0, count, count),
+                                             ckn_mat_rows(labels, 0, count), options->lambda,
+                                             pow(10, curve->log10_trace));
+        const ckn_mat outputs = ckn_mul_tn(ctx, ckn_mat_rows(across, 0, count), alpha);
+        const ckn_mat miss = ckn_mat_sum(ctx, outputs, -1, truth);
+        errors.data[point] =
+            ckn_mat_dot(miss, miss) / ckn_mat_size(truth) + options->noise * options->noise;
+        if (curve->misclassified.data)
+            curve->misclassified.data[point] +=
+                share_misclassified(outputs, truth) / options->repeats;
+        ckn_scope_end(ctx, fit);
+    }
+    ckn_scope_end(ctx, scope);
+}
+
+void ckn_measure_curve(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_learning_curve *curve)
+{
+    ckn_rng *rng = ckn_rng_new(ctx, plan->options.seed);
+    const ckn_mat errors = ckn_mat_new(ctx, plan->options.repeats, plan->options.count);
+
+    ckn_steps steps;
+    ckn_steps_begin(ctx, &steps, "fits", errors.rows);
+    for (int repeat = 0; repeat < errors.rows && ckn_ok(ctx); repeat++) {
+        ckn_steps_next(&steps, 1);
+        measure_once(ctx, plan, curve, rng, ckn_mat_rows(errors, repeat, 1));
+    }
+    ckn_steps_end(&steps);
+
+    for (int point = 0; point < errors.cols && ckn_ok(ctx); point++) {
+        double mean = 0;
+        double scatter = 0;
+        for (int repeat = 0; repeat < errors.rows; repeat++)
+            mean += CKN_AT(errors, repeat, point) / errors.rows;
+        for (int repeat = 0; repeat < errors.rows; repeat++)
+            scatter = hypot(scatter, CKN_AT(errors, repeat, point) - mean);
+        curve->measured.data[point] = mean;
+        curve->measured_error.data[point] =
+            errors.rows > 1 ? scatter / sqrt(errors.rows * (errors.rows - 1.0)) : (double)NAN;
+        if (curve->misclassified.data && isnan(mean))
+            curve->misclassified.data[point] = NAN;
+    }
+}

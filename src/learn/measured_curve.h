@@ -1,0 +1,32 @@
+/* The side of a learning curve that real fits measure. */
+#ifndef CKN_LEARN_MEASURED_CURVE_H
+#define CKN_LEARN_MEASURED_CURVE_H
+
+#include "norm/sample.h"
+
+#include <cknlab/learn.h>
+
+enum { CKN_MOST_MEASURED = 8192 }; /* examples */
+
+/* Under this lambda, Cholesky cannot tell the ridge from rounding. */
+#define CKN_LEAST_RIDGE 1e-11
+
+typedef struct {
+    const ckn_arch *arch;
+    ckn_sampler sampler;
+    ckn_learning_options options; /* with the examples and repeats that are run */
+    int tests;                    /* signals, for each repeat */
+} ckn_fits_plan;
+
+/* Beside a prediction, the fits are those that the options ask for. */
+ckn_fits_plan ckn_plan_checks(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
+                              ckn_learning_options options);
+/* Without one, the budget sets the repeats unless they are given, and `may_cut` lets it drop the
+ * largest numbers of examples. */
+ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
+                            ckn_learning_options options, bool may_cut);
+
+/* Fills the curve's measured rows, which it must have, with its trace as the unit of the ridge. */
+void ckn_measure_curve(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_learning_curve *curve);
+
+#endif
