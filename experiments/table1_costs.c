@@ -37,7 +37,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     const double bytes_of_a_case = 1e8;
     ckn_value nearest[CASES] = {0};
     ckn_value distances[CASES] = {0};
-    const pricing results = {{"costs", CASES, bytes_of_a_case, price}, nearest, distances};
+    const pricing results = {{"costs", CASES, bytes_of_a_case, price, false}, nearest, distances};
     (void)in;
     ckn_parallel(ctx, &results.job);
 

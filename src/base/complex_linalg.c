@@ -140,22 +140,40 @@ static int run_svd(ckn_ctx *ctx, bool divide, ckn_cmat a, ckn_csvd out)
     return info;
 }
 
-ckn_csvd ckn_csvd_of(ckn_ctx *ctx, ckn_cmat a)
-{
-    const int k = ckn_min(a.rows, a.cols);
-    const ckn_csvd out = {ckn_cmat_new(ctx, k, a.rows), ckn_mat_new(ctx, 1, k),
-                          ckn_cmat_new(ctx, k, a.cols)};
-    if (ckn_blas_ready(ctx) && k > 0 && run_svd(ctx, true, a, out) != 0)
-        ckn_lapack_ok(ctx, run_svd(ctx, false, a, out), "zgesvd");
-    return ckn_ok(ctx) ? out : (ckn_csvd){0};
-}
-
 static bool is_real(ckn_cmat a)
 {
     for (int i = 0; i < a.rows * a.cols; i++)
         if (cimag(a.data[i]) != 0)
             return false;
     return true;
+}
+
+/* A real matrix, as that of frequency 0 is, takes a third of the time. */
+static void real_svd(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_svd svd = ckn_svd_of(ctx, ckn_cmat_real(ctx, a));
+    for (int i = 0; i < svd.values.cols && ckn_ok(ctx); i++) {
+        out.values.data[i] = svd.values.data[i];
+        for (int row = 0; row < a.rows; row++)
+            CKN_AT(out.left, i, row) = CKN_AT(svd.left, row, i);
+        for (int col = 0; col < a.cols; col++)
+            CKN_AT(out.right, i, col) = CKN_AT(svd.right, i, col);
+    }
+    ckn_scope_end(ctx, scope);
+}
+
+ckn_csvd ckn_csvd_of(ckn_ctx *ctx, ckn_cmat a)
+{
+    enum { WORTH_CONVERTING = 32 };
+    const int k = ckn_min(a.rows, a.cols);
+    const ckn_csvd out = {ckn_cmat_new(ctx, k, a.rows), ckn_mat_new(ctx, 1, k),
+                          ckn_cmat_new(ctx, k, a.cols)};
+    if (ckn_ok(ctx) && k >= WORTH_CONVERTING && is_real(a))
+        real_svd(ctx, a, out);
+    else if (ckn_blas_ready(ctx) && k > 0 && run_svd(ctx, true, a, out) != 0)
+        ckn_lapack_ok(ctx, run_svd(ctx, false, a, out), "zgesvd");
+    return ckn_ok(ctx) ? out : (ckn_csvd){0};
 }
 
 static void hermitian_eigen(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)

@@ -73,7 +73,9 @@ void ckn_parallel(ckn_ctx *ctx, const ckn_job *job)
         return;
 
     const ckn_scope scope = ckn_scope_begin(ctx);
-    const int wanted = ckn_min(ckn_threads(ctx), job->pieces);
+    const double large = 1e8; /* bytes: a factorisation of a second or so */
+    const bool for_blas = job->dense && job->bytes > large && job->pieces < ckn_threads(ctx);
+    const int wanted = for_blas ? 1 : ckn_min(ckn_threads(ctx), job->pieces);
     const double room = fmin(ckn_bytes_left(ctx), ckn_address_room() - ckn_threads_reserve(wanted));
     const int threads = (int)fmax(1, fmin(wanted, room / fmax(job->bytes, 1)));
     if (threads > 1)

@@ -12,6 +12,8 @@ struct ckn_job {
     double bytes; /* that one piece may need; fewer threads run where memory is short */
     /* What it allocates in `worker` is freed when it returns. */
     void (*run)(ckn_ctx *worker, const ckn_job *self, int piece);
+    bool
+        dense; /* a piece is mostly BLAS, which gets the cores where the pieces are few and large */
 };
 
 /* The first error of a piece stops the others and becomes the context's. */

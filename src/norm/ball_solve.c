@@ -229,11 +229,16 @@ static void keep_primal(ckn_ctx *ctx, const working *w)
         return;
 
     acb_ptr weight = x + blocks->columns;
-    for (int i = 0; i < w->block.matrix.rows; i++) {
-        acb_mul(weight, blocks->gains + w->block.rows[i].k, w->dual + i, w->bits);
-        acb_conj(weight, weight);
-        _acb_vec_scalar_addmul(x, blocks->factor(blocks, w->block.rows[i]), blocks->columns, weight,
-                               w->bits);
+    for (int first = 0; first < w->block.matrix.rows && ckn_ok(ctx);
+         first = end_of_alias(w, first)) {
+        const int k = w->block.rows[first].k;
+        const ckn_ball_matrix factor = blocks->factor(ctx, blocks, k, w->block.id.sector);
+        for (int i = 0; i < factor.rows; i++) {
+            acb_mul(weight, blocks->gains + k, w->dual + first + i, w->bits);
+            acb_conj(weight, weight);
+            _acb_vec_scalar_addmul(x, factor.entries + (slong)i * factor.cols, factor.cols, weight,
+                                   w->bits);
+        }
     }
 
     const double log_length = ckn_ball_log(w->sums + CKN_SUM_NORM) / 2;
@@ -288,10 +293,14 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
     const solver *s = (const solver *)self;
     const ckn_tail *tail = s->blocks->layout.tail;
     const ckn_wanted wanted = s->solution->wanted;
+    const ckn_block_id id = ckn_block_at(&s->blocks->layout, index);
+    const bool needed =
+        wanted.every_block || ckn_target_uses(ctx, s->target->shape, &s->blocks->layout, id);
     working w = {.s = s,
                  .index = index,
                  .bits = s->blocks->precision.bits,
-                 .block = ckn_ball_block_factorise(ctx, s->blocks, index),
+                 .block = needed ? ckn_ball_block_factorise(ctx, s->blocks, index)
+                                 : (ckn_ball_block){.id = id, .resolved = true, .proven = true},
                  .tally = &s->solution->tallies[index],
                  .sums = s->sums + index * CKN_SUMS};
     const int rows = w.block.matrix.rows;
@@ -343,9 +352,12 @@ ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
                      .energy = ckn_balls(ctx, 1, bits),
                      .log_rest = CKN_LOG_ZERO};
     const int count = pass.solution.blocks;
-    const double block_bytes =
-        4.0 * layout->orbits * layout->tail->stride * ckn_largest_rank(layout) * (double)bits / 8;
-    solver s = {.job = {"precise blocks", count, block_bytes, solve_block},
+    const double block_bytes = 4.0 * ckn_largest_sector(layout) * layout->tail->stride *
+                               ckn_largest_rank(layout) * (double)bits / 8;
+    solver s = {.job = {.name = "precise blocks",
+                        .pieces = count,
+                        .bytes = block_bytes,
+                        .run = solve_block},
                 .blocks = blocks,
                 .target = target,
                 .outside = ckn_rows_outside(ctx, layout, target->shape),

@@ -6,8 +6,9 @@
 /* With fewer digits than this, float64 is not the last word. */
 enum { ENOUGH_DIGITS = 6 };
 
-const ckn_problem *ckn_problem_itself(ckn_ctx *ctx, const ckn_problem *self)
+const ckn_problem *ckn_problem_itself(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget)
 {
+    (void)budget;
     (void)ctx;
     return self;
 }

@@ -181,7 +181,7 @@ ckn_ball_target ckn_decomposed_ball_target(ckn_ctx *ctx, const ckn_ball_weight_b
             if (!ckn_orbit_has(b->layout.lengths[o], shape.frequencies, k))
                 continue;
             acb_ptr value = spectrum + (slong)o * shape.frequencies + k;
-            acb_dot(value, NULL, 0, b->factor(b, (ckn_row_id){k, o}), 1,
+            acb_dot(value, NULL, 0, ckn_ball_weight_row(b, (ckn_row_id){k, o}), 1,
                     x + (slong)(k % f.cols) * b->columns, 1, b->columns, bits);
             acb_conj(gain, b->gains + k);
             acb_mul(value, value, gain, bits);

@@ -75,8 +75,9 @@ static void describe(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *
 }
 
 /* Every window fits, since it has at most the signal's samples. */
-static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self)
+static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget)
 {
+    (void)budget;
     const enumerated *e = (const enumerated *)self;
     if (self->alphabet->count > CKN_MAX_BASIS)
         return NULL;
@@ -135,7 +136,7 @@ static double seconds(ckn_ctx *ctx, const ckn_question *q)
         return 0;
     if (q->options.digits > 0 || ckn_window_reads(ctx, q->arch, alphabet) < n)
         return CKN_NOT_APPLICABLE;
-    return ckn_window_route.seconds(ctx, q) / n;
+    return ckn_window_route.seconds(ctx, q) / n + ckn_retry_seconds(ctx, q->arch);
 }
 
 static ckn_answer norm(ckn_ctx *ctx, const ckn_question *question)

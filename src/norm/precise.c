@@ -152,7 +152,7 @@ ckn_precise_end ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ck
 
     const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_budget budget = {digits > 0 ? HUGE_VAL : BUDGET};
-    const ckn_problem *precise = problem->in_balls(ctx, problem);
+    const ckn_problem *precise = problem->in_balls(ctx, problem, &budget);
     if (precise && raise_precision(ctx, precise, wanted, digits, &budget, solution)) {
         *solved = precise;
         return CKN_PRECISE_SOLVED;

@@ -24,7 +24,8 @@ struct ckn_problem {
 
     const ckn_blocks *blocks;
     ckn_target target;
-    ckn_wanted wanted; /* by `describe` */
+    ckn_wanted wanted;    /* by `describe` */
+    bool has_cheap_modes; /* they come with the solution, and need no second factorisation */
     ckn_route route;
     int order, words;
 
@@ -36,7 +37,7 @@ struct ckn_problem {
                      bool decomposition, ckn_answer *answer);
 
     /* The problem that has the next two, which may be this one; NULL when there is none. */
-    const ckn_problem *(*in_balls)(ckn_ctx *ctx, const ckn_problem *self);
+    const ckn_problem *(*in_balls)(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget);
     const ckn_ball_blocks *(*ball_blocks)(ckn_ctx *ctx, const ckn_problem *self,
                                           ckn_precision precision);
     ckn_ball_target (*ball_target)(ckn_ctx *ctx, const ckn_problem *self, ckn_precision precision);
@@ -49,7 +50,7 @@ static inline bool ckn_problem_is_exact(const ckn_problem *problem)
 }
 
 /* The `in_balls` of a problem that has them itself. */
-const ckn_problem *ckn_problem_itself(ckn_ctx *ctx, const ckn_problem *self);
+const ckn_problem *ckn_problem_itself(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget);
 
 /* block_answer.c: solves in float64 and, where that leaves a doubt, in balls. The problem is NULL
  * after an error. A formula that could not be decided gives the answer "undetermined". */

@@ -36,6 +36,21 @@ double complex ckn_target_at(const ckn_target *target, int orbit, int k)
     return index < 0 ? 0 : target->spectrum.data[index];
 }
 
+bool ckn_target_uses(ckn_ctx *ctx, ckn_target_shape shape, const ckn_layout *layout,
+                     ckn_block_id id)
+{
+    const ckn_tail *tail = layout->tail;
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    bool used = !shape.row_of;
+    for (int k = id.j; k < shape.frequencies && !used; k += ckn_tail_outputs(tail)) {
+        const ckn_rows rows = ckn_block_rows(ctx, layout, k, id.sector);
+        for (int i = 0; i < rows.count; i++)
+            used |= shape.row_of[rows.orbits[i]] >= 0;
+    }
+    ckn_scope_end(ctx, scope);
+    return used;
+}
+
 const bool *ckn_rows_outside(ckn_ctx *ctx, const ckn_layout *layout, ckn_target_shape shape)
 {
     bool *outside = CKN_NEW(ctx, bool, shape.rows);

@@ -51,6 +51,9 @@ double ckn_rounding_of_length(int length);
 /* The index of a coefficient; negative where it is exactly 0. */
 long ckn_target_index(ckn_target_shape shape, int orbit, int k);
 double complex ckn_target_at(const ckn_target *target, int orbit, int k);
+/* False where the target is exactly 0 on all of a block's rows. */
+bool ckn_target_uses(ckn_ctx *ctx, ckn_target_shape shape, const ckn_layout *layout,
+                     ckn_block_id id);
 /* For each row, whether it is outside the space by its orbit alone. */
 const bool *ckn_rows_outside(ckn_ctx *ctx, const ckn_layout *layout, ckn_target_shape shape);
 
@@ -80,6 +83,7 @@ typedef struct {
     bool tiny_term_out_of_reach;  /* and it may be a true coefficient, which balls could show */
     bool residual_undecided;      /* a residual is too large to ignore and too small to prove */
     bool projection_ignored;      /* a part of f along the space was taken for rounding */
+    bool ranks_full;              /* of one block: structure allows no larger rank */
     bool rank_unproven;           /* the target uses a range whose rank is only numerical */
     bool zeroed_at_unproven_rank; /* a zeroed coefficient may lie along a hidden direction */
     bool directions_hidden;       /* rounding hides directions that the target may use */

@@ -8,35 +8,56 @@ typedef struct {
     const ckn_target *target;
     const bool *outside; /* for each row of the target */
     const ckn_solution *solution;
+    const int *indices; /* of the blocks that are factorised, one for each piece */
 } solver;
 
-static void judge_reach(const solver *s, const ckn_working *w, const ckn_alias *alias)
+/* The norm of the target's part at one frequency that no row of any block holds. */
+static double size_beyond_reach(const solver *s, int k)
 {
     const ckn_cmat spectrum = s->target->spectrum;
-    if (w->block->id.sector > 0 || alias->k >= spectrum.cols)
-        return;
+    double size = 0;
+    for (int row = 0; k < spectrum.cols && row < spectrum.rows; row++)
+        if (s->outside[row] && CKN_AT(spectrum, row, k) != 0)
+            size = hypot(size, cabs(CKN_AT(spectrum, row, k)));
+    return size;
+}
 
-    double energy = 0;
-    bool any = false;
-    bool nonzero = false;
-    for (int row = 0; row < spectrum.rows; row++)
-        if (s->outside[row]) {
-            energy += ckn_abs2(CKN_AT(spectrum, row, alias->k));
-            any = true;
-            nonzero |= CKN_AT(spectrum, row, alias->k) != 0;
+static bool has_rows_outside(const solver *s)
+{
+    bool found = false;
+    for (int row = 0; s->outside && row < s->target->shape.rows; row++)
+        found |= s->outside[row];
+    return found;
+}
+
+/* For the blocks of one frequency j, which start at this index; it goes to the first one's tally.
+ * Where rows were left out as negligible, they could reach f through a direction that is hidden. */
+static void judge_reach(const solver *s, int index)
+{
+    const ckn_layout *layout = &s->blocks->layout;
+    ckn_tally *tally = &s->solution->tallies[index];
+    bool full = true;
+    for (int sector = 0; sector < layout->sectors; sector++)
+        full &= tally[sector].ranks_full;
+
+    const ckn_block block = {.id = ckn_block_at(layout, index)};
+    const ckn_working w = {
+        .blocks = s->blocks, .block = &block, .level = s->target->level, .tally = tally};
+    const ckn_unreached_part part = s->target->unreached;
+    for (int k = block.id.j; k < s->target->shape.frequencies;
+         k += ckn_tail_outputs(layout->tail)) {
+        const double size = size_beyond_reach(s, k);
+        tally->energy += block.id.twins * size * size;
+        if (size > w.level) {
+            ckn_judge(&w, CKN_MISS_REACH, k, size, w.level, layout->reach_proven || full);
+            tally->projection_ignored |= !layout->reach_proven;
+            continue;
         }
-    w->tally->energy += w->block->id.twins * energy;
 
-    if (sqrt(energy) > w->level) {
-        ckn_judge(w, CKN_MISS_REACH, alias->k, sqrt(energy), w->level,
-                  s->blocks->layout.reach_proven || alias->range.full);
-        return;
+        tally->residual_ignored |= size > 0 || part != CKN_UNREACHED_ZERO;
+        tally->tiny_term_out_of_reach |=
+            part == CKN_UNREACHED_SUSPECT || (size > 0 && part != CKN_UNREACHED_ROUNDING);
     }
-
-    const ckn_unreached_part part = any ? s->target->unreached : CKN_UNREACHED_ZERO;
-    w->tally->residual_ignored |= nonzero || part != CKN_UNREACHED_ZERO;
-    w->tally->tiny_term_out_of_reach |=
-        part == CKN_UNREACHED_SUSPECT || (nonzero && part != CKN_UNREACHED_ROUNDING);
 }
 
 /* The target's coefficients, with the gain's phase taken out. */
@@ -95,7 +116,9 @@ static ckn_share project(ckn_ctx *ctx, const solver *s, const ckn_working *w,
 
     w->tally->rank_unproven |= !range->full;
     w->tally->directions_hidden |= alias->gain.error >= 1;
-    const bool orthogonal = ckn_bound_share(w, alias, rest, &share);
+    const double omitted =
+        s->blocks->layout.reach_proven ? 0 : CKN_NEGLIGIBLE_ROW * size_beyond_reach(s, alias->k);
+    const bool orthogonal = ckn_bound_share(w, alias, rest + omitted, &share);
     w->tally->projection_ignored |= orthogonal && range->rank > 0;
     return orthogonal ? nothing : share;
 }
@@ -225,9 +248,10 @@ static void keep_modes(ckn_ctx *ctx, const solver *s, ckn_block block, int index
     ckn_solution_keep_modes(ctx, s->solution, index, &modes, coefficients);
 }
 
-static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
+static void solve_block(ckn_ctx *ctx, const ckn_job *self, int piece)
 {
     const solver *s = (const solver *)self;
+    const int index = s->indices[piece];
     const ckn_wanted wanted = s->solution->wanted;
     const ckn_block block = ckn_block_factorise(
         ctx, s->blocks, index, wanted.every_block ? CKN_ROWS_AS_THEY_ARE : CKN_ROWS_BALANCED);
@@ -239,11 +263,11 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
                      .y = ckn_cmat_new(ctx, block.rows, 1),
                      .onto = block.joint.rank == block.rows,
                      .log_scale = CKN_LOG_ZERO};
-    *w.tally = ckn_tally_empty();
     w.tally->ranks = ckn_block_ranks(&block);
+    w.tally->ranks_full = ckn_block_is_full(&block);
 
     for (int i = 0; ckn_ok(ctx) && i < block.count; i++) {
-        judge_reach(s, &w, &block.aliases[i]);
+
         w.shares[i] = project(ctx, s, &w, &block.aliases[i]);
         ckn_cmat_put(w.y, block.aliases[i].first, 0, 1, w.shares[i].y);
         w.tally->zeroed_at_unproven_rank |=
@@ -261,12 +285,18 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
 }
 
 /* A numerical rank is believed where moderate parameters clearly show the same one. */
-static void confirm_block(ckn_ctx *ctx, const ckn_job *self, int index)
+static void confirm_block(ckn_ctx *ctx, const ckn_job *self, int piece)
 {
     const solver *s = (const solver *)self;
+    const int index = s->indices[piece];
     ckn_tally *tally = &s->solution->tallies[index];
     if (!tally->rank_unproven && !tally->zeroed_at_unproven_rank)
         return;
+
+    if (!s->blocks) {
+        tally->directions_hidden |= tally->rank_unproven;
+        return;
+    }
 
     const ckn_block moderated = ckn_block_factorise(ctx, s->blocks, index, CKN_ROWS_BALANCED);
     const bool differs =
@@ -275,24 +305,48 @@ static void confirm_block(ckn_ctx *ctx, const ckn_job *self, int index)
     tally->zeroed_at_unproven_rank &= differs || ckn_tail_is_deep(s->blocks->layout.tail);
 }
 
+/* Leaves out the blocks that the target does not use, unless their ranks decide what is in reach.
+ */
+static void choose_blocks(ckn_ctx *ctx, solver *s)
+{
+    const ckn_layout *layout = &s->blocks->layout;
+    const bool all =
+        s->solution->wanted.every_block || (!layout->reach_proven && has_rows_outside(s));
+    int *indices = CKN_NEW(ctx, int, s->solution->blocks);
+    for (int index = 0; indices && index < s->solution->blocks; index++) {
+        s->solution->tallies[index] = ckn_tally_empty();
+        if (all || ckn_target_uses(ctx, s->target->shape, layout, ckn_block_at(layout, index)))
+            indices[s->job.pieces++] = index;
+    }
+    s->indices = indices;
+}
+
 ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target *target,
                        ckn_wanted wanted)
 {
     if (!ckn_ok(ctx))
         return (ckn_solution){0};
 
-    const int columns = wanted.primal ? blocks->factor(ctx, blocks, 0, 0).cols : 0;
-    ckn_solution solution = ckn_solution_new(ctx, &blocks->layout, target->shape, columns, wanted);
+    ckn_solution solution =
+        ckn_solution_new(ctx, &blocks->layout, target->shape, blocks->columns, wanted);
     solution.log_size = target->log_size;
     solution.log_unit = blocks->log_unit;
-    solver s = {{"blocks", solution.blocks, ckn_block_bytes(blocks), solve_block},
-                blocks,
-                target,
-                ckn_rows_outside(ctx, &blocks->layout, target->shape),
-                &solution};
+    solver s = {.job = {.name = "blocks",
+                        .bytes = ckn_block_bytes(blocks),
+                        .run = solve_block,
+                        .dense = true},
+                .blocks = blocks,
+                .target = target,
+                .outside = ckn_rows_outside(ctx, &blocks->layout, target->shape),
+                .solution = &solution};
+    choose_blocks(ctx, &s);
     ckn_parallel(ctx, &s.job);
     if (!ckn_ok(ctx))
         return (ckn_solution){0};
+
+    for (int index = 0, any = has_rows_outside(&s); any && index < solution.blocks;
+         index += blocks->layout.sectors)
+        judge_reach(&s, index);
     ckn_solution_add_up(&solution);
 
     const ckn_tally *total = &solution.total;

@@ -10,6 +10,11 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
                            ckn_miss_kind kind)
 {
     const ckn_term_orbits *own = &((const ckn_term_problem *)self)->terms->orbits;
+    if (kind != CKN_MISS_REACH && solution->layout->tail->first > 0 &&
+        self->route == CKN_ROUTE_PRODUCTS)
+        return "the layers form f's terms only together with others, in proportions that the "
+               "earlier "
+               "pooling and strides fix, and f does not keep them";
     if (kind != CKN_MISS_REACH)
         return "f has terms that the layers cannot form: a degree that the kernels lack, or a "
                "combination that the earlier pooling and strides do not allow";
@@ -35,6 +40,11 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
         reach = ckn_max(reach, ckn_term_span(&self->rows->leaders[o], n, &start));
     const ckn_term term = own->leaders[largest];
     const char *name = ckn_term_name(ctx, term, n, own->step);
+    if (!solution->layout->reach_proven)
+        return ckn_format(
+            ctx,
+            "f has the term %s, which the layers form with a weight under rounding, or not at all",
+            name);
     if (ckn_term_span(&term, n, &start) > reach)
         return ckn_format(ctx,
                           "f has the term %s, beyond the reach of patch and filter, which is %d",
@@ -84,7 +94,7 @@ void ckn_describe_terms(ckn_ctx *ctx, const ckn_problem *self, const ckn_solutio
     if (isinf(log_norm))
         return;
 
-    if (ckn_has_distances(ctx, self->arch, self->alphabet))
+    if (!solution->wanted.primal && ckn_has_distances(ctx, self->arch, self->alphabet))
         answer->norm.by_distance = ckn_costs_by_distance(
             ctx, self, layout->tail, dual_on_signals(ctx, self, solution, true, -log_norm / 2));
 

@@ -21,4 +21,8 @@ void ckn_describe_terms(ckn_ctx *ctx, const ckn_problem *self, const ckn_solutio
 /* window_route.c: the problem for ball arithmetic alone, without blocks in float64. */
 ckn_problem *ckn_window_problem(ckn_ctx *ctx, const ckn_window *window, const ckn_pieces *pieces);
 
+/* What a route by Gram matrices should allow for ball arithmetic. They square the condition of the
+ * inner filters, so above one layer float64 often fails. */
+double ckn_retry_seconds(ckn_ctx *ctx, const ckn_arch *arch);
+
 #endif

@@ -37,13 +37,17 @@ static ckn_problem *pose(ckn_ctx *ctx, const ckn_question *q)
     return ckn_ok(ctx) ? problem : NULL;
 }
 
-/* The kernel between the words, and an eigendecomposition for each block. A Gram matrix squares the
- * condition of the inner filters, so a deeper window often needs ball arithmetic as well. */
+double ckn_retry_seconds(ckn_ctx *ctx, const ckn_arch *arch)
+{
+    return ckn_tail_of(ctx, arch).first > 0 ? 1 : 0;
+}
+
+/* The kernel between the words, and an eigendecomposition for each block. */
 static double seconds(ckn_ctx *ctx, const ckn_question *q)
 {
     const double per_entry = 3e-8;
     const double per_cubed_row = 1e-9;
-    const double for_balls = 1;
+
     const ckn_alphabet *alphabet = q->f->alphabet;
     const int reads = ckn_window_reads(ctx, q->arch, alphabet);
     if (reads > ckn_most_reads(alphabet->count) || alphabet->count > CKN_MAX_BASIS)
@@ -54,7 +58,7 @@ static double seconds(ckn_ctx *ctx, const ckn_question *q)
     const double rows = words / (alphabet->opposite ? 4 : 2);
     const double blocks = q->spectrum ? tail.length : 2;
     return per_entry * words * words + blocks * per_cubed_row * pow(rows, 3) +
-           (tail.first > 0 ? for_balls : 0);
+           ckn_retry_seconds(ctx, q->arch);
 }
 
 static ckn_answer norm(ckn_ctx *ctx, const ckn_question *question)

@@ -32,6 +32,11 @@ typedef struct {
 ckn_taps ckn_filter_taps(ckn_ctx *ctx, const ckn_filter *filter, int n);
 /* Without values, and with the taps that are too small for a double. */
 ckn_taps ckn_filter_support(const ckn_filter *filter, int n);
+/* True when that tap of the support is exactly 0. */
+static inline bool ckn_is_zero_tap(const ckn_filter *filter, int n, int index)
+{
+    return filter->taps && filter->width <= n && filter->taps[index] == 0;
+}
 /* True when a power of ten turns every tap into a whole number of at most this size. */
 bool ckn_filter_is_decimal(const ckn_filter *filter, double largest);
 

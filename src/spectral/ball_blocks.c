@@ -9,6 +9,8 @@ struct hermitian {
     void (*entry)(acb_t out, const hermitian *self, int i, int j);
     const ckn_ball_blocks *blocks;
     const ckn_ball_block *block;
+    arb_srcptr real;                   /* a matrix that is given whole */
+    ckn_ball_matrix factor, conjugate; /* or the factor of one, with its gains */
 };
 
 /* acb_dot rounds once, which makes a complex term about as cheap as two real multiplications. */
@@ -114,6 +116,58 @@ static ckn_cholesky factorise(ckn_ctx *ctx, const hermitian *h, int most, ckn_pr
     return c;
 }
 
+static void real_entry(acb_t out, const hermitian *self, int i, int j)
+{
+    acb_set_arb(out, self->real + (slong)i * self->rows + j);
+}
+
+ckn_cholesky ckn_ball_cholesky(ckn_ctx *ctx, arb_srcptr matrix, int rows, int most,
+                               ckn_precision precision)
+{
+    const hermitian h = {.rows = rows, .entry_cost = 1, .entry = real_entry, .real = matrix};
+    return factorise(ctx, &h, most, precision);
+}
+
+static void factor_entry(acb_t out, const hermitian *self, int i, int j)
+{
+    const slong columns = self->factor.cols;
+    acb_dot(out, NULL, 0, self->factor.entries + i * columns, 1,
+            self->conjugate.entries + j * columns, 1, columns, self->blocks->precision.bits);
+}
+
+/* Stacks conj(gain_k) C_k over the aliases. */
+static void stack_factors(ckn_ctx *ctx, hermitian *h)
+{
+    const ckn_ball_blocks *blocks = h->blocks;
+    const slong bits = blocks->precision.bits;
+    acb_ptr stack = NULL;
+    acb_ptr conjugate = NULL;
+    acb_ptr gain = ckn_complex_balls(ctx, 1, bits);
+    for (int row = 0; row < h->rows && ckn_ok(ctx);) {
+        const int k = h->block->rows[row].k;
+        const ckn_ball_matrix factor = blocks->factor(ctx, blocks, k, h->block->id.sector);
+        if (!stack) {
+            stack = ckn_complex_balls(ctx, (double)h->rows * factor.cols, bits);
+            conjugate = ckn_complex_balls(ctx, (double)h->rows * factor.cols, bits);
+            h->factor = (ckn_ball_matrix){h->rows, factor.cols, stack};
+            h->conjugate = (ckn_ball_matrix){h->rows, factor.cols, conjugate};
+        }
+        if (!ckn_spend(ctx, blocks->precision,
+                       (double)CKN_COST_COMPLEX * factor.rows * factor.cols))
+            return;
+
+        const slong first = (slong)row * factor.cols;
+        acb_conj(gain, blocks->gains + k);
+        for (slong i = 0; i < (slong)factor.rows * factor.cols; i++) {
+            acb_mul(stack + first + i, factor.entries + i, gain, bits);
+            acb_conj(conjugate + first + i, stack + first + i);
+        }
+        row += factor.rows;
+    }
+    h->entry = factor_entry;
+    h->entry_cost = DOT_COST * h->factor.cols;
+}
+
 /* conj(gain_i) entry gain_j */
 static void gained_entry(acb_t out, const hermitian *self, int i, int j)
 {
@@ -150,7 +204,11 @@ static void prepare_least_squares(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
         for (int row = 0; row < c->rows; row++)
             acb_conj(block->adjoint + (slong)i * c->rows + row, row_of(c, row) + i);
 
-    const hermitian normal = {c->rank, DOT_COST * c->rows, normal_entry, blocks, block};
+    const hermitian normal = {.rows = c->rank,
+                              .entry_cost = DOT_COST * c->rows,
+                              .entry = normal_entry,
+                              .blocks = blocks,
+                              .block = block};
     block->normal = factorise(ctx, &normal, c->rank, blocks->precision);
     block->resolved = block->normal.rank == c->rank;
 }
@@ -160,7 +218,7 @@ ckn_ball_block ckn_ball_block_factorise(ckn_ctx *ctx, const ckn_ball_blocks *blo
     const ckn_layout *layout = &blocks->layout;
     const ckn_tail *tail = layout->tail;
     ckn_ball_block block = {.id = ckn_block_at(layout, index), .resolved = true};
-    block.rows = CKN_NEW(ctx, ckn_row_id, (double)layout->orbits * tail->stride);
+    block.rows = CKN_NEW(ctx, ckn_row_id, (double)ckn_largest_sector(layout) * tail->stride);
     int *live = CKN_NEW(ctx, int, tail->stride);
 
     int rows = 0;
@@ -176,10 +234,22 @@ ckn_ball_block ckn_ball_block_factorise(ckn_ctx *ctx, const ckn_ball_blocks *blo
     }
     most = ckn_most_rank(layout, block.id.sector, live, block.aliases, most);
 
-    const hermitian matrix = {rows, blocks->entry_cost + 2 * CKN_COST_COMPLEX, gained_entry, blocks,
-                              &block};
+    hermitian matrix = {.rows = rows,
+                        .entry_cost = blocks->entry_cost + 2 * CKN_COST_COMPLEX,
+                        .entry = gained_entry,
+                        .blocks = blocks,
+                        .block = &block};
+    ckn_afford(ctx, blocks->precision,
+               blocks->entry ? 0 : (double)rows * blocks->columns * DOT_COST);
+    if (!blocks->entry)
+        stack_factors(ctx, &matrix);
     block.matrix = factorise(ctx, &matrix, most, blocks->precision);
     block.proven = block.matrix.rank == most || block.matrix.log_rest == CKN_LOG_ZERO;
+    if (blocks->rank_assumed) {
+        block.matrix.log_rest =
+            fmax(block.proven ? CKN_LOG_ZERO : block.matrix.log_rest, blocks->log_rest);
+        block.proven = false;
+    }
     if (block.matrix.rank < block.matrix.rows)
         prepare_least_squares(ctx, blocks, &block);
     return ckn_ok(ctx) ? block : (ckn_ball_block){0};

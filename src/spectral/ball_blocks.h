@@ -8,7 +8,12 @@ typedef struct {
     int k, orbit;
 } ckn_row_id;
 
-/* A source's struct starts with this one. */
+typedef struct {
+    int rows, cols;
+    acb_srcptr entries;
+} ckn_ball_matrix;
+
+/* A source gives entries, factors or both. Its struct starts with this one. */
 typedef struct ckn_ball_blocks ckn_ball_blocks;
 struct ckn_ball_blocks {
     ckn_layout layout; /* whose reach is proven */
@@ -18,9 +23,13 @@ struct ckn_ball_blocks {
     /* One row of the factors C_k against another, which is conjugated. */
     void (*entry)(acb_t out, const ckn_ball_blocks *self, ckn_row_id row, ckn_row_id other);
     double entry_cost; /* in multiplications */
-    /* A row itself, of so many columns; NULL where the source has only entries. */
-    acb_srcptr (*factor)(const ckn_ball_blocks *self, ckn_row_id row);
-    int columns;
+    /* C_k on the rows of ckn_block_rows. */
+    ckn_ball_matrix (*factor)(ckn_ctx *ctx, const ckn_ball_blocks *self, int k, int sector);
+    int columns; /* the most that a factor has */
+
+    /* The source has itself taken a remainder for 0, which was at most exp(log_rest). */
+    bool rank_assumed;
+    double log_rest;
 };
 
 /* A positive semi-definite matrix as L diag(pivots) L^H, by Cholesky's method with pivoting. Every
@@ -33,6 +42,10 @@ typedef struct {
     int *order;      /* the pivots' rows, and then the others */
     double log_rest; /* a bound on what is left of any diagonal entry, relative to that entry */
 } ckn_cholesky;
+
+/* For a real matrix whose rank is at most `most`. */
+ckn_cholesky ckn_ball_cholesky(ckn_ctx *ctx, arb_srcptr matrix, int rows, int most,
+                               ckn_precision precision);
 
 typedef struct {
     ckn_block_id id;

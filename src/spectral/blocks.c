@@ -1,5 +1,6 @@
 #include "spectral/blocks.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -89,7 +90,8 @@ static void factorise_alias(ckn_ctx *ctx, const ckn_blocks *blocks, int sector, 
 {
     const ckn_layout *layout = &blocks->layout;
     alias->rows = ckn_block_rows(ctx, layout, alias->k, sector);
-    const int rows = layout->reach_proven ? alias->rows.count : layout->orbits;
+    const int most_rows = layout->orbits_omitted ? INT_MAX : layout->orbits;
+    const int rows = layout->reach_proven ? alias->rows.count : most_rows;
     const int most = ckn_most_rank(layout, sector, &alias->k, 1, rows);
     if (isinf(alias->gain.log_size) || most == 0) {
         alias->range = (ckn_range){.full = true, .clear = true};
@@ -231,7 +233,7 @@ double ckn_block_bytes(const ckn_blocks *blocks)
     enum { COPIES = 8 }; /* the matrix, its vectors, LAPACK's workspace and the solution's maps */
     const ckn_layout *layout = &blocks->layout;
     const double rank = ckn_largest_rank(layout);
-    const double rows = (double)layout->orbits / layout->sectors;
+    const double rows = ckn_largest_sector(layout);
     const double joint = layout->tail->stride * fmin(rows, rank);
     const double entries =
         fmax(rows * (blocks->gram ? rows : rank), joint * (blocks->factor ? rank : joint));

@@ -5,6 +5,9 @@
 
 #include "spectral/layout.h"
 
+/* A source may leave out a row that is this far under its noise. */
+#define CKN_NEGLIGIBLE_ROW 1e-5
+
 /* A source gives the factors C_k, or their Gram matrices C_k C_other^H, on the rows of
  * ckn_block_rows. Its struct starts with this one. */
 typedef struct ckn_blocks ckn_blocks;
@@ -19,7 +22,8 @@ struct ckn_blocks {
     /* Beside Gram matrices, factors only save work on a stride. Either may be NULL. */
     ckn_cmat (*factor)(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector);
     ckn_cmat (*gram)(ckn_ctx *ctx, const ckn_blocks *self, int k, int other, int sector);
-    /* The same blocks for the stand-ins of moderate.h. */
+    int columns; /* the most that a factor has, where a solution's x may be wanted */
+    /* The same blocks for the stand-ins of moderate.h; NULL where they cannot be compared. */
     const ckn_blocks *(*moderated)(ckn_ctx *ctx, const ckn_blocks *self);
 };
 

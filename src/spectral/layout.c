@@ -15,19 +15,57 @@ ckn_block_id ckn_block_at(const ckn_layout *layout, int index)
                           2 * j % ckn_tail_outputs(layout->tail) ? 2 : 1};
 }
 
-static bool has_row(const ckn_layout *layout, int orbit, int sector)
+void ckn_layout_split(ckn_ctx *ctx, ckn_layout *layout, int sectors, const int *sector_of)
 {
-    return (!layout->reached || layout->reached[orbit]) &&
-           (!layout->sector_of || layout->sector_of[orbit] == sector);
+    int *sorted = CKN_NEW(ctx, int, layout->orbits);
+    int *starts = CKN_NEW(ctx, int, sectors + 2);
+    if (!starts)
+        return;
+
+    for (int o = 0; o < layout->orbits; o++)
+        starts[sector_of[o] + 2]++;
+    for (int sector = 0; sector < sectors; sector++)
+        starts[sector + 2] += starts[sector + 1];
+    for (int o = 0; o < layout->orbits; o++)
+        sorted[starts[sector_of[o] + 1]++] = o;
+
+    layout->sectors = sectors;
+    layout->sector_of = sector_of;
+    layout->sorted = sorted;
+    layout->starts = starts;
+}
+
+static int sector_size(const ckn_layout *layout, int sector)
+{
+    return layout->starts ? layout->starts[sector + 1] - layout->starts[sector] : layout->orbits;
+}
+
+static int orbit_in(const ckn_layout *layout, int sector, int index)
+{
+    return layout->starts ? layout->sorted[layout->starts[sector] + index] : index;
+}
+
+static bool is_reached(const ckn_layout *layout, int orbit)
+{
+    return !layout->reached || layout->reached[orbit];
+}
+
+int ckn_largest_sector(const ckn_layout *layout)
+{
+    int largest = 0;
+    for (int sector = 0; sector < layout->sectors; sector++)
+        largest = ckn_max(largest, sector_size(layout, sector));
+    return largest;
 }
 
 ckn_rows ckn_block_rows(ckn_ctx *ctx, const ckn_layout *layout, int k, int sector)
 {
-    ckn_rows rows = {0, CKN_NEW(ctx, int, layout->orbits)};
-    for (int o = 0; rows.orbits && o < layout->orbits; o++)
-        if (has_row(layout, o, sector) &&
-            ckn_orbit_has(layout->lengths[o], layout->tail->length, k))
+    ckn_rows rows = {0, CKN_NEW(ctx, int, sector_size(layout, sector))};
+    for (int i = 0; rows.orbits && i < sector_size(layout, sector); i++) {
+        const int o = orbit_in(layout, sector, i);
+        if (is_reached(layout, o) && ckn_orbit_has(layout->lengths[o], layout->tail->length, k))
             rows.orbits[rows.count++] = o;
+    }
     return rows;
 }
 
@@ -55,8 +93,8 @@ int ckn_largest_rank(const ckn_layout *layout)
     double largest = 0;
     for (int sector = 0; sector < layout->sectors; sector++) {
         double rank = 0;
-        for (int o = 0; o < layout->orbits; o++)
-            rank += has_row(layout, o, sector) ? layout->tail->stride : 0;
+        for (int i = 0; i < sector_size(layout, sector); i++)
+            rank += is_reached(layout, orbit_in(layout, sector, i)) ? layout->tail->stride : 0;
 
         for (const ckn_rank_bound *bound = layout->bounds; bound < layout->bounds + CKN_RANK_BOUNDS;
              bound++) {

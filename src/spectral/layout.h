@@ -2,8 +2,8 @@
  *
  * A function has a coefficient for each orbit and each frequency k of the tail's input. It is in
  * the space when those equal conj(gain_k) C_k x, and its squared norm is the least |x|^2. The
- * frequencies that a stride aliases share one x and form a block. Where K(-x, -y) = K(x, y) is
- * used, even and odd orbits form separate sectors. */
+ * frequencies that a stride aliases share one x and form a block. Orbits that no feature joins
+ * form separate sectors, as even and odd ones do where K(-x, -y) = K(x, y). */
 #ifndef CKN_SPECTRAL_LAYOUT_H
 #define CKN_SPECTRAL_LAYOUT_H
 
@@ -24,17 +24,24 @@ typedef struct {
     const ckn_family_of_translates *families;
 } ckn_rank_bound;
 
-enum { CKN_MAX_SECTORS = 2, CKN_RANK_BOUNDS = 2 };
+enum { CKN_PARITIES = 2, CKN_RANK_BOUNDS = 2 };
 
 typedef struct {
     const ckn_tail *tail;
     int orbits, sectors;
     const int *lengths;
-    const int *sector_of; /* NULL for one sector */
-    const bool *reached;  /* the orbits whose rows are not negligible; NULL for all */
-    bool reach_proven;    /* the other rows are exactly 0 */
+    /* NULL for one sector. Sector s has the orbits sorted[starts[s] ... starts[s + 1] - 1]. */
+    const int *sector_of, *sorted, *starts;
+    const bool *reached; /* the orbits whose rows are not negligible; NULL for all */
+    bool reach_proven;   /* the other rows are exactly 0 */
+    bool orbits_omitted; /* some negligible rows are not even among the orbits */
     ckn_rank_bound bounds[CKN_RANK_BOUNDS];
 } ckn_layout;
+
+/* Gives a layout its sectors. */
+void ckn_layout_split(ckn_ctx *ctx, ckn_layout *layout, int sectors, const int *sector_of);
+/* The most orbits in one sector. */
+int ckn_largest_sector(const ckn_layout *layout);
 
 typedef struct {
     int j, sector;

@@ -3,7 +3,15 @@
 #define CKN_SPECTRAL_RANK_H
 
 #include "base/alphabet.h"
-#include "spectral/layout.h"
+#include "spectral/features.h"
+
+/* Whether a first layer's features can have a term of this degree. On two opposite letters they
+ * then have every such term of the patch. */
+bool ckn_may_have_degree(const ckn_kernel *kernel, const ckn_alphabet *alphabet, int degree);
+/* The samples of the first layer's patch, and the terms in them that its kernel may have. */
+ckn_features ckn_patch_samples(ckn_ctx *ctx, const ckn_arch *arch);
+ckn_features ckn_patch_terms(ckn_ctx *ctx, const ckn_features *samples, const ckn_kernel *kernel,
+                             const ckn_alphabet *alphabet, int modulus);
 
 typedef struct {
     ckn_rank_bound bound; /* by sector, for a symmetric alphabet and two sectors */

@@ -87,6 +87,21 @@ acb_srcptr ckn_tail_ball_gains(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tai
     return ckn_ok(ctx) ? gains : NULL;
 }
 
+ckn_tail_correlation ckn_tail_correlation_of(ckn_ctx *ctx, const ckn_tail *tail)
+{
+    double top = -HUGE_VAL;
+    for (int k = 0; k < tail->length; k++)
+        top = fmax(top, tail->gains[k].log_size);
+    const ckn_cmat squares = ckn_cmat_new(ctx, 1, tail->length);
+    if (!squares.data || isinf(top))
+        return (ckn_tail_correlation){0};
+
+    for (int k = 0; k < tail->length; k++)
+        squares.data[k] = exp(2 * (tail->gains[k].log_size - top));
+    ckn_fft_rows(ctx, squares, CKN_FORWARD, 1);
+    return (ckn_tail_correlation){ckn_cmat_real(ctx, squares).data, 2 * top};
+}
+
 const ckn_arch *ckn_without_tail_filters(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail)
 {
     ckn_arch bare = *arch;

@@ -22,6 +22,13 @@ ckn_tail ckn_tail_of(ckn_ctx *ctx, const ckn_arch *arch);
 void ckn_tail_drop_idle_stride(ckn_tail *tail);
 acb_srcptr ckn_tail_ball_gains(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
                                ckn_precision precision);
+/* sum_k |gain_k|^2 exp(-2 pi i k d / length) for each lag d, over exp(log_unit). */
+typedef struct {
+    const double *values; /* NULL where every gain is 0 */
+    double log_unit;
+} ckn_tail_correlation;
+
+ckn_tail_correlation ckn_tail_correlation_of(ckn_ctx *ctx, const ckn_tail *tail);
 /* The architecture with dirac in place of the tail's filters. */
 const ckn_arch *ckn_without_tail_filters(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail);
 

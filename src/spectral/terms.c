@@ -122,40 +122,52 @@ static void grow(ckn_ctx *ctx, ckn_term_orbits *orbits)
         *slot_of(orbits, &orbits->leaders[o]) = o + 1;
 }
 
-/* The leader is the least translate, which has a factor within the first step. The number of
- * translates that equal it shortens the orbit. */
-ckn_term_place ckn_term_enter(ckn_ctx *ctx, ckn_term_orbits *orbits, ckn_term term)
+/* The least translate of a term, which has a factor within the first step. */
+typedef struct {
+    ckn_term term;
+    int steps;
+    int equal; /* the number of translates that equal it, which shortens the orbit */
+} least_translate;
+
+static least_translate leader_of(const ckn_term_orbits *orbits, ckn_term term)
 {
-    ckn_term leader = term;
-    int steps = 0;
-    int equal = 0;
+    least_translate least = {.term = term};
     for (int i = 0, previous = -1; i < term.count; i++) {
         const int candidate = ckn_term_position(&term, i) / orbits->step;
         if (candidate == previous)
             continue;
         const ckn_term moved = ckn_term_moved(term, -candidate * orbits->step, orbits->n);
-        const int order = i == 0 ? -1 : compare(&moved, &leader);
-        if (order < 0) {
-            leader = moved;
-            steps = candidate;
-            equal = 0;
-        }
-        equal += order <= 0;
+        const int order = i == 0 ? -1 : compare(&moved, &least.term);
+        if (order < 0)
+            least = (least_translate){moved, candidate, 0};
+        least.equal += order <= 0;
         previous = candidate;
     }
+    return least;
+}
 
+ckn_term_place ckn_term_enter(ckn_ctx *ctx, ckn_term_orbits *orbits, ckn_term term)
+{
     if (ckn_ok(ctx) && orbits->count == orbits->capacity)
         grow(ctx, orbits);
     if (!ckn_ok(ctx))
         return (ckn_term_place){0};
 
-    int *slot = slot_of(orbits, &leader);
+    const least_translate leader = leader_of(orbits, term);
+    int *slot = slot_of(orbits, &leader.term);
     if (*slot == 0) {
-        orbits->leaders[orbits->count] = leader;
-        orbits->lengths[orbits->count] = equal > 0 ? orbits->n / orbits->step / equal : 1;
+        orbits->leaders[orbits->count] = leader.term;
+        orbits->lengths[orbits->count] =
+            leader.equal > 0 ? orbits->n / orbits->step / leader.equal : 1;
         *slot = ++orbits->count;
     }
-    return (ckn_term_place){*slot - 1, steps};
+    return (ckn_term_place){*slot - 1, leader.steps};
+}
+
+ckn_term_place ckn_term_locate(const ckn_term_orbits *orbits, ckn_term term)
+{
+    const least_translate leader = leader_of(orbits, term);
+    return (ckn_term_place){ckn_term_find(orbits, &leader.term), leader.steps};
 }
 
 int ckn_term_find(const ckn_term_orbits *orbits, const ckn_term *leader)

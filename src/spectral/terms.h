@@ -5,12 +5,12 @@
 
 #include "formula/parts.h"
 
-enum { CKN_TERM_LABELS = 1 << 15 };
+enum { CKN_TERM_LABELS = 1 << 15, CKN_TERM_FACTORS = 16 };
 
 /* Without factors it is the constant. */
 typedef struct {
     int count;
-    int factors[CKN_MAX_READS]; /* position * CKN_TERM_LABELS + label, rising */
+    int factors[CKN_TERM_FACTORS]; /* position * CKN_TERM_LABELS + label, rising */
 } ckn_term;
 
 static inline int ckn_term_position(const ckn_term *term, int i)
@@ -50,6 +50,8 @@ typedef struct {
 ckn_term_orbits ckn_term_orbits_new(ckn_ctx *ctx, int n, int step);
 /* Adds the orbit if it is new. */
 ckn_term_place ckn_term_enter(ckn_ctx *ctx, ckn_term_orbits *orbits, ckn_term term);
+/* The orbit is negative if it is not there. */
+ckn_term_place ckn_term_locate(const ckn_term_orbits *orbits, ckn_term term);
 /* Negative when no orbit has this leader. */
 int ckn_term_find(const ckn_term_orbits *orbits, const ckn_term *leader);
 

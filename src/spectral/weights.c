@@ -1,21 +1,56 @@
 #include "spectral/weights.h"
 #include "kernel/cancellation.h"
+#include "spectral/features.h"
 #include "spectral/moderate.h"
 
 #include <math.h>
+#include <string.h>
 
-/* A row this far under the noise changes no result, and is left out. */
-static const double NEGLIGIBLE_ROW = 1e-5;
 /* A Gaussian cut to fewer than so many sigmas has no tap under 1e-32, so that no product of four
  * underflows and a row that comes out as 0 is 0. */
 enum { SAFE_SIGMAS = 24 };
 /* The rounding of the products, the sums and the transform, in units of the last place. */
 enum { ROUNDINGS = 8 };
 
+static bool blocks_fit(ckn_ctx *ctx, double rows, double columns, int frequencies)
+{
+    return ckn_fits(ctx, (double)sizeof(double complex) * rows * columns * frequencies,
+                    "the operator's blocks",
+                    "use a shorter length, or smaller patches or filters, which change the kernel");
+}
+
+/* Counts the channels' shapes before any is multiplied out. Each has a column, and a row of its own
+ * but that two quadratic layers pair four factors in three ways. */
+static void check_size(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail, int order)
+{
+    enum { PAIRINGS = 3 };
+    if (order == 1 || !ckn_ok(ctx))
+        return;
+
+    const int n = ckn_arch_length(arch);
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    ckn_features list = ckn_features_new(ctx, n, n);
+    ckn_term g = {0};
+    ckn_term_multiply(&g, 0, 1);
+    ckn_features_add_term(ctx, &list, g, true, 1);
+    for (int l = 1; l <= tail->first; l++) {
+        const ckn_layer layer = arch->layers[l];
+        const ckn_features patches =
+            ckn_features_of_patch(ctx, &list, layer.patch, n / layer.length, n);
+        list = ckn_features_of_kernel(ctx, &patches, layer.kernel, l == tail->first ? 1 : n);
+    }
+
+    const int shapes = list.listed ? list.count : 0;
+    ckn_scope_end(ctx, scope);
+    blocks_fit(ctx, order == CKN_MAX_ORDER ? (double)shapes / PAIRINGS : shapes, shapes,
+               tail->length);
+}
+
 const ckn_weight_space *ckn_weight_space_of(ckn_ctx *ctx, const ckn_arch *arch, int order)
 {
     ckn_weight_space *space = CKN_NEW(ctx, ckn_weight_space, 1);
     const ckn_tail tail = ckn_tail_of(ctx, arch);
+    check_size(ctx, arch, &tail, order);
     const int n = ckn_arch_length(arch);
     const int items = (int)pow(n, order);
     int *next = CKN_NEW(ctx, int, items);
@@ -159,7 +194,7 @@ static void find_reach(ckn_ctx *ctx, ckn_weight_blocks *w, const ckn_arch *arch)
     bool proven = taps_cannot_underflow(arch, &space->tail);
     for (int o = 0; o < bounds.rows; o++) {
         const double largest = ckn_mat_max(ckn_mat_rows(bounds, o, 1));
-        c->reached[o] = largest > NEGLIGIBLE_ROW * w->blocks.noise;
+        c->reached[o] = largest > CKN_NEGLIGIBLE_ROW * w->blocks.noise;
         proven &= c->reached[o] || largest == 0;
     }
     w->blocks.layout = layout_of(c, proven);
@@ -170,8 +205,7 @@ static void transform_columns(ckn_ctx *ctx, ckn_weight_blocks *w)
     ckn_columns *c = &w->columns;
     const int m = c->space->orbits.period;
     const double sequences = (double)number_rows(c) * c->count;
-    ckn_fits(ctx, (double)sizeof(double complex) * sequences * m, "the operator's blocks",
-             "use smaller patches or filters");
+    blocks_fit(ctx, number_rows(c), c->count, m);
     w->spectra = ckn_cmat_new(ctx, ckn_count(ctx, sequences), m);
 
     for (int column = 0; w->spectra.data && column < c->count; column++)
@@ -210,6 +244,7 @@ static ckn_weight_blocks *untransformed(ckn_ctx *ctx, const ckn_weight_space *sp
     if (!w->columns.space || !w->columns.reached)
         return NULL;
 
+    w->blocks.columns = w->columns.count;
     find_reach(ctx, w, arch);
     return ckn_ok(ctx) ? w : NULL;
 }
@@ -249,18 +284,29 @@ static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self)
     return arch == space->arch ? self : (const ckn_blocks *)blocks_for(ctx, space, arch);
 }
 
-static acb_srcptr ball_factor(const ckn_ball_blocks *self, ckn_row_id row)
+acb_srcptr ckn_ball_weight_row(const ckn_ball_blocks *self, ckn_row_id row)
 {
     const ckn_ball_weight_blocks *w = (const ckn_ball_weight_blocks *)self;
     const int k = row.k / (self->layout.tail->length / w->frequencies);
     return w->spectra + ((slong)w->columns.row_of[row.orbit] * w->frequencies + k) * self->columns;
 }
 
+/* Its balls are borrowed from the spectra. */
+static ckn_ball_matrix ball_factor(ckn_ctx *ctx, const ckn_ball_blocks *self, int k, int sector)
+{
+    const ckn_rows rows = ckn_block_rows(ctx, &self->layout, k, sector);
+    acb_ptr entries = CKN_NEW(ctx, acb_struct, (double)rows.count * self->columns);
+    for (int i = 0; entries && i < rows.count; i++)
+        memcpy(entries + (slong)i * self->columns, ckn_ball_weight_row(self, (ckn_row_id){k, rows.orbits[i]}),
+               (size_t)self->columns * sizeof *entries);
+    return entries ? (ckn_ball_matrix){rows.count, self->columns, entries} : (ckn_ball_matrix){0};
+}
+
 /* The columns are real, so the conjugate of C_k is C_(-k). */
 static void ball_entry(acb_t out, const ckn_ball_blocks *self, ckn_row_id row, ckn_row_id other)
 {
     other.k = ckn_wrap(-other.k, self->layout.tail->length);
-    acb_dot(out, NULL, 0, ball_factor(self, row), 1, ball_factor(self, other), 1, self->columns,
+    acb_dot(out, NULL, 0, ckn_ball_weight_row(self, row), 1, ckn_ball_weight_row(self, other), 1, self->columns,
             self->precision.bits);
 }
 

@@ -52,4 +52,7 @@ const ckn_weight_blocks *ckn_weight_blocks_of(ckn_ctx *ctx, const ckn_weight_spa
 const ckn_ball_weight_blocks *ckn_ball_weight_blocks_of(ckn_ctx *ctx, const ckn_weight_space *space,
                                                         bool first_only, ckn_precision precision);
 
+/* One row of their factors. */
+acb_srcptr ckn_ball_weight_row(const ckn_ball_blocks *self, ckn_row_id row);
+
 #endif

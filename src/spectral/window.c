@@ -5,11 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_zero_tap(const ckn_filter *filter, int length, int index)
-{
-    return filter->taps && filter->width <= length && filter->taps[index] == 0;
-}
-
 static void find_taps(ckn_ctx *ctx, const ckn_level *below, ckn_level *level)
 {
     const ckn_layer layer = below->layer;
@@ -17,7 +12,7 @@ static void find_taps(ckn_ctx *ctx, const ckn_level *below, ckn_level *level)
         layer.pool ? ckn_filter_support(layer.pool, layer.length) : (ckn_taps){0, 1, NULL};
     level->tap_offsets = CKN_NEW(ctx, int, support.count);
     for (int i = 0; level->tap_offsets && i < support.count; i++)
-        if (!layer.pool || !is_zero_tap(layer.pool, layer.length, i))
+        if (!layer.pool || !ckn_is_zero_tap(layer.pool, layer.length, i))
             level->tap_offsets[level->taps++] = support.first + i;
 }
 
@@ -84,21 +79,63 @@ int ckn_window_reads(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alp
     return fits ? levels[last].reads : ckn_most_reads(alphabet->count) + 1;
 }
 
-static void reject_window(ckn_ctx *ctx, const ckn_arch *arch, int l, int letters)
+/* The samples that layer `last` sees, however many they are. */
+static int count_samples(ckn_ctx *ctx, const ckn_arch *arch, int last)
 {
-    const int most = ckn_most_reads(letters);
-    const ckn_filter *pool = l > 0 ? arch->layers[l - 1].pool : NULL;
-    const char *remedy = "use smaller patches, filters or strides up to that layer";
-    if (pool && pool->kind == CKN_FILTER_GAUSS)
-        remedy =
-            ckn_format(ctx, "layer %d's %.30s reaches around the circle, so cut it as in %.30s:1",
-                       l, pool->text, pool->text);
+    const int n = ckn_arch_length(arch);
+    ckn_mat seen = ckn_mat_new(ctx, 1, n);
+    if (seen.data)
+        seen.data[0] = 1;
+
+    int count = 1;
+    for (int step = 0; step <= 2 * last && count < n && ckn_ok(ctx); step++) {
+        const ckn_layer layer = arch->layers[step / 2];
+        const bool pooling = step % 2;
+        const ckn_taps taps = ckn_filter_support(layer.pool, layer.length);
+        const ckn_mat next = ckn_mat_new(ctx, 1, n);
+        for (int u = 0; u < next.cols && ckn_proceed(ctx); u++)
+            for (int i = 0; seen.data[u] > 0 && i < (pooling ? taps.count : layer.patch.size);
+                 i++) {
+                const long offset = pooling ? -(taps.first + i) : layer.patch.offsets[i];
+                if (!pooling || !ckn_is_zero_tap(layer.pool, layer.length, i))
+                    next.data[ckn_wrap(u + offset * (n / layer.length), n)] = 1;
+            }
+        seen = next;
+        count = (int)ckn_mat_dot(seen, seen);
+    }
+    return count;
+}
+
+/* The largest radius to which the inner Gaussians could be cut for the window to fit; 0 for none.
+ */
+static int fitting_radius(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet,
+                          int last)
+{
+    int radius = CKN_MAX_READS / 2;
+    for (; radius > 0 && ckn_ok(ctx); radius--) {
+        ckn_arch cut = *arch;
+        for (int l = 0; l < last; l++)
+            if (cut.layers[l].pool->kind == CKN_FILTER_GAUSS)
+                cut.layers[l].pool = ckn_filter_parse(ctx, ckn_format(ctx, "gauss:1:%d", radius));
+        if (ckn_ok(ctx) && ckn_window_reads(ctx, &cut, alphabet) <= ckn_most_reads(alphabet->count))
+            break;
+    }
+    return radius;
+}
+
+static void reject_window(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet,
+                          int last)
+{
+    const int radius = fitting_radius(ctx, arch, alphabet, last);
+    const char *remedy =
+        radius > 0 ? ckn_format(ctx, "cutting each inner Gaussian, as in gauss:SIGMA:%d,", radius)
+                   : "narrowing the patches, filters or strides up to that layer";
     ckn_fail(
         ctx, CKN_ERR_LIMIT,
-        "the window of layer %d is too wide: it sees more than %d samples, and with %d letters "
-        "the limit of %d words allows %d; %s, or use %sa length of at most %d",
-        l + 1, most, letters, CKN_MAX_WORDS, most, remedy, letters > 2 ? "fewer letters or " : "",
-        most);
+        "the window of layer %d is too wide: it has %d samples, and with %d letters the limit is "
+        "%d; %s would make it fit, but changes the kernel and can change the verdict",
+        last + 1, count_samples(ctx, arch, last), alphabet->count, ckn_most_reads(alphabet->count),
+        remedy);
 }
 
 static void find_parts(ckn_ctx *ctx, const ckn_window *window, const ckn_level *below,
@@ -185,7 +222,7 @@ static ckn_rank_bound bound_by_terms(ckn_ctx *ctx, const ckn_window *window, con
 static void find_layout(ckn_ctx *ctx, ckn_window *window)
 {
     const int *orbit_of = find_orbits(ctx, window);
-    const int sectors = window->alphabet->opposite ? CKN_MAX_SECTORS : 1;
+    const int sectors = window->alphabet->opposite ? CKN_PARITIES : 1;
     int *sector_of = CKN_NEW(ctx, int, window->orbits.count);
     if (!sector_of || !orbit_of)
         return;
@@ -194,10 +231,12 @@ static void find_layout(ckn_ctx *ctx, ckn_window *window)
         sector_of[o] = ckn_term_degree(&window->orbits.leaders[o]) % sectors;
     window->layout = (ckn_layout){.tail = &window->tail,
                                   .orbits = window->orbits.count,
-                                  .sectors = sectors,
+
                                   .lengths = window->orbits.lengths,
-                                  .sector_of = sector_of,
                                   .reach_proven = true};
+    ckn_layout_split(ctx, &window->layout, sectors, sector_of);
+    if (!ckn_ok(ctx))
+        return;
 
     const ckn_feature_count features =
         ckn_count_features(ctx, window->arch, &window->tail, window->alphabet, sectors);
@@ -220,7 +259,7 @@ const ckn_window *ckn_window_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_al
     ckn_tail_drop_idle_stride(&window->tail);
     const int fitting = find_levels(ctx, arch, tail.first, alphabet->count, window->levels);
     if (fitting <= tail.first)
-        reject_window(ctx, arch, fitting, alphabet->count);
+        reject_window(ctx, arch, alphabet, tail.first);
 
     const ckn_level sample = single_sample(ckn_arch_length(arch), alphabet->count);
     for (int l = 0; l <= tail.first && ckn_ok(ctx); l++)

@@ -49,6 +49,9 @@ const ckn_blocks *ckn_window_blocks(ckn_ctx *ctx, const ckn_window *window);
 const ckn_ball_blocks *ckn_ball_window_blocks(ckn_ctx *ctx, const ckn_window *window,
                                               ckn_precision precision);
 
+/* M: the kernel between the words, in the basis of terms. */
+arb_ptr ckn_ball_term_kernel(ckn_ctx *ctx, const ckn_window *window, ckn_precision precision);
+
 /* word_kernel.c: the kernel between the words of the top level. */
 typedef struct {
     ckn_mat matrix;

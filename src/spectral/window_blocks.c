@@ -12,7 +12,7 @@ typedef struct {
     const ckn_window *window;
     ckn_mat terms; /* M */
     const double complex *roots;
-    ckn_mat halves[CKN_MAX_SECTORS]; /* U with M = U U^T on a sector's words, for a stride */
+    ckn_mat halves[CKN_PARITIES]; /* U with M = U U^T on a sector's words, for a stride */
 } window_blocks;
 
 static double complex phase_of(const window_blocks *w, int k, int word)
@@ -124,16 +124,9 @@ static double log_trace(ckn_ctx *ctx, const window_blocks *w)
     const ckn_window *window = w->window;
     const ckn_tail *tail = &window->tail;
     const int m = tail->length;
-    double top = CKN_LOG_ZERO;
-    for (int k = 0; k < m; k++)
-        top = fmax(top, tail->gains[k].log_size);
-    const ckn_cmat correlation = ckn_cmat_new(ctx, 1, m);
-    if (!correlation.data || isinf(top))
-        return top;
-
-    for (int k = 0; k < m; k++)
-        correlation.data[k] = exp(2 * (tail->gains[k].log_size - top));
-    ckn_fft_rows(ctx, correlation, CKN_FORWARD, 1);
+    const ckn_tail_correlation correlation = ckn_tail_correlation_of(ctx, tail);
+    if (!correlation.values)
+        return CKN_LOG_ZERO;
 
     double sum = 0;
     for (int o = 0; o < window->layout.orbits; o++)
@@ -144,13 +137,13 @@ static double log_trace(ckn_ctx *ctx, const window_blocks *w)
                 const int length = window->layout.lengths[o];
                 for (int d = ckn_wrap(window->steps[a] - window->steps[b], length); d < m;
                      d += length)
-                    sum += CKN_AT(w->terms, a, b) * creal(correlation.data[d]);
+                    sum += CKN_AT(w->terms, a, b) * correlation.values[d];
             }
 
     sum *= creal(copies_transform(w, 0));
-    if (!(sum * least_accuracy > w->blocks.noise * creal(correlation.data[0])))
+    if (!(sum * least_accuracy > w->blocks.noise * correlation.values[0]))
         return NAN;
-    return log(sum) + 2 * top + w->blocks.log_unit;
+    return log(sum) + correlation.log_unit + w->blocks.log_unit;
 }
 
 /* (N2) */
@@ -257,7 +250,7 @@ static void ball_entry(acb_t out, const ckn_ball_blocks *self, ckn_row_id row, c
             bits);
 }
 
-static arb_srcptr ball_terms(ckn_ctx *ctx, const ckn_window *window, ckn_precision precision)
+arb_ptr ckn_ball_term_kernel(ckn_ctx *ctx, const ckn_window *window, ckn_precision precision)
 {
     const ckn_level *top = ckn_window_top(window);
     const int letters = window->alphabet->count;
@@ -286,7 +279,7 @@ const ckn_ball_blocks *ckn_ball_window_blocks(ckn_ctx *ctx, const ckn_window *wi
         return NULL;
 
     w->window = window;
-    w->terms = ball_terms(ctx, window, precision);
+    w->terms = ckn_ball_term_kernel(ctx, window, precision);
     w->roots = ckn_ball_roots(ctx, tail->length, precision);
     w->row_sizes = ckn_balls(ctx, window->layout.orbits, bits);
     w->copies = ckn_complex_balls(ctx, tail->stride, bits);
