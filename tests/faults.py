@@ -122,6 +122,13 @@ FAULTS = [
         "* alias->gain.phase",
         "* conj(alias->gain.phase)",
     ),
+    (
+        "no multinomial count in the products",
+        "spectral/features.c",
+        "c->copies * next.count / next.repeats",
+        "c->copies",
+    ),
+    ("the products pooled backwards", "spectral/products.c", "ckn_wrap(-offset *", "ckn_wrap(offset *"),
     ("no stride factor in the trace", "spectral/window_blocks.c", "sum / tail->stride", "sum"),
     (
         "no stride factor in the window",

@@ -183,6 +183,11 @@ typedef struct {
     const char *real_reason;
     /* f is outside, and its nearest member is 0 only in that it could not be told from 0. */
     bool nearest_within_rounding;
+    /* Rows of the curve at the errors 10%, 1% and 0.1%, as far as a member comes so near. They are
+     * there where f is not inside, and for a member where they cost nothing to find. */
+    ckn_mat within;
+    /* Roughly how long it would take to follow the remedy CKN_SETTING_DIGITS. */
+    double remedy_seconds;
 
     /* Only by harmonics, which also give by_degree: a row for each degree from 0 on, with the
      * nearest member that has no higher one. */
@@ -251,7 +256,8 @@ typedef struct {
     double log10_hidden;
     double energy, energy_outside; /* the mean square of f, and of its part outside the space */
     int words, bits;
-    bool certified; /* ball arithmetic has proven how many there are */
+    bool certified;        /* ball arithmetic has proven how many there are */
+    double remedy_seconds; /* roughly how long ball arithmetic would take to find them all, or 0 */
     ckn_route route;
     const char *domain; /* the signals that are drawn, such as "signals of −1 and 1" */
     /* NULL for an exact route. With sampling all figures are estimates: the eigenvalues have no

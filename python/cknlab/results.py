@@ -44,6 +44,7 @@ class Norm(Routed):
     log10_distance: float | None
     by_frequency: Records
     by_distance: Records
+    within: Records  # the least norm within 10%, 1% and 0.1% of f
     curve: Records | None = None
     decomposition: Floats | None  # the optimal one, as the command saves it
 
@@ -55,6 +56,8 @@ class Norm(Routed):
     bits: int
     certified: bool
     within_rounding: bool
+    nearest_within_rounding: bool
+    domain: str
     zeroed: int
     zeroed_could_matter: bool
     formula: str | None
@@ -63,6 +66,11 @@ class Norm(Routed):
     words: int | None = None
     complexity: float | None = None
     log10_complexity: float | None = None
+    nearest_complexity: float | None = None
+    log10_nearest_complexity: float | None = None
+    in_rkhs_on_real_signals: bool | None = None
+    real_reason: str | None = None
+    terms_cancel: bool | None = None
     by_degree: Records | None = None
     by_span: Records | None = None
     dearest_terms: Records | None = None

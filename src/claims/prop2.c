@@ -40,12 +40,17 @@ static void once_quadratic(ckn_trial *t)
 {
     ckn_offer_non_member(t, 7, "pool=taps:1:3 patch=0:1,kernel=power:2,pool=taps:3:1");
     check_fixed(t, 6, "pool=gauss:1.5 patch=3,kernel=power:2,pool=gauss:2");
+    ckn_check_solver(t, 6,
+                     "patch=2,kernel=exp,pool=gauss:0.6 patch=0:1,kernel=power:2,pool=taps:3:1");
+    ckn_check_solver(
+        t, 6, "patch=2,kernel=relu,pool=taps:1:3,stride=2 kernel=power:2,pool=taps:1:4,stride=3");
     ckn_check_proposition_exactly(t, ckn_claim_prop2.family, 1);
 }
 
 static void once_cubic(ckn_trial *t)
 {
     ckn_offer_non_member(t, 5, "pool=taps:1:3 patch=0:1,kernel=power:3,pool=taps:3:1");
+    ckn_check_solver(t, 5, "patch=2,kernel=exp,pool=taps:1:3 kernel=power:3,pool=taps:3:1");
     ckn_check_proposition_exactly(t, ckn_claim_prop2_cubic.family, 1);
 }
 
@@ -56,6 +61,9 @@ static void once_nested(ckn_trial *t)
     check_fixed(t, 4,
                 "patch=3,kernel=exp,pool=taps:1:3 patch=2,kernel=power:2,pool=taps:4:1 "
                 "patch=2,kernel=power:2,pool=taps:1:2");
+    ckn_check_solver(
+        t, 6,
+        "patch=2,kernel=exp,stride=2 kernel=power:2,pool=taps:3:1 kernel=power:2,pool=taps:1:2");
     ckn_check_proposition_exactly(t, ckn_claim_prop3.family, 1);
 }
 
@@ -63,7 +71,9 @@ static const char METHOD[] =
     "Features built from the E operators against the recursion; the distance of a non-member by "
     "both; and the least penalty against fᵀK⁺f and against the norm solver. Under ill-conditioned "
     "filters or with many channels, ‖F‖² stands for the penalty, and ball arithmetic confirms that "
-    "on three random parts of G.";
+    "on three random parts of G. On fixed cases with a non-linear first layer, the route by "
+    "products "
+    "against fᵀK⁺f on all signals of signs.";
 static const char ADDITION[] =
     "The minimum also ranges over the reorderings of G's indices, which leave f as it is.";
 static const char CONTROL[] =

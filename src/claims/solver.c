@@ -1,5 +1,6 @@
 /* Every route of the norm solver against f^T K^+ f from the definition, on all signals. */
 #include "claims/trial.h"
+#include "spectral/products.h"
 
 #include <cknlab/norm.h>
 
@@ -9,7 +10,9 @@ void ckn_check_solver(ckn_trial *t, int length, const char *layers)
     static const ckn_norm_options ways[] = {
         {sizeof *ways, .route = CKN_ROUTE_ENUMERATION},
         {sizeof *ways, .route = CKN_ROUTE_WINDOW},
-        {sizeof *ways, .route = CKN_ROUTE_WINDOW, .digits = DIGITS}};
+        {sizeof *ways, .route = CKN_ROUTE_WINDOW, .digits = DIGITS},
+        {sizeof *ways, .route = CKN_ROUTE_PRODUCTS},
+        {sizeof *ways, .route = CKN_ROUTE_PRODUCTS, .digits = DIGITS}};
     ckn_ctx *ctx = t->ctx;
     const ckn_mat letters = {1, 2, (double[]){-1, 1}};
     const ckn_arch *arch = ckn_arch_from_line(ctx, length, layers);
@@ -24,6 +27,8 @@ void ckn_check_solver(ckn_trial *t, int length, const char *layers)
     ckn_function_add(ctx, f, ckn_min(length, LONGEST), (const int[LONGEST]){0, 1, 2, 3, 4, 5},
                      values);
     for (int i = 0; i < CKN_LENGTH(ways); i++) {
+        if (ways[i].route == CKN_ROUTE_PRODUCTS && !(arch && ckn_has_products(arch)))
+            continue;
         const ckn_answer *answer = ckn_norm_solve(ctx, arch, f, &ways[i]);
         if (!answer)
             return;

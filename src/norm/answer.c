@@ -14,7 +14,7 @@ static const ckn_answer *hand_over(ckn_ctx *ctx, ckn_scope work, ckn_answer answ
         ckn_mat *tables[] = {&answer.norm.by_frequency,  &answer.norm.by_distance,
                              &answer.norm.decomposition, &answer.norm.curve,
                              &answer.by_degree,          &answer.by_span,
-                             &answer.term_shares,        &answer.up_to_degree};
+                             &answer.term_shares,        &answer.up_to_degree, &answer.within};
         const char **texts[] = {&answer.norm.reason, &answer.norm_squared_text, &answer.formula,
                                 &answer.domain, &answer.real_reason};
         for (int i = 0; i < CKN_LENGTH(tables); i++)

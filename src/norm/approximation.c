@@ -66,13 +66,45 @@ static double penalty_for(ckn_mat modes, double wanted)
     return low;
 }
 
+static double distance_of(const ckn_solution *solution)
+{
+    const double missed = exp(solution->total.log_residual / 2);
+    return missed > NO_DISTANCE ? missed : 0;
+}
+
+/* log10 of the least squared norm at this error; NaN where rounding would decide it. */
+static double cost_at(const ckn_solution *solution, ckn_mat modes, double error)
+{
+    const double distance = distance_of(solution);
+    const double log_rho = penalty_for(modes, (error - distance) * (error + distance));
+    if (log_rho < solution->total.log_unresolved + log(ABOVE_UNRESOLVED))
+        return NAN;
+    return (log_cost(modes, log_rho) + 2 * solution->log_size - solution->log_unit) / M_LN10;
+}
+
+ckn_mat ckn_costs_within(ckn_ctx *ctx, const ckn_solution *solution)
+{
+    static const double errors[] = {CKN_WIDEST_ERROR, 0.01, 0.001};
+    const ckn_mat modes = used_modes(ctx, solution);
+    ckn_mat table = ckn_mat_new(ctx, CKN_LENGTH(errors), 2);
+    table.rows = 0;
+    for (int i = 0; table.data && modes.rows > 0 && i < CKN_LENGTH(errors); i++) {
+        const double cost =
+            errors[i] > distance_of(solution) ? cost_at(solution, modes, errors[i]) : (double)NAN;
+        if (isnan(cost))
+            break;
+        CKN_AT(table, i, 0) = errors[i];
+        CKN_AT(table, table.rows++, 1) = cost;
+    }
+    return table;
+}
+
 ckn_mat ckn_curve_of(ckn_ctx *ctx, const ckn_solution *solution, bool *cut_short)
 {
     static const double steps[] = {0.9,  0.8,  0.7,  0.6,  0.5,  0.4,  0.3,  0.2,  0.1,
                                    0.05, 0.02, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8};
     const ckn_mat modes = used_modes(ctx, solution);
-    const double missed = exp(solution->total.log_residual / 2);
-    const double distance = missed > NO_DISTANCE ? missed : 0;
+    const double distance = distance_of(solution);
     ckn_mat curve = ckn_mat_new(ctx, CKN_LENGTH(steps), 2);
     *cut_short = false;
 
@@ -82,13 +114,11 @@ ckn_mat ckn_curve_of(ckn_ctx *ctx, const ckn_solution *solution, bool *cut_short
          modes.rows > 0 && 1 - distance > 10 * NO_DISTANCE && rows < curve.rows && ckn_proceed(ctx);
          rows++) {
         const double error = distance + (1 - distance) * steps[rows];
-        const double log_rho = penalty_for(modes, (error - distance) * (error + distance));
-        *cut_short = log_rho < solution->total.log_unresolved + log(ABOVE_UNRESOLVED);
+        CKN_AT(curve, rows, 0) = error;
+        CKN_AT(curve, rows, 1) = cost_at(solution, modes, error);
+        *cut_short = isnan(CKN_AT(curve, rows, 1));
         if (*cut_short)
             break;
-        CKN_AT(curve, rows, 0) = error;
-        CKN_AT(curve, rows, 1) =
-            (log_cost(modes, log_rho) + 2 * solution->log_size - solution->log_unit) / M_LN10;
     }
     curve.rows = rows;
     return curve;

@@ -65,36 +65,57 @@ static void give_up(ckn_ctx *ctx, const ckn_problem *problem, ckn_precise_end en
         norm->reason = ckn_format(ctx, "%s; %s", norm->reason, endings[end]);
 }
 
+/* Ridge solutions need only the modes that are far above rounding, so float64 always serves. The
+ * solution has no tallies where float64 has not run. */
+static ckn_mat costs_within(ckn_ctx *ctx, const ckn_problem *problem, ckn_solution solution,
+                            const ckn_norm *norm)
+{
+    const double largest_level = 1e-7; /* of f's own error, beside the least of those errors */
+    const bool near = norm->membership != CKN_INSIDE && norm->distance < CKN_WIDEST_ERROR;
+    if (problem->target.cancelled_out || problem->target.level > largest_level ||
+        !(near || solution.modes))
+        return (ckn_mat){0};
+
+    if (!solution.modes)
+        solution = ckn_solve(ctx, problem->blocks, &problem->target, (ckn_wanted){.modes = true});
+    return ckn_ok(ctx) ? ckn_costs_within(ctx, &solution) : (ckn_mat){0};
+}
+
 static ckn_answer solve(ckn_ctx *ctx, const ckn_problem *problem, const ckn_norm_options *options)
 {
     ckn_wanted wanted = problem->wanted;
+    ckn_wanted in_float64 = problem->wanted;
     wanted.modes = options->curve;
+    in_float64.modes = options->curve || problem->has_cheap_modes;
+
     bool cut_short = false;
-    ckn_solution solution = {0};
+    ckn_solution first = {0};
     ckn_answer answer = {0};
     if (options->digits == 0) {
-        solution = ckn_solve(ctx, problem->blocks, &problem->target, wanted);
-        answer = answer_of(ctx, problem, &solution, options, &cut_short);
-        if (!ckn_ok(ctx) || !(cut_short || is_in_doubt(problem, &solution, &answer)))
-            return answer;
+        first = ckn_solve(ctx, problem->blocks, &problem->target, in_float64);
+        answer = answer_of(ctx, problem, &first, options, &cut_short);
     }
 
-    const ckn_problem *solved = NULL;
-    const ckn_precise_end end =
-        ckn_solve_precisely(ctx, problem, wanted, options->digits, &solution, &solved);
-    if (end == CKN_PRECISE_SOLVED) {
-        answer = answer_of(ctx, solved, &solution, options, &cut_short);
-        if (answer.norm.membership == CKN_UNDETERMINED)
-            answer.norm.reason =
-                "the rounding of the given numbers leaves no digit of the norm; a formula has none";
-        return answer;
+    if (options->digits > 0 ||
+        (ckn_ok(ctx) && (cut_short || is_in_doubt(problem, &first, &answer)))) {
+        const ckn_precise_result precise =
+            ckn_solve_precisely(ctx, problem, wanted, options->digits);
+        if (precise.end == CKN_PRECISE_SOLVED) {
+            answer = answer_of(ctx, precise.problem, &precise.solution, options, &cut_short);
+            if (answer.norm.membership == CKN_UNDETERMINED)
+                answer.norm.reason = "the rounding of the given numbers leaves no digit of the "
+                                     "norm; a formula has none";
+        } else {
+            if (options->digits > 0) {
+                first = ckn_solve(ctx, problem->blocks, &problem->target, in_float64);
+                answer = answer_of(ctx, problem, &first, options, &cut_short);
+            }
+            give_up(ctx, problem, precise.end, &answer);
+            answer.remedy_seconds = precise.seconds_needed;
+        }
     }
 
-    if (options->digits > 0) {
-        solution = ckn_solve(ctx, problem->blocks, &problem->target, wanted);
-        answer = answer_of(ctx, problem, &solution, options, &cut_short);
-    }
-    give_up(ctx, problem, end, &answer);
+    answer.within = costs_within(ctx, problem, first, &answer.norm);
     return answer;
 }
 

@@ -144,25 +144,45 @@ static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted
     return false;
 }
 
-ckn_precise_end ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
-                                    int digits, ckn_solution *solution, const ckn_problem **solved)
+/* The factorisations of two passes, by the sizes of the blocks in float64. */
+static double seconds_for_blocks(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted)
 {
+    enum { USUAL_BITS = 256, PASSES = 2, OPERATIONS = 3 };
+    const ckn_layout *layout = &problem->blocks->layout;
+    const bool first_only = problem->target.shape.frequencies == 1 && !wanted.every_block;
+    const double rank = ckn_largest_rank(layout);
+    const double rows = (double)ckn_largest_sector(layout) * layout->tail->stride;
+    double blocks = 0;
+    for (int index = 0; index < (first_only ? layout->sectors : ckn_block_count(layout)); index++)
+        blocks += wanted.every_block ||
+                  ckn_target_uses(ctx, problem->target.shape, layout, ckn_block_at(layout, index));
+    return PASSES * ckn_ball_seconds(USUAL_BITS, OPERATIONS * blocks * rows * rank * rank);
+}
+
+ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
+                                       int digits)
+{
+    ckn_precise_result result = {.end = CKN_PRECISE_OPEN};
     if (!ckn_ok(ctx))
-        return CKN_PRECISE_OPEN;
+        return result;
 
     const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_budget budget = {digits > 0 ? HUGE_VAL : BUDGET};
     const ckn_problem *precise = problem->in_balls(ctx, problem, &budget);
-    if (precise && raise_precision(ctx, precise, wanted, digits, &budget, solution)) {
-        *solved = precise;
-        return CKN_PRECISE_SOLVED;
-    }
+    if (precise && raise_precision(ctx, precise, wanted, digits, &budget, &result.solution))
+        return (ckn_precise_result){CKN_PRECISE_SOLVED, precise, result.solution, 0};
 
     ckn_scope_end(ctx, scope);
     if (digits > 0 || ckn_ctx_status(ctx) != CKN_ERR_LIMIT)
-        return CKN_PRECISE_OPEN;
+        return result;
+
+    /* The step that overdrew the budget would be taken again at twice the precision. */
     ckn_forget_error(ctx);
-    return budget.left < 0 ? CKN_PRECISE_PAST_BUDGET : CKN_PRECISE_PAST_MEMORY;
+    result.end = budget.left < 0 ? CKN_PRECISE_PAST_BUDGET : CKN_PRECISE_PAST_MEMORY;
+    if (budget.left < 0)
+        result.seconds_needed =
+            2 * (BUDGET - budget.left) + seconds_for_blocks(ctx, problem, wanted);
+    return result;
 }
 
 /* Overwrites the target and returns true, once the balls' radii are rounding beside its size. */

@@ -70,11 +70,18 @@ typedef enum {
     CKN_PRECISE_OPEN /* no precision within reach decides it */
 } ckn_precise_end;
 
+typedef struct {
+    ckn_precise_end end;
+    const ckn_problem *problem; /* the `in_balls` that was solved */
+    ckn_solution solution;
+    double seconds_needed; /* past the budget: roughly what it would take without one */
+} ckn_precise_result;
+
 /* Doubles the precision until this number of digits is proven; with 0, as many as fill a double,
- * within the budget. `solved` becomes the problem's `in_balls`. Unless it is solved, it leaves
- * nothing behind and, with 0 digits, no error but a cancellation. */
-ckn_precise_end ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
-                                    int digits, ckn_solution *solution, const ckn_problem **solved);
+ * within the budget. Unless it is solved, it leaves nothing behind and, with 0 digits, no error but
+ * a cancellation. */
+ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
+                                       int digits);
 /* Where a formula cancels in float64, takes its target from balls, which costs far less than to
  * solve in them. */
 void ckn_sharpen_target(ckn_ctx *ctx, ckn_problem *problem);

@@ -153,5 +153,8 @@ ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target 
 /* approximation.c: rows of error and log10 of the least squared norm, from ridge solutions. It
  * stops where rounding would decide the result, and says whether it had to. */
 ckn_mat ckn_curve_of(ckn_ctx *ctx, const ckn_solution *solution, bool *cut_short);
+/* The same at the errors 10%, 1% and 0.1%, as far as a member comes so near. */
+ckn_mat ckn_costs_within(ckn_ctx *ctx, const ckn_solution *solution);
+#define CKN_WIDEST_ERROR 0.1
 
 #endif

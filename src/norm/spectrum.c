@@ -111,11 +111,14 @@ ckn_spectrum *ckn_spectrum_by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *
     ckn_sharpen_target(ctx, problem);
     ckn_solution solution = digits > 0 ? (ckn_solution){0} : ckn_solve(ctx, blocks, target, wanted);
 
-    const ckn_problem *solved = problem;
+    ckn_precise_result precise = {.end = CKN_PRECISE_OPEN};
     const double doubtful = log_doubtful(&solution);
     if (digits > 0 || target->cancelled_out ||
         (isfinite(doubtful) && !(doubtful < blocks->log_trace + log(question->negligible))))
-        ckn_solve_precisely(ctx, problem, wanted, digits, &solution, &solved);
+        precise = ckn_solve_precisely(ctx, problem, wanted, digits);
+    const ckn_problem *solved = precise.end == CKN_PRECISE_SOLVED ? precise.problem : problem;
+    if (precise.end == CKN_PRECISE_SOLVED)
+        solution = precise.solution;
     if (!solution.tallies)
         solution = ckn_solve(ctx, blocks, target, wanted);
     check_energy(ctx, target, &solution);
@@ -129,6 +132,7 @@ ckn_spectrum *ckn_spectrum_by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *
             .words = problem->words,
             .bits = solution.bits,
             .certified = solution.norm && !solution.total.rank_unproven,
+            .remedy_seconds = precise.seconds_needed,
             .route = problem->route,
             .domain = ckn_function_domain(ctx, question->f)};
         list_eigenvalues(ctx, solved->rows, &solution, spectrum);

@@ -178,7 +178,8 @@ void ckn_report_kernel_spectrum(ckn_report *report, const ckn_spectrum *spectrum
         report->remark = ckn_format(
             ctx,
             "Eigenvalues under %s may be wrong or missing; ball arithmetic would find them (%s).\n",
-            ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_hidden, 2)), remedy);
+            ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_hidden, 2)),
+            ckn_remedy_with_cost(ctx, remedy, spectrum->remedy_seconds));
     }
 
     if (report->forms.json)

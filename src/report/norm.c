@@ -15,11 +15,16 @@ static bool is_on_alphabet(const ckn_answer *answer)
     return answer->function_kind == CKN_FUNCTION_ON_ALPHABET;
 }
 
+static const char *remedy_of(ckn_ctx *ctx, const ckn_norm_case *c)
+{
+    return ckn_remedy_with_cost(ctx, c->remedy, c->answer->remedy_seconds);
+}
+
 static const char *reason_of(ckn_ctx *ctx, const ckn_norm_case *c)
 {
     const ckn_norm *norm = &c->answer->norm;
     const bool open = c->remedy && norm->membership == CKN_UNDETERMINED;
-    return open ? ckn_format(ctx, "%s (%s)", norm->reason, c->remedy) : norm->reason;
+    return open ? ckn_format(ctx, "%s (%s)", norm->reason, remedy_of(ctx, c)) : norm->reason;
 }
 
 /* A ball's decimals are more exact than the power of its logarithm. */
@@ -31,6 +36,17 @@ static json_t *norm_json(const ckn_answer *answer)
         return json_real(value);
     return ckn_json_power_of_ten(answer->norm.digits > 0 ? answer->norm.log10_norm_squared
                                                          : (double)NAN);
+}
+
+bool ckn_terms_cancel(const ckn_answer *answer)
+{
+    const double more_than_all = 1.05;
+    const ckn_mat tables[] = {answer->by_degree, answer->by_span};
+    bool cancel = ckn_mat_max(answer->term_shares) > more_than_all;
+    for (int t = 0; t < CKN_LENGTH(tables); t++)
+        for (int i = 0; i < tables[t].rows; i++)
+            cancel |= fabs(CKN_AT(tables[t], i, 1)) > more_than_all;
+    return cancel;
 }
 
 static void add_function_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answer)
@@ -52,6 +68,16 @@ static void add_function_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answ
     ckn_json_set(json, "by_degree", ckn_json_records(ctx, answer->by_degree, "degree share"));
     ckn_json_set(json, "by_span", ckn_json_records(ctx, answer->by_span, "span share"));
     ckn_json_set(json, "dearest_terms", terms);
+    ckn_json_set(json, "terms_cancel", json_boolean(ckn_terms_cancel(answer)));
+}
+
+static json_t *curve_json(ckn_ctx *ctx, ckn_mat rows)
+{
+    json_t *curve = ckn_json_records(ctx, rows, "error log10_norm_squared");
+    for (int i = 0; i < rows.rows; i++)
+        ckn_json_set(json_array_get(curve, (size_t)i), "norm_squared",
+                     ckn_json_power_of_ten(CKN_AT(rows, i, 1)));
+    return curve;
 }
 
 static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
@@ -101,14 +127,9 @@ static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
     ckn_json_set(json, "by_frequency",
                  ckn_json_records(ctx, norm->by_frequency, "frequency share energy"));
     ckn_json_set(json, "by_distance", ckn_json_records(ctx, norm->by_distance, "distance share"));
-    if (!norm->curve.data)
-        return;
-
-    json_t *curve = ckn_json_records(ctx, norm->curve, "error log10_norm_squared");
-    for (int i = 0; i < norm->curve.rows; i++)
-        ckn_json_set(json_array_get(curve, (size_t)i), "norm_squared",
-                     ckn_json_power_of_ten(CKN_AT(norm->curve, i, 1)));
-    ckn_json_set(json, "curve", curve);
+    ckn_json_set(json, "within", curve_json(ctx, answer->within));
+    if (norm->curve.data)
+        ckn_json_set(json, "curve", curve_json(ctx, norm->curve));
 }
 
 static void say(ckn_report *report, const char *label, const char *text)
@@ -205,6 +226,17 @@ static void say_real_signals(ckn_report *report, const ckn_answer *answer)
             "not decided; if f is a member there, it costs at least as much");
 }
 
+static void say_within(ckn_report *report, const ckn_answer *answer)
+{
+    enum { DIGITS = 4 };
+    for (int i = 0; i < answer->within.rows; i++)
+        say(report, ckn_format(report->ctx, "within %g%%", 100 * CKN_AT(answer->within, i, 0)),
+            ckn_format(report->ctx, "a member with squared norm %s%s",
+                       answer->bound == CKN_BOUND_UPPER ? "at most " : "",
+                       ckn_value_text(report->ctx,
+                                      ckn_power_of_ten(CKN_AT(answer->within, i, 1), DIGITS))));
+}
+
 static void say_verdict(ckn_report *report, const ckn_norm_case *c)
 {
     ckn_ctx *ctx = report->ctx;
@@ -240,6 +272,7 @@ static void say_verdict(ckn_report *report, const ckn_norm_case *c)
         say(report, "distance",
             ckn_format(ctx, "%s%s, relative to f", distance.caveats ? "at most about " : "",
                        ckn_value_text(ctx, distance)));
+    say_within(report, answer);
     if (answer->norm.digits > 0)
         say(report, "nearest", ckn_format(ctx, "a member with %s", norm_words(ctx, c)));
 }
@@ -283,7 +316,7 @@ static void say_trust(ckn_report *report, const ckn_norm_case *c)
                          ? "the rounding of the given numbers allows no more"
                          : "no precision within reach gave more");
     if (c->remedy && norm->membership != CKN_UNDETERMINED)
-        ckn_text_add(&digits, "; ball arithmetic needs more than its few seconds (%s)", c->remedy);
+        ckn_text_add(&digits, "; ball arithmetic needs more than its few seconds (%s)", remedy_of(ctx, c));
     say(report, "digits",
         ckn_expansion_is_open(answer)
             ? "those shown, as estimated from two rules of quadrature; more cannot be asked for"
@@ -327,9 +360,14 @@ static void add_text(ckn_report *report, const ckn_norm_case *c)
                                                ckn_min(answer->norm.digits, COMPLEXITY_DIGITS)))));
     say_shares(report, "frequency", answer->norm.by_frequency);
     say_shares(report, "distance", answer->norm.by_distance);
-    say_shares(report, "degree", answer->by_degree);
-    say_shares(report, "span", answer->by_span);
-    say_costliest(report, answer);
+    if (ckn_terms_cancel(answer)) {
+        say(report, "by term",
+            "no split is shown: the kernel couples f's terms, and their shares of the norm cancel");
+    } else {
+        say_shares(report, "degree", answer->by_degree);
+        say_shares(report, "span", answer->by_span);
+        say_costliest(report, answer);
+    }
     if (c->names_rows && answer->function_kind == CKN_FUNCTION_WEIGHTS)
         ckn_say_rows(report, c);
     if (ckn_expansion_is_open(answer))

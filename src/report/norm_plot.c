@@ -192,6 +192,8 @@ void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
     draw_frequencies(figure, answer);
     draw_shares(figure, "Cost by interaction distance", "distance between patches (samples)",
                 answer->norm.by_distance);
+    if (ckn_terms_cancel(answer))
+        return;
     draw_shares(figure, "Cost by degree",
                 answer->route == CKN_ROUTE_HARMONICS ? "degree of the harmonic"
                                                      : "degree of the term",

@@ -60,6 +60,23 @@ void ckn_paragraph(ckn_text *out, const char *label, int indent, const char *tex
     ckn_text_add(out, "\n");
 }
 
+const char *ckn_remedy_with_cost(ckn_ctx *ctx, const char *remedy, double seconds)
+{
+    static const struct {
+        double seconds;
+        const char *words;
+    } orders[] = {{30, "ten seconds"},
+                  {200, "a minute"},
+                  {1500, "ten minutes"},
+                  {1e4, "an hour"},
+                  {HUGE_VAL, "a day or more"}};
+    int order = 0;
+    while (seconds > orders[order].seconds)
+        order++;
+    return seconds > 0 ? ckn_format(ctx, "%s, which takes roughly %s", remedy, orders[order].words)
+                       : remedy;
+}
+
 ckn_array ckn_array_of(ckn_mat matrix)
 {
     return (ckn_array){2, {matrix.rows, matrix.cols}, matrix.data};

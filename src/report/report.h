@@ -44,6 +44,8 @@ void ckn_report_say_table(ckn_report *report);
 
 /* Folds the text to the width of a terminal, with the label before its first line. */
 void ckn_paragraph(ckn_text *out, const char *label, int indent, const char *text);
+/* Adds to a remedy roughly how long it takes, unless that is 0. */
+const char *ckn_remedy_with_cost(ckn_ctx *ctx, const char *remedy, double seconds);
 ckn_array ckn_array_of(ckn_mat matrix);
 
 /* Hands the value to the context. NULL on failure. */

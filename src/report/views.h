@@ -21,6 +21,8 @@ typedef struct {
 } ckn_norm_case;
 
 void ckn_report_norm(ckn_report *report, const ckn_norm_case *c);
+/* True where a share of the norm by degree, span or term is more than all of it. */
+bool ckn_terms_cancel(const ckn_answer *answer);
 /* The function, its optimal decomposition, and where the cost lies. */
 void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c);
 

@@ -85,6 +85,13 @@ static bool try_balancing(ckn_ctx *ctx, const ckn_blocks *blocks, ckn_cmat gram,
     return range.full;
 }
 
+static void confirm_by_generic_rank(ckn_ctx *ctx, const ckn_blocks *blocks, const int *frequencies,
+                                    int count, int sector, ckn_range *range)
+{
+    if (!range->full && blocks->generic_rank && ckn_ok(ctx))
+        range->full = range->rank == blocks->generic_rank(ctx, blocks, frequencies, count, sector);
+}
+
 static void factorise_alias(ckn_ctx *ctx, const ckn_blocks *blocks, int sector, ckn_balance balance,
                             ckn_alias *alias)
 {
@@ -100,6 +107,7 @@ static void factorise_alias(ckn_ctx *ctx, const ckn_blocks *blocks, int sector, 
     if (!blocks->gram) {
         const ckn_cmat factor = blocks->factor(ctx, blocks, alias->k, sector);
         alias->range = range_of_factor(ctx, ckn_csvd_of(ctx, factor), blocks->noise, most);
+        confirm_by_generic_rank(ctx, blocks, &alias->k, 1, sector, &alias->range);
         return;
     }
 
@@ -159,8 +167,11 @@ static ckn_range joint_range(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_b
     if (!blocks->factor)
         return range_of_gram(ctx, ckn_ceigen_of(ctx, joint_gram(ctx, blocks, block)), noise, most);
     const ckn_csvd svd = ckn_csvd_of(ctx, stacked_factors(ctx, blocks, block));
-    if (!blocks->gram)
-        return range_of_factor(ctx, svd, noise, most);
+    if (!blocks->gram) {
+        ckn_range range = range_of_factor(ctx, svd, noise, most);
+        confirm_by_generic_rank(ctx, blocks, live, count, block->id.sector, &range);
+        return range;
+    }
 
     for (int i = 0; i < svd.values.cols; i++)
         svd.values.data[i] *= svd.values.data[i];

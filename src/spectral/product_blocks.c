@@ -7,6 +7,7 @@
 #include "spectral/moderate.h"
 #include "spectral/products.h"
 
+#include <flint/nmod_mat.h>
 #include <float.h>
 
 /* The rounding of the first layer, and of each pooling with its product, in units of the last
@@ -17,6 +18,7 @@ typedef struct {
     ckn_blocks blocks;
     const ckn_products *products;
     const double complex *roots;
+    const ulong *residue_roots; /* the same modulo the prime */
 } product_blocks;
 
 static int column_count(const ckn_products *p, int sector)
@@ -69,6 +71,58 @@ static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector)
             ckn_cmat_put(matrix, row, 0, sqrt((double)m / length), ckn_cmat_rows(matrix, row, 1));
     }
     return matrix;
+}
+
+/* A root of unity of exactly this order, which divides the prime less 1. */
+static ulong root_of_unity(nmod_t prime, int order)
+{
+    for (ulong base = 2;; base++) {
+        const ulong root = nmod_pow_ui(base, (prime.n - 1) / (ulong)order, prime);
+        int power = 1;
+        for (ulong value = root; value != 1; power++)
+            value = nmod_mul(value, root, prime);
+        if (power == order)
+            return root;
+    }
+}
+
+/* Identities such as (ab)(cd) = (ac)(bd) can leave the columns dependent whatever the taps are. The
+ * rank for generic taps bounds that for any, and is found exactly, modulo a prime, with arbitrary
+ * numbers for the taps. It comes out too low only if those hit a root of every minor. */
+static int generic_rank(ckn_ctx *ctx, const ckn_blocks *self, const int *frequencies, int count,
+                        int sector)
+{
+    const ckn_products *p = ((const product_blocks *)self)->products;
+    const ulong *roots = ((const product_blocks *)self)->residue_roots;
+    const int m = p->tail.length;
+    const int most_rows = count * (self->layout.starts[sector + 1] - self->layout.starts[sector]);
+    const int columns = column_count(p, sector);
+    if (!ckn_fits(ctx, 3.0 * sizeof(ulong) * most_rows * columns, "a block's exact rank",
+                  "use smaller patches"))
+        return 0;
+
+    nmod_mat_t matrix;
+    nmod_mat_init(matrix, most_rows, columns, p->prime.n);
+    for (int alias = 0, first = 0; alias < count; alias++) {
+        const indexed_rows r = rows_of(ctx, &self->layout, frequencies[alias], sector);
+        for (int c = 0; c < columns; c++) {
+            const ckn_feature *column = column_at(p, sector, c);
+            const ckn_term_sum *sum = &p->last.sums[column->shape];
+            for (int i = 0; i < sum->count; i++) {
+                const ckn_term_place place = ckn_products_place(p, column, sum->places[i]);
+                const int row = ckn_index_find(&r.index, (uint64_t)place.orbit);
+                const ulong root = roots[(long)frequencies[alias] * place.steps % m];
+                ulong *entry = row >= 0 ? nmod_mat_entry_ptr(matrix, first + row, c) : NULL;
+                if (entry)
+                    *entry = nmod_add(*entry, nmod_mul(sum->residues[i], root, p->prime), p->prime);
+            }
+        }
+        first += r.rows.count;
+    }
+
+    const int rank = (int)nmod_mat_rank(matrix);
+    nmod_mat_clear(matrix);
+    return rank;
 }
 
 /* A column's terms, chained by row. */
@@ -160,20 +214,32 @@ static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self)
 const ckn_blocks *ckn_product_blocks(ckn_ctx *ctx, const ckn_products *products)
 {
     product_blocks *b = CKN_NEW(ctx, product_blocks, 1);
-    double complex *roots = products ? CKN_NEW(ctx, double complex, products->tail.length) : NULL;
-    if (!roots)
+    if (!b || !products)
         return NULL;
 
-    for (int k = 0; k < products->tail.length; k++)
-        roots[k] = ckn_root(-k, products->tail.length);
+    const int m = products->tail.length;
+    double complex *roots = CKN_NEW(ctx, double complex, m);
+    ulong *residue_roots = CKN_NEW(ctx, ulong, m);
+    if (!residue_roots)
+        return NULL;
+
+    const ulong root = root_of_unity(products->prime, m);
+    for (int k = 0; k < m; k++) {
+        roots[k] = ckn_root(-k, m);
+        residue_roots[k] = k > 0 ? nmod_mul(residue_roots[k - 1], root, products->prime) : 1;
+    }
+
+    const bool exact = products->first.diagonal && products->layout.reach_proven;
     *b = (product_blocks){{.layout = products->layout,
                            .log_unit = 2 * M_LN2 * products->last.exponent,
                            .log_trace = NAN,
                            .factor = factor,
                            .columns = products->most_columns,
+                           .generic_rank = exact ? generic_rank : NULL,
                            .moderated = moderated},
                           products,
-                          roots};
+                          roots,
+                          residue_roots};
     measure(ctx, b);
     return ckn_ok(ctx) ? &b->blocks : NULL;
 }

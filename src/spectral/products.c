@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 /* The products of two terms in one layer, which take a few seconds, and the entries of a block,
  * which take a few minutes to factorise. */
@@ -46,10 +47,28 @@ static void check_pairs(const builder *b, double pairs, int l)
         ckn_spend(b->ctx, b->products->precision, PAIR_COST * pairs);
 }
 
+/* A tap modulo the prime: a number that obeys no relation but that equal taps are equal. */
+static ulong generic_tap(const builder *b, int l, long offset, double value)
+{
+    const ckn_layer layer = b->products->arch->layers[l];
+    const ckn_filter *pool = layer.pool;
+    uint64_t name = (uint64_t)ckn_wrap(offset, layer.length);
+    if (pool->kind == CKN_FILTER_GAUSS || pool->kind == CKN_FILTER_CUT_GAUSS)
+        name = (uint64_t)ckn_distance(offset, 0, layer.length);
+    else if (!pool->long_taps && pool->width <= layer.length)
+        memcpy(&name, &value, sizeof name);
+
+    uint64_t hash = name ^ (uint64_t)(l + 1) << 40;
+    for (int round = 0; round < 4; round++)
+        hash = (hash ^ hash >> 31) * 0x9e3779b97f4a7c15;
+    return hash % ckn_term_algebra_prime(b->algebra).n;
+}
+
 /* The pooled map at position 0 is the sum over t of h[t] times the map at -t. */
-static ckn_term_sum filter_of(builder *b, ckn_layer layer, int *exponent)
+static ckn_term_sum filter_of(builder *b, int l, int *exponent)
 {
     ckn_ctx *ctx = b->ctx;
+    const ckn_layer layer = b->products->arch->layers[l];
     const int n = ckn_arch_length(b->products->arch);
     const ckn_taps support = ckn_filter_support(layer.pool, layer.length);
     const ckn_mat values = ckn_filter_values(ctx, layer.pool, layer.length);
@@ -76,6 +95,8 @@ static ckn_term_sum filter_of(builder *b, ckn_layer layer, int *exponent)
         arb_set_d(rounded, value);
         const ckn_term_place place = {.steps = ckn_wrap(-offset * (n / layer.length), n)};
         ckn_term_sum_append(b->algebra, &filter, place, balls ? balls + i : rounded, *exponent);
+        if (filter.residues && filter.count > 0)
+            filter.residues[filter.count - 1] = generic_tap(b, l, offset, value);
     }
     return filter;
 }
@@ -83,7 +104,7 @@ static ckn_term_sum filter_of(builder *b, ckn_layer layer, int *exponent)
 static void pool(builder *b, ckn_channel_set *set, int l)
 {
     int exponent = 0;
-    const ckn_term_sum filter = filter_of(b, b->products->arch->layers[l], &exponent);
+    const ckn_term_sum filter = filter_of(b, l, &exponent);
     double pairs = 0;
     for (int shape = 0; shape < set->shapes; shape++)
         pairs += (double)set->sums[shape].count * filter.count;
@@ -344,6 +365,7 @@ static void find_layout(const builder *b)
                              .lengths = p->rows.lengths,
                              .reach_proven = !omitted,
                              .orbits_omitted = omitted};
+    p->prime = ckn_term_algebra_prime(b->algebra);
     ckn_layout_split(ctx, &p->layout, sectors, row_sectors);
     sort_columns(ctx, p, shape_sectors);
 

@@ -53,6 +53,7 @@ typedef struct {
     /* Sector s has the columns sorted_columns[column_starts[s] ... column_starts[s + 1] - 1]. */
     const int *sorted_columns, *column_starts;
     int most_columns;
+    nmod_t prime; /* of the sums' residues */
 } ckn_products;
 
 /* True where every layer above the first is linear or power:D. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* An orbit's number takes 20 bits of a product's key. */
-enum { ORBIT_BITS = 20, MOST_ORBITS = 1 << (ORBIT_BITS - 1), NO_LINK = -1 };
+enum { ORBIT_BITS = 20, MOST_ORBITS = 1 << (ORBIT_BITS - 1), NO_LINK = -1, PRIME_BITS = 61 };
 
 /* Where two terms share a position, p_a p_b = sum_c E[p_a p_b p_c] p_c. A term of their product has
  * one such triple for each shared position, in a chain. */
@@ -27,6 +27,7 @@ struct ckn_term_algebra {
     ckn_precision precision;
     ckn_term_orbits orbits;
     bool pruned;
+    nmod_t prime;
 
     arb_ptr triples; /* [(a * letters + b) * letters + c] */
     double *triple_values;
@@ -96,12 +97,22 @@ ckn_term_algebra *ckn_term_algebra_new(ckn_ctx *ctx, const ckn_alphabet *alphabe
                                   .links = CKN_NEW(ctx, triple_link, 1),
                                   .collected = ckn_index_map_new(ctx),
                                   .scratch = ckn_balls(ctx, 1, precision.bits)};
+
+    ulong prime = ((UWORD(1) << PRIME_BITS) / (ulong)n) * (ulong)n + 1;
+    while (!n_is_probabprime(prime))
+        prime += (ulong)n;
+    nmod_init(&algebra->prime, prime);
     return ckn_ok(ctx) ? algebra : NULL;
 }
 
 ckn_term_orbits *ckn_term_algebra_orbits(ckn_term_algebra *algebra)
 {
     return &algebra->orbits;
+}
+
+nmod_t ckn_term_algebra_prime(const ckn_term_algebra *algebra)
+{
+    return algebra->prime;
 }
 
 bool ckn_term_algebra_has_pruned(const ckn_term_algebra *algebra)
@@ -117,6 +128,7 @@ ckn_term_sum ckn_term_sum_new(ckn_ctx *ctx, const ckn_term_algebra *algebra, int
     } else {
         sum.values = CKN_NEW(ctx, double, capacity);
         sum.magnitudes = CKN_NEW(ctx, double, capacity);
+        sum.residues = CKN_NEW(ctx, ulong, capacity);
     }
     return ckn_ok(ctx) ? sum : (ckn_term_sum){0};
 }
@@ -136,6 +148,7 @@ void ckn_term_sum_append(ckn_term_algebra *algebra, ckn_term_sum *sum, ckn_term_
     } else {
         sum->values[sum->count] = value;
         sum->magnitudes[sum->count] = fabs(value);
+        sum->residues[sum->count] = 1;
     }
     sum->places[sum->count++] = place;
 }
@@ -151,6 +164,8 @@ static void move_term(ckn_term_sum to, int index, ckn_term_sum from, int old_ind
 
     to.values[index] = from.values[old_index];
     to.magnitudes[index] = from.magnitudes[old_index];
+    to.residues[index] = from.residues[old_index];
+    from.residues[old_index] = 0;
     from.values[old_index] = from.magnitudes[old_index] = 0;
 }
 
@@ -211,6 +226,10 @@ static void add_product(ckn_term_algebra *algebra, int index, const ckn_term_sum
         factor *= algebra->triple_values[algebra->links[link].triple];
     algebra->collector.values[index] += a->values[i] * b->values[j] * factor;
     algebra->collector.magnitudes[index] += a->magnitudes[i] * b->magnitudes[j] * fabs(factor);
+
+    ulong *residue = &algebra->collector.residues[index];
+    *residue = nmod_add(*residue, nmod_mul(a->residues[i], b->residues[j], algebra->prime),
+                        algebra->prime);
 }
 
 /* The magnitude under which a product of two of their terms is left out; 0 where none is. */

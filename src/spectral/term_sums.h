@@ -7,6 +7,8 @@
 #include "base/index_map.h"
 #include "spectral/terms.h"
 
+#include <flint/nmod_vec.h>
+
 /* How coefficients are held. */
 typedef enum {
     CKN_SUMS_PRUNED,   /* in float64, without the terms that are negligible beside the largest */
@@ -23,6 +25,9 @@ typedef struct {
     double *values;
     double
         *magnitudes; /* the values that no cancellation would have left, which bound their errors */
+    /* In float64 and on two opposite letters, the same sum modulo the algebra's prime. Terms are
+     * appended with the residue 1, which the caller may replace. */
+    ulong *residues;
     arb_ptr balls;
 } ckn_term_sum;
 
@@ -32,6 +37,8 @@ typedef struct ckn_term_algebra ckn_term_algebra;
 ckn_term_algebra *ckn_term_algebra_new(ckn_ctx *ctx, const ckn_alphabet *alphabet, int n,
                                        ckn_sums_mode mode, ckn_precision precision);
 ckn_term_orbits *ckn_term_algebra_orbits(ckn_term_algebra *algebra);
+/* A prime of 61 bits that is 1 modulo n, so that its field has the roots of unity. */
+nmod_t ckn_term_algebra_prime(const ckn_term_algebra *algebra);
 /* Whether a term that is not exactly 0 has been left out. */
 bool ckn_term_algebra_has_pruned(const ckn_term_algebra *algebra);
 

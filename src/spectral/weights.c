@@ -297,7 +297,8 @@ static ckn_ball_matrix ball_factor(ckn_ctx *ctx, const ckn_ball_blocks *self, in
     const ckn_rows rows = ckn_block_rows(ctx, &self->layout, k, sector);
     acb_ptr entries = CKN_NEW(ctx, acb_struct, (double)rows.count * self->columns);
     for (int i = 0; entries && i < rows.count; i++)
-        memcpy(entries + (slong)i * self->columns, ckn_ball_weight_row(self, (ckn_row_id){k, rows.orbits[i]}),
+        memcpy(entries + (slong)i * self->columns,
+               ckn_ball_weight_row(self, (ckn_row_id){k, rows.orbits[i]}),
                (size_t)self->columns * sizeof *entries);
     return entries ? (ckn_ball_matrix){rows.count, self->columns, entries} : (ckn_ball_matrix){0};
 }
@@ -306,8 +307,8 @@ static ckn_ball_matrix ball_factor(ckn_ctx *ctx, const ckn_ball_blocks *self, in
 static void ball_entry(acb_t out, const ckn_ball_blocks *self, ckn_row_id row, ckn_row_id other)
 {
     other.k = ckn_wrap(-other.k, self->layout.tail->length);
-    acb_dot(out, NULL, 0, ckn_ball_weight_row(self, row), 1, ckn_ball_weight_row(self, other), 1, self->columns,
-            self->precision.bits);
+    acb_dot(out, NULL, 0, ckn_ball_weight_row(self, row), 1, ckn_ball_weight_row(self, other), 1,
+            self->columns, self->precision.bits);
 }
 
 /* The frequencies that are multiples of m / count need only the sequences folded to that count. */
