@@ -154,7 +154,7 @@ CKN_API ckn_signals ckn_signals_difference(ckn_ctx *ctx, ckn_signals x);
 /* The values that a sample takes, each with its probability. */
 typedef struct ckn_alphabet ckn_alphabet;
 
-/* Equally likely decimals such as "-1,0.5,2", or "normal:Q" for the Q nodes of the Gauss-Hermite
+/* Equally likely numbers such as "-1,0.5,2/3", or "normal:Q" for the Q nodes of the Gauss-Hermite
  * rule with their weights. "real" has no letters: it means all real numbers for a norm, and the
  * standard normal wherever a distribution is needed. */
 CKN_API const ckn_alphabet *ckn_alphabet_parse(ckn_ctx *ctx, const char *text);

@@ -81,11 +81,16 @@ class Architecture:
         return hash(self._design)
 
     def gram(
-        self, X: ArrayLike, Y: ArrayLike | None = None, ntk: bool = False, *, invariance: float = 0
+        self,
+        X: ArrayLike,
+        Y: ArrayLike | None = None,
+        ntk: bool = False,
+        *,
+        invariance: float | str = 0,
     ) -> v.Floats:
         """K(x_i, y_j). `invariance` warps the kernel against the shifts of X, with that weight."""
         with Context() as ctx:
-            kernel = (c_arch(ctx, self._design), v.c_kind(ntk), v.amount(invariance, "invariance"))
+            kernel = (c_arch(ctx, self._design), v.c_kind(ntk), v.invariance(invariance))
             x = v.c_signals(ctx, v.signals(X, "X"))
             y = ffi.NULL
             if Y is not None:
@@ -190,10 +195,10 @@ class Architecture:
         return results.LayerSpectra(partial(questions.layer_spectra, self._design, *request))
 
     def gram_spectrum(
-        self, X: ArrayLike, *, ntk: bool = False, invariance: float = 0
+        self, X: ArrayLike, *, ntk: bool = False, invariance: float | str = 0
     ) -> results.GramSpectrum:
         """The eigenvalues of gram(X), and the level under which they are rounding."""
-        request = (v.signals(X, "X", copy=True), bool(ntk), v.amount(invariance, "invariance"))
+        request = (v.signals(X, "X", copy=True), bool(ntk), v.invariance(invariance))
         return results.GramSpectrum(partial(questions.gram_spectrum, self._design, *request))
 
     def learning_curve(
@@ -247,7 +252,7 @@ class Architecture:
         signal: v.OnCircle | None = None,
         *,
         rounded: bool = False,
-        invariance: float = 1,
+        invariance: float | str = 1,
         against: v.OnCircle | None = None,
     ) -> results.Stability:
         """The warped network's change under the displacement tau, and its bounds.
@@ -260,7 +265,7 @@ class Architecture:
             tau=v.on_circle(tau, self.length, "tau"),
             rounded=bool(rounded),
             against=None if against is None else v.on_circle(against, self.length, "against"),
-            invariance=v.amount(invariance, "invariance"),
+            invariance=v.invariance(invariance),
         )
         x = None if signal is None else self._one_signal(signal)
         return results.Stability(partial(questions.stability, self._design, x, move))

@@ -47,14 +47,9 @@ Tabulated: TypeAlias = str | list[Part]
 
 
 def alphabet_text(alphabet: Alphabet) -> str:
-    """A letter is the decimal that Python prints for it, so 0.3 equals a formula's 0.3."""
     if isinstance(alphabet, str):
         return alphabet
-
-    letters = v.reals(alphabet, "the alphabet")
-    if letters.ndim != 1 or letters.size == 0:
-        raise ValueError(f"the alphabet has the shape {letters.shape}; give a list of numbers")
-    return ",".join(repr(float(letter)) for letter in letters)
+    return ",".join(v.number_texts(alphabet, "the alphabet"))
 
 
 def c_alphabet(ctx: Context, alphabet: str) -> CData:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -127,3 +128,14 @@ REFUSALS = {
 def test_bad_input_is_a_value_error(words: str) -> None:
     with pytest.raises(ValueError, match=words):
         REFUSALS[words]()
+
+
+def test_fractions_are_exact_letters() -> None:
+    arch = Architecture(8, ["patch=2,kernel=exp"])
+    norm = arch.norm("x(u)", alphabet=[Fraction(1, 3), 1], digits=30)
+    assert "4.8152972351617377469" in str(norm)
+
+
+def test_an_invariance_as_the_command_spells_it() -> None:
+    arch, x = Architecture(4, ["patch=2,kernel=exp"]), [[1, 2, 0, 3]]
+    assert arch.gram(x, invariance="shift:2") == arch.gram(x, invariance=2) < arch.gram(x)

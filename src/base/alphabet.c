@@ -155,6 +155,33 @@ static const ckn_alphabet *uniform(ckn_ctx *ctx, ckn_mat letters, const fmpq *ex
     return alphabet;
 }
 
+static bool parse_decimal(const char *word, double *value, fmpq_t exact)
+{
+    return ckn_parse_real(word, value) && ckn_decimal_value(exact, word, strlen(word));
+}
+
+/* A decimal, or a fraction such as -1/3. */
+static bool parse_letter(ckn_ctx *ctx, const char *word, double *value, fmpq_t exact)
+{
+    const ckn_words parts = ckn_split(ctx, word, '/');
+    if (parts.count != 2)
+        return parse_decimal(word, value, exact);
+
+    fmpq *denominator = ckn_rationals(ctx, 1);
+    double divisor = 0;
+    if (!denominator || !parse_decimal(parts.items[0], value, exact) ||
+        !parse_decimal(parts.items[1], &divisor, denominator) || divisor == 0)
+        return false;
+
+    fmpq_div(exact, exact, denominator);
+    arb_t ball;
+    arb_init(ball);
+    arb_set_fmpq(ball, exact, ROUNDING_BITS);
+    *value = ckn_ball_value(ball);
+    arb_clear(ball);
+    return true;
+}
+
 const ckn_alphabet *ckn_alphabet_parse(ckn_ctx *ctx, const char *text)
 {
     static const char prefix[] = "normal:";
@@ -170,8 +197,7 @@ const ckn_alphabet *ckn_alphabet_parse(ckn_ctx *ctx, const char *text)
     const ckn_mat letters = ckn_mat_new(ctx, 1, words.count);
     fmpq *exact = ckn_rationals(ctx, words.count);
     for (int i = 0; exact && i < words.count; i++)
-        if (!ckn_parse_real(words.items[i], &letters.data[i]) ||
-            !ckn_decimal_value(exact + i, words.items[i], strlen(words.items[i])))
+        if (!parse_letter(ctx, words.items[i], &letters.data[i], exact + i))
             ckn_fail(ctx, CKN_ERR_INPUT,
                      "the letter '%.40s' is not a number; write numbers with commas between them, "
                      "normal:Q or real",
