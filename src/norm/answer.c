@@ -11,10 +11,10 @@ static const ckn_answer *hand_over(ckn_ctx *ctx, ckn_scope work, ckn_answer answ
     ckn_answer *copy = CKN_NEW(ctx, ckn_answer, 1);
     const char **names = CKN_NEW(ctx, const char *, answer.term_shares.cols);
     if (names) {
-        ckn_mat *tables[] = {&answer.norm.by_frequency,  &answer.norm.by_distance,
-                             &answer.norm.decomposition, &answer.norm.curve,
-                             &answer.by_degree,          &answer.by_span,
-                             &answer.term_shares,        &answer.up_to_degree, &answer.within};
+        ckn_mat *tables[] = {
+            &answer.norm.by_frequency, &answer.norm.by_distance, &answer.norm.decomposition,
+            &answer.norm.curve,        &answer.by_degree,        &answer.by_span,
+            &answer.term_shares,       &answer.up_to_degree,     &answer.within};
         const char **texts[] = {&answer.norm.reason, &answer.norm_squared_text, &answer.formula,
                                 &answer.domain, &answer.real_reason};
         for (int i = 0; i < CKN_LENGTH(tables); i++)
@@ -40,7 +40,8 @@ static const char *why_not_on_real_signals(ckn_ctx *ctx, const ckn_question *q,
     const char *reason = ckn_why_not_homogeneous(ctx, q->arch, q->f->formula);
     if (reason)
         return reason;
-    return norm->membership == CKN_OUTSIDE ? "it is outside on a part of them" : "";
+    return norm->membership == CKN_OUTSIDE ? "a member there would be one on this alphabet too"
+                                           : "";
 }
 
 const ckn_answer *ckn_norm_solve(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,

@@ -290,9 +290,10 @@ static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_pr
     return target;
 }
 
-static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self)
+static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget)
 {
     (void)ctx;
+    (void)budget;
     return ((const harmonic *)self)->expansion->exact ? self : NULL;
 }
 

@@ -7,9 +7,9 @@
 #include <string.h>
 
 /* Of routes that cost about the same, the first is taken. */
-static const ckn_route_def *const ROUTES[] = {&ckn_weights_route, &ckn_enumeration_route,
-                                              &ckn_window_route, &ckn_products_route, &ckn_harmonics_route,
-                                              &ckn_sampling_route};
+static const ckn_route_def *const ROUTES[] = {&ckn_weights_route,   &ckn_enumeration_route,
+                                              &ckn_window_route,    &ckn_products_route,
+                                              &ckn_harmonics_route, &ckn_sampling_route};
 /* In seconds. A smaller saving is not worth leaving that order. */
 static const double NOTICEABLE = 0.1;
 

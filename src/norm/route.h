@@ -39,7 +39,8 @@ typedef struct {
     ckn_spectrum *(*spectrum)(ckn_ctx *ctx, const ckn_question *question);
 } ckn_route_def;
 
-extern const ckn_route_def ckn_weights_route, ckn_enumeration_route, ckn_window_route, ckn_products_route;
+extern const ckn_route_def ckn_weights_route, ckn_enumeration_route, ckn_window_route,
+    ckn_products_route;
 extern const ckn_route_def ckn_harmonics_route, ckn_sampling_route;
 
 /* NULL for CKN_ROUTE_ANY. */

@@ -11,6 +11,10 @@ enum { RANK, VALUE, TIMES, FREQUENCY, DEGREE, TERM, ENERGY, LEFT };
 /* A smaller share of f's energy is rounding. */
 static const double NO_ENERGY = 1e-24;
 
+/* Past this number of rows, a table lists only ranks that grow by this factor. */
+enum { MOST_ROWS = 200000 };
+static const double THINNING = 1.005;
+
 static double share_of(const ckn_spectrum *spectrum, double energy)
 {
     return energy > NO_ENERGY * spectrum->energy ? energy / spectrum->energy : 0;
@@ -33,9 +37,13 @@ static void add_table(ckn_report *report, const ckn_spectrum *spectrum, bool has
     for (int i = spectrum->count - 1; left && i >= 0; i--)
         left[i] = left[i + 1] + spectrum->eigenvalues[i]->energy;
 
-    for (int i = 0, rank = 1; left && i < spectrum->count;
+    for (int i = 0, rank = 1, listed = 0; left && i < spectrum->count;
          rank += spectrum->eigenvalues[i++]->multiplicity) {
         const ckn_eigenvalue *e = spectrum->eigenvalues[i];
+        if (spectrum->count > MOST_ROWS && rank < listed * THINNING && i + 1 < spectrum->count)
+            continue;
+
+        listed = rank;
         ckn_value value =
             ckn_power_of_ten(e->log10_value, ckn_max(1, ckn_min(e->digits, SHOWN_DIGITS)));
         value.caveats = e->digits == 0 ? CKN_CAVEAT_ROUNDING : 0;
@@ -181,6 +189,12 @@ void ckn_report_kernel_spectrum(ckn_report *report, const ckn_spectrum *spectrum
             ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_hidden, 2)),
             ckn_remedy_with_cost(ctx, remedy, spectrum->remedy_seconds));
     }
+
+    if (spectrum->count > MOST_ROWS)
+        report->remark = ckn_format(ctx,
+                                    "The table lists only ranks that are 0.5%% apart; the JSON and "
+                                    "the saved array have all.\n%s",
+                                    report->remark ? report->remark : "");
 
     if (report->forms.json)
         add_json(report, spectrum, has_function);

@@ -316,7 +316,8 @@ static void say_trust(ckn_report *report, const ckn_norm_case *c)
                          ? "the rounding of the given numbers allows no more"
                          : "no precision within reach gave more");
     if (c->remedy && norm->membership != CKN_UNDETERMINED)
-        ckn_text_add(&digits, "; ball arithmetic needs more than its few seconds (%s)", remedy_of(ctx, c));
+        ckn_text_add(&digits, "; ball arithmetic needs more than its few seconds (%s)",
+                     remedy_of(ctx, c));
     say(report, "digits",
         ckn_expansion_is_open(answer)
             ? "those shown, as estimated from two rules of quadrature; more cannot be asked for"

@@ -76,7 +76,8 @@ class Answers(Case):
         self.assertEqual(far["within"], [])
 
     def test_shares_that_cancel_are_not_shown(self) -> None:
-        line = f"norm --length 32 {PAPER} --function 'tanh(x(u)*x(u+1)+x(u+2)*x(u+3)+0.5)'"
+        arch = "--length 16 --layer patch=3,kernel=relu --alphabet normal:5"
+        line = f"norm {arch} --function 'tanh(x(u)*x(u+1)+x(u+2))'"
         answer, text = self.json(line), self.cknlab(line).stdout
         largest = max(abs(row["share"]) for row in answer["by_degree"] + answer["by_span"])
         self.assertEqual((largest > 1.05, answer["terms_cancel"]), (True, True))

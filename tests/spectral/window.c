@@ -114,7 +114,7 @@ TEST(window, refuses_what_is_not_local_or_too_wide)
             "tanh(sum(x(u) for u))");
     REFUSED(ckn_norm_solve(ctx, arch_of(64, "patch=3,kernel=exp,pool=gauss:1 patch=3,kernel=exp"),
                            ckn_function_of_formula(ctx, signs, "x(0)"), &only_window),
-            "layer 1");
+            "it has 64 samples");
 }
 
 TEST(spectrum, sums_to_the_mean_of_the_kernel)
