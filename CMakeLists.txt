@@ -9,7 +9,7 @@ option(CKN_UNIT_TESTS "Among the tests, build those of the library (needs Criter
 option(CKN_PYTHON_PACKAGE "Build the Python package (needs cffi)" OFF)
 option(CKN_EXPLORER "Build the explorer, where libmicrohttpd is found" ON)
 option(CKN_POSIX_ONLY "Use the POSIX fallbacks for memfd_create and O_TMPFILE" OFF)
-option(CKN_WERROR "Treat warnings as errors" OFF)
+option(CKN_WERROR "Treat warnings as errors" $ENV{CKN_WERROR})
 option(CKN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(CKN_FUZZ "Build the libFuzzer harness (needs clang)" OFF)
 set(CKN_PYTHON python3 CACHE STRING "The Python for the package and the end-to-end tests")

@@ -1,4 +1,4 @@
-# Sourced by run.sh and .ci/run.
+# Sourced by run.sh and the scripts of .ci/.
 
 # True in a conda environment like that of environment.yml. Its compiler sees nothing of Debian's.
 in_conda() {
@@ -40,7 +40,7 @@ is_present() {
     fi
     case $1 in
     build-essential) has_header stdio.h && command -v make ;;
-    cmake | pkg-config | git | clang) command -v "$1" ;;
+    cmake | pkg-config | git | clang | ccache) command -v "$1" ;;
     gnuplot-nox) command -v gnuplot ;; # any flavour will do, and they conflict with each other
     libfftw3-dev) pkg-config --exists fftw3 ;;
     libgsl-dev) pkg-config --exists gsl ;;

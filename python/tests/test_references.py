@@ -30,20 +30,27 @@ def sampled(cases: list[dict]) -> list:
     ]
 
 
+@pytest.fixture
+def peer(command: Command, request: pytest.FixtureRequest) -> Command | None:
+    """The command, for the quick cases. tests/e2e runs it on all, against the same references."""
+    return None if request.node.get_closest_marker("slow") else command
+
+
 def without_remedy(document: dict) -> dict:
     """Each front end spells a remedy in its own way, in brackets at the end."""
     reason = document["reason"]
     return {**document, "reason": reason and reason.split(" (")[0]}
 
 
-def norm_of_both(case: dict, command: Command, **more: int) -> cknlab.results.Norm:
+def norm_of_both(case: dict, command: Command | None, **more: int) -> cknlab.results.Norm:
     asked = {key: case[key] for key in ("weights", "function", "alphabet") if key in case} | more
     norm = cknlab.Architecture(case["length"], case["layers"]).norm(**asked)
     if isinstance(asked.get("alphabet"), list):
         asked["alphabet"] = ",".join(map(str, asked["alphabet"]))
 
-    printed = command("norm", length=case["length"], layer=case["layers"], **asked)
-    assert without_remedy(norm.to_dict()) == without_remedy(printed)
+    if command:
+        printed = command("norm", length=case["length"], layer=case["layers"], **asked)
+        assert without_remedy(norm.to_dict()) == without_remedy(printed)
     assert norm.in_rkhs is case["in_rkhs"]
     return norm
 
@@ -69,7 +76,7 @@ def test_norms(case: dict, command: Command) -> None:
         assert norm.norm_squared == pytest.approx(case["norm_squared"], rel=1e-8)
 
 
-def check_local_norm(case: dict, command: Command) -> None:
+def check_local_norm(case: dict, command: Command | None) -> None:
     norm = norm_of_both(case, command)
     if norm.digits == 0:  # past the budget
         norm = norm_of_both(case, command, digits=10)
@@ -78,40 +85,40 @@ def check_local_norm(case: dict, command: Command) -> None:
 
 
 @pytest.mark.parametrize("case", sampled(LOCAL["norms"][:-SLOWEST]))
-def test_local_norms(case: dict, command: Command) -> None:
-    check_local_norm(case, command)
+def test_local_norms(case: dict, peer: Command | None) -> None:
+    check_local_norm(case, peer)
 
 
 @pytest.mark.slow
 @pytest.mark.slowest
 @pytest.mark.parametrize("case", LOCAL["norms"][-SLOWEST:])
-def test_slowest_local_norms(case: dict, command: Command) -> None:
-    check_local_norm(case, command)
+def test_slowest_local_norms(case: dict, peer: Command | None) -> None:
+    check_local_norm(case, peer)
 
 
 @pytest.mark.parametrize("case", sampled(LOCAL["curves"]))
-def test_spectra_and_curves(case: dict, command: Command) -> None:
+def test_spectra_and_curves(case: dict, peer: Command | None) -> None:
     arch = cknlab.Architecture(case["length"], case["layers"])
     asked = {key: case[key] for key in ("function", "alphabet")}
     options = {"length": case["length"], "layer": case["layers"], **asked}
 
     spectrum = arch.spectrum(**asked)
-    assert spectrum.to_dict() == command("spectrum", "kernel", **options)
+    assert not peer or spectrum.to_dict() == peer("spectrum", "kernel", **options)
     assert len(spectrum.eigenvalues) == case["rank"]
     assert_allclose(spectrum.eigenvalues[: len(case["largest"])], case["largest"], rtol=TEN_DIGITS)
 
     curve = arch.learning_curve(**asked, examples=case["examples"], ridge=case["lambda"])
     options |= {"examples": ",".join(map(str, case["examples"])), "lambda": case["lambda"]}
-    assert curve.to_dict() == command("learning-curve", **options)
+    assert not peer or curve.to_dict() == peer("learning-curve", **options)
     assert_allclose(curve.predicted, case["predicted"], rtol=TEN_DIGITS)
 
 
 @pytest.mark.parametrize("case", sampled(PRECISE))
-def test_precise_norms(case: dict, command: Command) -> None:
+def test_precise_norms(case: dict, peer: Command | None) -> None:
     """To 30 digits, or to the last one of a reference that has fewer."""
     expected = Decimal(case["nearest_norm_squared"])
     tolerance = max(expected.scaleb(-30), Decimal("0.5").scaleb(expected.as_tuple().exponent))
-    norm = norm_of_both(case, command, digits=30)
+    norm = norm_of_both(case, peer, digits=30)
     assert abs(Decimal(norm.nearest_norm_squared_text) - expected) <= tolerance
 
 

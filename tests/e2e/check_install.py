@@ -21,7 +21,7 @@ class Install(Case):
         self.shell(f"""
             git clone -q 'file://{ROOT}' clone
             cmake -S clone -B clone/build -DCKN_WERROR=ON
-            cmake --build clone/build -j {os.cpu_count()}
+            CCACHE_BASEDIR="$PWD/clone" cmake --build clone/build -j {os.cpu_count()}
             cmake --install clone/build --prefix "$PWD/prefix"
             cpack --config clone/build/CPackConfig.cmake -B packages
             dpkg-deb -x packages/*.deb unpacked
