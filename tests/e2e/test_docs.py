@@ -26,7 +26,8 @@ class Docs(Case):
             for script, shown in re.findall(
                 r"```sh\n(.*?)```(?:\s*```text\n(.*?)```)?", page.read_text(), re.S
             ):
-                if "cknlab lessons" in script:  # test_lessons runs it
+                # test_lessons runs the one, and the other serves until it is stopped.
+                if "cknlab lessons" in script or "cknlab explore" in script:
                     continue
                 with self.subTest(page=page.name, script=script):
                     printed = self.shell(script)
