@@ -1,5 +1,6 @@
 #include "explorer/jobs.h"
 
+#include <malloc.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -74,6 +75,11 @@ void ckn_job_end(ckn_job *job)
     job->ctx = NULL;
     pthread_mutex_unlock(&jobs->lock);
     ckn_ctx_free(ctx);
+
+#ifdef __GLIBC__
+    /* Otherwise each thread's arena would keep the memory of the largest question that it saw. */
+    malloc_trim(0);
+#endif
 }
 
 json_t *ckn_jobs_progress(ckn_jobs *jobs, const char *name)

@@ -10,12 +10,17 @@ from pathlib import Path
 from explorer_support import LAYER, NORM, SLOW, Server, wait_until
 from support import Case
 
-CLIENTS, REQUESTS, ROUNDS = 4, 2000, 4
+CLIENTS, REQUESTS, ROUNDS = 4, 2000, 10
+# ASan gives free memory back now and then, which moves the resident size by about 10 MB. Leaks of
+# any size fail the server's exit; this bounds what it could hold on to.
+MOST_GROWTH_MB = 20
 QUESTIONS = [
     NORM,
     f"norm {LAYER} --function 'x(u)*x(u+5)'",
     f"norm {LAYER} --function 'x(0)' --digits 30",
     "norm --length 8 --layer pool=box:2 --layer patch=3,kernel=power:2 --weights 'u==v'",
+    f"norm {LAYER} --function 'x(u)' --alphabet real",
+    f"{NORM} --samples 8",
     f"spectrum kernel {LAYER}",
     f"spectrum filter {LAYER} --sweep pool=dirac,box:3",
     f"learning-curve {LAYER} --function 'x(u)' --examples 4,8 --measure 2",
@@ -95,4 +100,4 @@ class Load(Case):
                 megabytes.append(round(pages * os.sysconf("SC_PAGE_SIZE") / 1e6))
 
         print(f"Resident MB after each {REQUESTS // ROUNDS} requests: {megabytes}")
-        self.assertLess(megabytes[-1], 1.15 * megabytes[1], megabytes)
+        self.assertLess(min(megabytes[-3:]) - min(megabytes[1:4]), MOST_GROWTH_MB, megabytes)

@@ -32,7 +32,7 @@ function definitions(rows) {
 const capitalised = (text) => text.replace(/^[a-z]{2}/, (start) => start[0].toUpperCase() + start[1]);
 
 /** The labelled lines that the pictures or the controls show already, or that only an expert needs. */
-const MINOR = /^(function|digits|by .*|rows of F|taps|gains)$/;
+const MINOR = /^(function|digits|by .*|rows of F|taps|gains|not exact|E K\(x, x\)|fits)$/;
 
 /**
  * The labelled lines under the first line of a command's text.
@@ -42,7 +42,7 @@ function factsOf(text) {
     const rows = [...text.split("\n\n")[0].matchAll(/^ {2}(\S.{12}) (.*(?:\n {16}.*)*)/gm)];
     return rows
         .map(([, label, words]) => [label.trim(), words.replace(/\n +/g, label.startsWith("costliest") ? ",  " : " ")])
-        .filter(([label, words]) => !MINOR.test(label) && !(label === "kind" && words.startsWith("exact")));
+        .filter(([label, words]) => !MINOR.test(label) && !(label === "kind" && /^(exact|by the route)/.test(words)));
 }
 
 /** @param {Claim[]} claims */

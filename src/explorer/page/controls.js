@@ -42,6 +42,17 @@ function showField(field, value) {
     if (field.nextElementSibling instanceof HTMLOutputElement) field.nextElementSibling.value = value;
 }
 
+/**
+ * The field grows with a long formula.
+ * @param {string} formula
+ */
+function showFormula(formula) {
+    const field = find("#formula", HTMLTextAreaElement);
+    setValue(field, formula);
+    field.style.height = "auto";
+    field.style.height = `${field.scrollHeight + field.offsetHeight - field.clientHeight}px`;
+}
+
 export class Controls {
     /**
      * @param {() => Question} current
@@ -61,10 +72,13 @@ export class Controls {
                 this.change({ [key]: unchecked ? "" : field.value }, field.type === "checkbox" ? "" : key);
             });
 
-        const [formula, warp] = [input("formula"), input("warp")];
+        const [formula, warp] = [find("#formula", HTMLTextAreaElement), input("warp")];
         warp.max = String(WARPS.length - 1);
         warp.addEventListener("input", () => this.change({ warp: WARPS[warp.valueAsNumber] }, "warp"));
-        formula.addEventListener("input", () => this.change({ [formulaKey(this.current())]: formula.value }, "formula"));
+        formula.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+        formula.addEventListener("input", () => {
+            this.change({ [formulaKey(this.current())]: formula.value.replaceAll("\n", " ") }, "formula");
+        });
     }
 
     #listenToButtons() {
@@ -146,7 +160,7 @@ export class Controls {
         if (key === "weights") part("signals").hidden = part("warping").hidden = true;
 
         for (const { field, key: own } of plainFields()) showField(field, question[own]);
-        setValue(input("formula"), question[key]);
+        showFormula(question[key]);
         part("formula-hint").textContent = HINTS[key];
 
         const warp = question.warp || "off";

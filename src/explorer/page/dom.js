@@ -46,7 +46,7 @@ export function press(id, value) {
 
 /**
  * Leaves a field alone that has the value already, and so keeps its caret.
- * @param {HTMLInputElement | HTMLSelectElement} field
+ * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} field
  * @param {string} value
  */
 export function setValue(field, value) {

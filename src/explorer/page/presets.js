@@ -12,8 +12,8 @@ export const PRESETS = [
     },
     {
         name: "Proposition 1 on real signals",
-        story: "Under one layer the cost splits into the patch’s degree and the position’s frequency. Widen the filter, and see what the wave cos(2πu/n) costs beside a constant.",
-        question: { alphabet: "real", layers: "patch=3,kernel=exp:0.6,pool=gauss:1", function: "x(u)" },
+        story: "Under one layer, the filter prices each frequency of the position and the kernel each degree of the patch. Widen the filter, and the wave takes the cost. Widen the kernel, and degree 2 does.",
+        question: { alphabet: "real", function: "cos(8*pi*u/n)*x(u) + x(u)*x(u+1)/norm(x(u..u+2))" },
     },
     {
         name: "Proposition 2",
