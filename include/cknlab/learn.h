@@ -113,6 +113,9 @@ typedef struct {
     int repeats;       /* of real fits, for each number of examples */
     unsigned long seed;
     int samples; /* above 0, nothing is predicted, and the fits are tested on this many signals */
+    /* As in ckn_norm_options. Real fits warp the kernel on further, unlabelled signals. */
+    double warp;
+    bool warped;
 } ckn_learning_options;
 
 /* Each matrix is a row, with an entry for each number of examples. The errors are mean squares
@@ -134,6 +137,8 @@ typedef struct {
     const ckn_sampled *sampled;
     int repeats, tests; /* the fits for each number of examples, and the signals that test each */
     ckn_mat misclassified; /* the mean share of those, where f stands for classes; or empty */
+    bool warped;
+    double warp;
 } ckn_learning_curve;
 
 /* The labels of the signals of ckn_alphabet_of_data. Two classes count as -1 and 1. More give an

@@ -105,7 +105,31 @@ typedef struct {
      * takes over where none does, with the number that a few seconds allow. */
     int samples;
     unsigned long seed;
+
+    /* These need a function on an alphabet and an exact route. With `warped`, the squared norm
+     * gains the penalty warp E (f(L x) - f(x))^2 / E K(x, x), where L shifts by one sample. */
+    double warp;
+    bool warped;
+    bool best_pool; /* also find the last filter under which f has the least complexity */
 } ckn_norm_options;
+
+/* Over all last filters at stride 1. The library allocates it, and it may gain fields at its end.
+ */
+typedef struct {
+    size_t size;
+    /* Of f without a last filter. Where f is outside, no filter helps, and the rest describes the
+     * nearest member. */
+    ckn_membership membership;
+    const char *reason;      /* why f is not inside; "" when it is */
+    double log10_complexity; /* NaN where there is no best filter, and the rest is then empty */
+    int digits;
+    /* Rows with an entry for each frequency from 0 to half the last layer's length. */
+    ckn_mat gains;       /* the largest is 1 */
+    ckn_mat given_gains; /* of the architecture's own last filter, likewise */
+    ckn_mat costs;       /* the shares of the squared norm without a last filter */
+    ckn_mat taps;        /* a row, for the offsets of a patch as long as the last layer's input */
+    const char *pool;    /* a text for pool= */
+} ckn_best_pool;
 
 /* What the route by sampling drew. The library allocates it, and it may gain fields at its end. */
 typedef struct {
@@ -196,6 +220,9 @@ typedef struct {
 
     /* NULL for an exact route. Sampling gives no norm, no digits and no distance. */
     const ckn_sampled *sampled;
+    /* Under warping the squared norm is the sum of these two, and the shares are the first's. */
+    double log10_plain_norm_squared, log10_warp_penalty;
+    const ckn_best_pool *best; /* NULL unless it was asked for */
 } ckn_answer;
 
 /* The norm of f, or of its nearest member. NULL on failure. */
@@ -263,11 +290,13 @@ typedef struct {
     /* NULL for an exact route. With sampling all figures are estimates: the eigenvalues have no
      * digits, frequency, degree or term, and the energy outside is NaN. */
     const ckn_sampled *sampled;
+    bool warped;
+    double warp, log10_plain_trace; /* of a warped kernel: its weight, and E K(x, x) before it */
 } ckn_spectrum;
 
 /* The kernel's Mercer spectrum on signals whose samples are independent draws from the alphabet. f
  * may be NULL, or else is on that alphabet. Of the options, it reads the kind, the route, the
- * samples and the seed, and digits above 0 lift the budget. */
+ * samples, the seed and the warping, and digits above 0 lift the budget. */
 CKN_API const ckn_spectrum *ckn_spectrum_of(ckn_ctx *ctx, const ckn_arch *arch,
                                             const ckn_alphabet *alphabet, const ckn_function *f,
                                             const ckn_norm_options *options);

@@ -28,6 +28,10 @@ def optional(value: int | None, name: str) -> int:
     return 0 if value is None else v.whole(value, name, least=1)
 
 
+def warp_weight(warp: float | None) -> float | None:
+    return None if warp is None else v.amount(warp, "warp")
+
+
 def norm_options(
     digits: int | None, ntk: bool, samples: int | None, seed: int
 ) -> questions.NormOptions:
@@ -119,6 +123,8 @@ class Architecture:
         signals: ArrayLike | None = None,
         samples: int | None = None,
         seed: int = 1,
+        warp: float | None = None,
+        best_pool: bool = False,
     ) -> results.Norm:
         """The RKHS norm of a function on an alphabet (-1 and 1 unless given), or of weights.
 
@@ -131,6 +137,9 @@ class Architecture:
         Where no exact route fits, sampling gives a `lower_bound`. `samples` asks for that, from so
         many signals. `signals` take the place of the alphabet, and the function is then a formula,
         a callable of one signal, or its values on them.
+
+        `warp` adds that weight times E (f(shifted x) - f(x))^2 / E K(x, x) to the squared norm.
+        `best_pool` also finds the last filter under which f has the least complexity.
         """
         has_weights = weights is not None or decomposition is not None
         if has_weights == (function is not None):
@@ -138,7 +147,9 @@ class Architecture:
                 "the function is missing or given twice; pass function, or else weights, "
                 "decomposition or both"
             )
-        options = norm_options(digits, ntk, samples, seed)._replace(curve=bool(curve))
+        options = norm_options(digits, ntk, samples, seed)._replace(
+            curve=bool(curve), warp=warp_weight(warp), best_pool=bool(best_pool)
+        )
 
         if function is not None:
             subject = subject_of(function, self.length, alphabet, signals)
@@ -167,13 +178,14 @@ class Architecture:
         signals: ArrayLike | None = None,
         samples: int | None = None,
         seed: int = 1,
+        warp: float | None = None,
     ) -> results.Spectrum:
         """The Mercer spectrum for samples drawn from the alphabet, and where a function lies.
 
         It is `estimated` where no exact route fits, and with `samples` or `signals` as in norm.
         """
         subject = subject_of(function, self.length, alphabet, signals)
-        options = norm_options(digits, ntk, samples, seed)
+        options = norm_options(digits, ntk, samples, seed)._replace(warp=warp_weight(warp))
         return results.Spectrum(partial(questions.spectrum, self._design, subject, options))
 
     def layer_spectra(
@@ -214,6 +226,7 @@ class Architecture:
         ntk: bool = False,
         signals: ArrayLike | None = None,
         samples: int | None = None,
+        warp: float | None = None,
     ) -> results.LearningCurve:
         """The predicted error of ridge regression, for 8, 16, ... 1024 examples unless given.
 
@@ -235,6 +248,7 @@ class Architecture:
             seed=v.whole(seed, "seed", least=0),
             ntk=bool(ntk),
             samples=optional(samples, "samples"),
+            warp=warp_weight(warp),
         )
 
         subject = subject_of(function, self.length, alphabet, signals)

@@ -17,6 +17,8 @@ class NormOptions(NamedTuple):
     curve: bool = False
     samples: int = 0
     seed: int = 1
+    warp: float | None = None
+    best_pool: bool = False
 
 
 class LearningOptions(NamedTuple):
@@ -27,6 +29,7 @@ class LearningOptions(NamedTuple):
     seed: int
     ntk: bool
     samples: int = 0
+    warp: float | None = None
 
 
 class Deformation(NamedTuple):
@@ -40,10 +43,17 @@ def c_options(ctx: Context, ctype: str, fields: dict[str, object]) -> CData:
     return ctx.new(f"{ctype} *", {"size": ffi.sizeof(ctype), **fields})
 
 
+def c_warping(warp: float | None) -> dict[str, object]:
+    return {"warp": warp or 0, "warped": warp is not None}
+
+
 def c_norm_options(ctx: Context, options: NormOptions) -> CData:
     fields = {"digits": options.digits, "kind": v.c_kind(options.ntk), "curve": options.curve}
     sampling = {"samples": options.samples, "seed": options.seed}
-    return c_options(ctx, "ckn_norm_options", {**fields, **sampling, "decomposition": True})
+    invariance = {**c_warping(options.warp), "best_pool": options.best_pool}
+    return c_options(
+        ctx, "ckn_norm_options", {**fields, **sampling, **invariance, "decomposition": True}
+    )
 
 
 def norm_of_function(design: Design, subject: Subject, options: NormOptions, ctx: Context) -> CData:
@@ -92,6 +102,7 @@ def learning_curve(
         "repeats": options.repeats,
         "seed": options.seed,
         "samples": options.samples,
+        **c_warping(options.warp),
     }
     _, f = c_subject(ctx, subject)
     asked = c_options(ctx, "ckn_learning_options", fields)

@@ -83,6 +83,19 @@ class Norm(Routed):
     shifts: int | None = None
     trace: float | None = None
 
+    # With warp, and with best_pool
+    warp: float | None = None
+    plain_norm_squared: float | None = None
+    warp_penalty: float | None = None
+    best_complexity: float | None = None
+    log10_best_complexity: float | None = None
+    nearest_best_complexity: float | None = None
+    best_digits: int | None = None
+    best_gains: list[float] | None = None
+    best_taps: list[float] | None = None
+    best_pool: str | None = None
+    best_reason: str | None = None
+
     # Of a decomposition that was given
     penalty: float | None = None
     log10_penalty: float | None = None
@@ -125,6 +138,10 @@ class Spectrum(Routed):
     # By sampling, which gives no digits, frequencies, degrees or terms
     estimated: bool = False
     resolved: int | None = None
+
+    # With warp
+    warp: float | None = None
+    plain_trace: float | None = None
 
     # With a function
     energies: Floats | None = None
@@ -173,6 +190,7 @@ class LearningCurve(Routed):
     repeats: int | None = None
     tests: int | None = None
     approximation: bool
+    warp: float | None = None
     trace: float | None
     energy: float
     energy_outside: float | None

@@ -215,6 +215,24 @@ ckn_csvd ckn_ceigen_of(ckn_ctx *ctx, ckn_cmat hermitian)
     return ckn_ok(ctx) ? out : (ckn_csvd){0};
 }
 
+ckn_cmat ckn_cinverse_root(ckn_ctx *ctx, ckn_cmat positive)
+{
+    CKN_BLAS_THREADS(ctx);
+    const int n = positive.rows;
+    if (!ckn_blas_ready(ctx) || n == 0)
+        return positive;
+
+    /* LAPACK sees the transpose, which is U^H U with U = L^T. */
+    if (ckn_lapack_ok(ctx, LAPACKE_zpotrf_work(LAPACK_COL_MAJOR, 'U', n, positive.data, n),
+                      "zpotrf"))
+        ckn_lapack_ok(ctx, LAPACKE_ztrtri_work(LAPACK_COL_MAJOR, 'U', 'N', n, positive.data, n),
+                      "ztrtri");
+    for (int i = 0; i < n; i++)
+        for (int j = i + 1; j < n; j++)
+            CKN_AT(positive, i, j) = 0;
+    return ckn_ok(ctx) ? positive : (ckn_cmat){0};
+}
+
 ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a)
 {
     CKN_BLAS_THREADS(ctx);

@@ -43,6 +43,8 @@ ckn_csvd ckn_csvd_of(ckn_ctx *ctx, ckn_cmat a);
 /* The same for a Hermitian matrix: the values are eigenvalues, and right is left. */
 ckn_csvd ckn_ceigen_of(ckn_ctx *ctx, ckn_cmat hermitian);
 
+/* L^-1 for the factor of a positive definite matrix L L^H, which it overwrites. */
+ckn_cmat ckn_cinverse_root(ckn_ctx *ctx, ckn_cmat positive);
 /* The pseudo-inverse of a matrix of full column rank, by pivoted QR. It is accurate row by row when
  * the rows come in falling order of size. */
 ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a);

@@ -79,6 +79,8 @@ int cli_integers(cli *run, cli_option option, int *values, int most, int largest
 /* The index of the word among the choices, which have blanks between them. */
 int cli_choice(cli *run, const char *word, const char *choices, const char *what);
 double cli_invariance(cli *run, double fallback);
+/* Fails, for --invariance where the question takes --warp. */
+void cli_point_to_warp(cli *run);
 ckn_gram_kind cli_gram_kind(const cli *run);
 
 /* The text with the value for every {name}. */

@@ -14,6 +14,8 @@ static const ckn_result *ask_learning_curve(cli *run)
                                     .noise = cli_amount(run, OPT_NOISE, 0),
                                     .repeats = cli_int(run, OPT_MEASURE, 0, 1, MOST_REPEATS),
                                     .seed = cli_seed(run),
+                                    .warp = cli_amount(run, OPT_WARP, 0),
+                                    .warped = cli_has(run, OPT_WARP),
                                     .samples = cli_int(run, OPT_SAMPLES, 0, 1, CKN_MAX_SAMPLES)};
     if (cli_has(run, OPT_EXAMPLES))
         options.count = cli_integers(run, OPT_EXAMPLES, examples, MOST_SIZES, INT_MAX);
@@ -39,6 +41,7 @@ const cli_command cli_learning_curve = {
     .example = "--length 32 --layer patch=3,kernel=exp --function 'tanh(x(u)*x(u+2))' --sweep "
                "pool=dirac,box:3,global",
     .options = WITH_ARCH | WITH_FUNCTION | WITH(NTK) | WITH(EXAMPLES) | WITH(LAMBDA) | WITH(NOISE) |
-               WITH(MEASURE) | WITH_SAMPLING | WITH(SWEEP) | WITH(THREADS) | WITH_RESULTS,
+               WITH(MEASURE) | WITH(WARP) | WITH_SAMPLING | WITH(SWEEP) | WITH(THREADS) |
+               WITH_RESULTS,
     .run = run_learning_curve,
 };

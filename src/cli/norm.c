@@ -87,7 +87,7 @@ const cli_command cli_norm = {
         "with E_(-p,-q), because a patch reads x[u+p] where L_p gives x[u-p].",
     .example = "--length 64 --layer patch=3,kernel=exp,pool=gauss:1 --function 'tanh(x(u)*x(u+2))'",
     .options = WITH_ARCH | WITH(WEIGHTS) | WITH(WEIGHTS_FILE) | WITH(DECOMPOSITION) | WITH(TERMS) |
-               WITH_FUNCTION | WITH_SAMPLING | WITH(NTK) | WITH(DIGITS) | WITH(CURVE) |
-               WITH(SWEEP) | WITH(THREADS) | WITH_RESULTS,
+               WITH_FUNCTION | WITH_SAMPLING | WITH(NTK) | WITH(DIGITS) | WITH(CURVE) | WITH(WARP) |
+               WITH(BEST_POOL) | WITH(SWEEP) | WITH(THREADS) | WITH_RESULTS,
     .run = run_norm,
 };

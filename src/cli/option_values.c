@@ -93,6 +93,14 @@ double cli_invariance(cli *run, double fallback)
     return weight;
 }
 
+void cli_point_to_warp(cli *run)
+{
+    ckn_fail(
+        run->ctx, CKN_ERR_INPUT,
+        "--invariance warps with the signals of a file, and here it is all signals; pass --warp W, "
+        "which is --invariance shift:W/N on N signals");
+}
+
 const char *cli_path(const cli *run, const char *name)
 {
     if (run->reads_no_files)
@@ -118,7 +126,10 @@ ckn_norm_options cli_norm_options(cli *run)
                               .digits = cli_int(run, OPT_DIGITS, 0, 1, CKN_MAX_DIGITS),
                               .kind = cli_gram_kind(run),
                               .samples = cli_int(run, OPT_SAMPLES, 0, 1, CKN_MAX_SAMPLES),
-                              .seed = cli_seed(run)};
+                              .seed = cli_seed(run),
+                              .warp = cli_amount(run, OPT_WARP, 0),
+                              .warped = cli_has(run, OPT_WARP),
+                              .best_pool = cli_has(run, OPT_BEST_POOL)};
 }
 
 ckn_gram_kind cli_gram_kind(const cli *run)

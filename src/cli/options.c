@@ -37,9 +37,15 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
                      "answer by sampling N signals, even where an exact route fits; a learning "
                      "curve is tested on them",
                      NULL},
-    [OPT_DIGITS] = {"--digits", "D",
-                    "use ball arithmetic, for as long as it takes to reach so many digits", NULL},
+    [OPT_DIGITS] = {"--digits", "D", "use ball arithmetic until D digits are proven", NULL},
     [OPT_CURVE] = {"--curve", NULL, "also give the least norm for each allowed error", NULL},
+    [OPT_WARP] =
+        {"--warp", "W",
+         "warp the kernel against shifts, exactly; on N signals this is --invariance shift:W/N",
+         NULL},
+    [OPT_BEST_POOL] =
+        {"--best-pool", NULL,
+         "also find the last filter under which the function has the least complexity", NULL},
     [OPT_EXAMPLES] = {"--examples", "N,...", "the numbers of examples (default 8,16,...,1024)",
                       NULL},
     [OPT_NOISE] = {"--noise", "SD", "the standard deviation of the labels' noise (default 0)",

@@ -17,6 +17,8 @@ typedef enum {
     OPT_SAMPLES,
     OPT_DIGITS,
     OPT_CURVE,
+    OPT_WARP,
+    OPT_BEST_POOL,
     OPT_EXAMPLES,
     OPT_NOISE,
     OPT_MEASURE,

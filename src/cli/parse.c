@@ -39,6 +39,10 @@ static int take_option(cli *run, const char *word, const char *next)
     const size_t size = strcspn(word, "=");
     const cli_option option = option_named(run->command, word, size);
     if (option == OPTIONS) {
+        const char *invariance = CLI_OPTIONS[OPT_INVARIANCE].name;
+        if (cli_takes(run->command, OPT_WARP) && size == strlen(invariance) &&
+            strncmp(word, invariance, size) == 0)
+            cli_point_to_warp(run);
         ckn_fail(run->ctx, CKN_ERR_INPUT, "%s has no option '%.*s'; cknlab %s --help lists them",
                  run->command->name, (int)size, word, run->command->name);
         return 1;

@@ -5,7 +5,7 @@ enum { GRAM = CKN_SPECTRUM_PATCH + 1, KERNEL };
 static const cli_options FOR_PATCHES = WITH(DIMENSION) | WITH(DEGREES);
 static const cli_options FOR_GRAMS = WITH(INVARIANCE);
 static const cli_options FOR_KERNELS =
-    WITH_FUNCTION | WITH(DIGITS) | WITH(SIGNALS) | WITH(SAMPLES) | WITH(SEED);
+    WITH_FUNCTION | WITH(DIGITS) | WITH(WARP) | WITH(SIGNALS) | WITH(SAMPLES) | WITH(SEED);
 
 static const ckn_result *of_gram(cli *run)
 {
@@ -22,7 +22,9 @@ static const ckn_result *of_gram(cli *run)
 
 static const ckn_result *of_kernel(cli *run)
 {
-    cli_refuse(run, FOR_PATCHES | FOR_GRAMS, "for this spectrum");
+    if (cli_has(run, OPT_INVARIANCE))
+        cli_point_to_warp(run);
+    cli_refuse(run, FOR_PATCHES, "for this spectrum");
     const ckn_norm_options options = cli_norm_options(run);
     const cli_subject subject = cli_subject_of(run, false);
     return ckn_result_of_spectrum(run->ctx, subject.arch, subject.alphabet, subject.f, &options);
@@ -78,6 +80,6 @@ const cli_command cli_spectrum = {
     .most_arguments = 2,
     .options = WITH_ARCH | WITH_FUNCTION | WITH(SIGNALS) | WITH(SAMPLES) | WITH(SEED) |
                WITH(DIGITS) | WITH(SWEEP) | WITH(DIMENSION) | WITH(DEGREES) | WITH(NTK) |
-               WITH(INVARIANCE) | WITH(THREADS) | WITH_READING | WITH_RESULTS,
+               WITH(INVARIANCE) | WITH(WARP) | WITH(THREADS) | WITH_READING | WITH_RESULTS,
     .run = run_spectrum,
 };

@@ -11,35 +11,58 @@ static const int DOUBLINGS[] = {8, 16, 32, 64, 128, 256, 512, 1024};
 
 enum { MOST_SIZES = 1000, MOST_REPEATS = 10000 };
 
-/* lambda_i / (lambda_i + kappa) */
-static double learnability(const ckn_spectrum *spectrum, int i, double log_kappa)
+/* Eigenvalues that agree count as one. A wide patch has millions, of which few differ. */
+typedef struct {
+    double log_share; /* of the trace */
+    double multiplicity, energy;
+} level;
+
+typedef struct {
+    int count;
+    level *items;
+    double energy_outside;
+} levels;
+
+static levels levels_of(ckn_ctx *ctx, const ckn_spectrum *spectrum)
 {
-    const double log_share =
-        (spectrum->eigenvalues[i]->log10_value - spectrum->log10_trace) * M_LN10;
-    return 1 / (1 + exp(log_kappa - log_share));
+    const double same = 1e-11;
+    levels all = {0, CKN_NEW(ctx, level, spectrum->count), spectrum->energy_outside};
+    for (int i = 0; all.items && i < spectrum->count; i++) {
+        const ckn_eigenvalue *e = spectrum->eigenvalues[i];
+        const double log_share = (e->log10_value - spectrum->log10_trace) * M_LN10;
+        if (all.count == 0 || fabs(all.items[all.count - 1].log_share - log_share) > same)
+            all.items[all.count++].log_share = log_share;
+        all.items[all.count - 1].multiplicity += e->multiplicity;
+        all.items[all.count - 1].energy += e->energy;
+    }
+    return all;
 }
 
-static double degrees_of_freedom(const ckn_spectrum *spectrum, double log_kappa)
+/* lambda_i / (lambda_i + kappa) */
+static double learnability(const level *l, double log_kappa)
+{
+    return 1 / (1 + exp(log_kappa - l->log_share));
+}
+
+static double degrees_of_freedom(levels all, double log_kappa)
 {
     double sum = 0;
-    for (int i = 0; i < spectrum->count; i++)
-        sum += spectrum->eigenvalues[i]->multiplicity * learnability(spectrum, i, log_kappa);
+    for (const level *l = all.items; l < all.items + all.count; l++)
+        sum += l->multiplicity * learnability(l, log_kappa);
     return sum;
 }
 
 /* Solves sum_i learnability_i + ridge / kappa = N, in units of the trace. Without a ridge and with
  * examples to spare, kappa goes to 0. */
-static double log_kappa_for(const ckn_spectrum *spectrum, double examples, double lambda)
+static double log_kappa_for(levels all, double examples, double lambda)
 {
     enum { HALVINGS = 64, FAR_BELOW = 80 };
-    const double least =
-        spectrum->eigenvalues[spectrum->count - 1]->log10_value - spectrum->log10_trace;
-    double low = lambda > 0 ? log(lambda) : least * M_LN10 - FAR_BELOW;
+    double low = lambda > 0 ? log(lambda) : all.items[all.count - 1].log_share - FAR_BELOW;
     double high = log(lambda + 1 / examples);
     for (int i = 0; i < HALVINGS; i++) {
         const double middle = (low + high) / 2;
         const double ridge = lambda > 0 ? examples * exp(log(lambda) - middle) : 0;
-        if (degrees_of_freedom(spectrum, middle) + ridge > examples)
+        if (degrees_of_freedom(all, middle) + ridge > examples)
             low = middle;
         else
             high = middle;
@@ -47,23 +70,22 @@ static double log_kappa_for(const ckn_spectrum *spectrum, double examples, doubl
     return high;
 }
 
-static void predict(const ckn_spectrum *spectrum, const ckn_learning_options *options,
+static void predict(levels all, const ckn_learning_options *options,
                     const ckn_learning_curve *curve, int point)
 {
     const double examples = curve->examples.data[point];
-    const double log_kappa =
-        spectrum->count > 0 ? log_kappa_for(spectrum, examples, options->lambda) : 0;
+    const double log_kappa = all.count > 0 ? log_kappa_for(all, examples, options->lambda) : 0;
     double squares = 0;
-    double error = spectrum->energy_outside + options->noise * options->noise;
-    for (int i = 0; i < spectrum->count; i++) {
-        const double learnt = learnability(spectrum, i, log_kappa);
-        squares += spectrum->eigenvalues[i]->multiplicity * learnt * learnt;
-        error += (1 - learnt) * (1 - learnt) * spectrum->eigenvalues[i]->energy;
+    double error = all.energy_outside + options->noise * options->noise;
+    for (const level *l = all.items; l < all.items + all.count; l++) {
+        const double learnt = learnability(l, log_kappa);
+        squares += l->multiplicity * learnt * learnt;
+        error += (1 - learnt) * (1 - learnt) * l->energy;
     }
 
     const bool has_margin = examples - squares > CKN_LEAST_RIDGE * examples;
     curve->predicted.data[point] = has_margin ? examples / (examples - squares) * error : HUGE_VAL;
-    curve->degrees_of_freedom.data[point] = degrees_of_freedom(spectrum, log_kappa);
+    curve->degrees_of_freedom.data[point] = degrees_of_freedom(all, log_kappa);
 }
 
 static ckn_learning_options options_of(ckn_ctx *ctx, const ckn_learning_options *given)
@@ -105,7 +127,9 @@ static const ckn_spectrum *spectrum_for(ckn_ctx *ctx, const ckn_arch *arch, cons
     const ckn_norm_options asked = {.size = sizeof asked,
                                     .kind = options->kind,
                                     .samples = options->samples,
-                                    .seed = options->seed};
+                                    .seed = options->seed,
+                                    .warp = options->warp,
+                                    .warped = options->warped};
     ckn_question question = ckn_question_of(ctx, arch, f, &asked);
     question.negligible = UNLEARNT * options->lambda;
     question.for_curve = true;
@@ -145,7 +169,9 @@ static ckn_learning_curve *curve_new(ckn_ctx *ctx, const ckn_spectrum *spectrum,
         .domain = ckn_format(ctx, "%s", spectrum->domain),
         .sampled = ckn_sampled_copy(ctx, spectrum->sampled),
         .repeats = plan->options.repeats,
-        .tests = plan->tests};
+        .tests = plan->tests,
+        .warped = spectrum->warped,
+        .warp = spectrum->warp};
 
     ckn_learning_curve *curve = CKN_NEW(ctx, ckn_learning_curve, 1);
     if (curve)
@@ -168,9 +194,12 @@ const ckn_learning_curve *ckn_learning_curve_of(ckn_ctx *ctx, const ckn_arch *ar
         return NULL;
     }
 
-    const ckn_fits_plan plan =
-        spectrum->sampled ? ckn_plan_fits(ctx, arch, f, options, options.examples == DOUBLINGS)
-                          : ckn_plan_checks(ctx, arch, f, options);
+    const levels all = levels_of(ctx, spectrum);
+    ckn_fits_plan plan = spectrum->sampled
+                             ? ckn_plan_fits(ctx, arch, f, options, options.examples == DOUBLINGS)
+                             : ckn_plan_checks(ctx, arch, f, options);
+    plan.warp_weight =
+        spectrum->warp > 0 ? spectrum->warp / pow(10, spectrum->log10_plain_trace) : 0;
     const bool has_classes = f->labels.data && f->alphabet->given.task == CKN_CLASSIFICATION;
     const ckn_scope results = ckn_scope_begin(ctx);
     const ckn_learning_curve *curve = curve_new(ctx, spectrum, &plan, has_classes);
@@ -178,7 +207,7 @@ const ckn_learning_curve *ckn_learning_curve_of(ckn_ctx *ctx, const ckn_arch *ar
         curve->examples.data[point] = options.examples[point];
         curve->predicted.data[point] = curve->degrees_of_freedom.data[point] = NAN;
         if (!spectrum->sampled)
-            predict(spectrum, &options, curve, point);
+            predict(all, &options, curve, point);
     }
 
     const ckn_scope fits = ckn_scope_begin(ctx);

@@ -3,6 +3,7 @@
 #include "base/overall_progress.h"
 #include "kernel/arch.h"
 #include "learn/model.h"
+#include "warp/warping.h"
 
 #include <math.h>
 
@@ -54,7 +55,7 @@ ckn_fits_plan ckn_plan_checks(ckn_ctx *ctx, const ckn_arch *arch, const ckn_func
         return (ckn_fits_plan){.options = options};
 
     /* The exact route has shown that f has tables, and they are quicker than its formula. */
-    ckn_fits_plan plan = {arch, ckn_sampler_of(ctx, f, n), options, MOST_TESTS};
+    ckn_fits_plan plan = {arch, ckn_sampler_of(ctx, f, n), options, MOST_TESTS, 0};
     plan.sampler.pieces = ckn_pieces_of(ctx, f, n);
     return plan;
 }
@@ -99,7 +100,7 @@ static void cut_to_budget(ckn_fits_plan *plan, ckn_sampling_cost cost)
 ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
                             ckn_learning_options options, bool may_cut)
 {
-    ckn_fits_plan plan = {arch, ckn_sampler_of(ctx, f, ckn_arch_length(arch)), options, 0};
+    ckn_fits_plan plan = {arch, ckn_sampler_of(ctx, f, ckn_arch_length(arch)), options, 0, 0};
     const ckn_sampling_cost cost = ckn_sampling_cost_of(ctx, &plan.sampler, arch, options.kind);
     if (!ckn_ok(ctx))
         return (ckn_fits_plan){0};
@@ -147,10 +148,56 @@ static double share_misclassified(ckn_mat outputs, ckn_mat labels)
     return (double)wrong / labels.rows;
 }
 
+/* Ma's kernel k - z(x)^T (I + K_z)^-1 z(y), with a representer for the shift of each unlabelled
+ * signal. */
+typedef struct {
+    ckn_representers z;
+    ckn_mat inverse; /* of I + K_z; empty without warping */
+} warping;
+
+/* z_i(x_j) */
+static ckn_mat representers_at(ckn_ctx *ctx, const ckn_fits_plan *plan, ckn_representers z,
+                               ckn_signals x)
+{
+    const ckn_mat values = ckn_gram_quietly(ctx, plan->arch, plan->options.kind, z.plus, &x);
+    ckn_mat_add(ctx, values, -1,
+                ckn_gram_quietly(ctx, plan->arch, plan->options.kind, z.minus, &x));
+    return ckn_mat_scaled(ctx, z.scale, values);
+}
+
+static warping warping_for(ckn_ctx *ctx, const ckn_fits_plan *plan)
+{
+    if (plan->warp_weight == 0 || !isfinite(plan->warp_weight))
+        return (warping){0};
+
+    /* A generator of its own leaves the fits the same examples as without warping. */
+    ckn_rng *rng = ckn_rng_new(ctx, plan->options.seed + 1);
+    const ckn_signals x = ckn_sample_draw(ctx, rng, &plan->sampler, CKN_UNLABELLED).x;
+    const ckn_representers z =
+        ckn_representers_shift(ctx, x, plan->warp_weight / CKN_UNLABELLED, 1);
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat k_z = ckn_mat_sum(ctx, representers_at(ctx, plan, z, z.plus), -1,
+                                    representers_at(ctx, plan, z, z.minus));
+    const ckn_mat inverse = ckn_solve_shifted(ctx, ckn_mat_scaled(ctx, z.scale, k_z),
+                                              ckn_mat_identity(ctx, CKN_UNLABELLED));
+    return (warping){z, ckn_scope_keep(ctx, scope, inverse)};
+}
+
+static void warp_grams(ckn_ctx *ctx, const ckn_fits_plan *plan, const warping *w, ckn_signals train,
+                       ckn_signals test, ckn_mat gram, ckn_mat across)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat at_train = representers_at(ctx, plan, w->z, train);
+    const ckn_mat solved = ckn_mul(ctx, w->inverse, at_train);
+    ckn_mat_add(ctx, gram, -1, ckn_mul_tn(ctx, solved, at_train));
+    ckn_mat_add(ctx, across, -1, ckn_mul_tn(ctx, solved, representers_at(ctx, plan, w->z, test)));
+    ckn_scope_end(ctx, scope);
+}
+
 /* One fit for each number of examples, on that many of the first signals of one sample, whose last
  * signals test them all. The labels' noise adds its variance to the test error. */
 static void measure_once(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_learning_curve *curve,
-                         ckn_rng *rng, ckn_mat errors)
+                         const warping *w, ckn_rng *rng, ckn_mat errors)
 {
     const ckn_learning_options *options = &plan->options;
     const int size = largest_size(options);
@@ -163,6 +210,8 @@ static void measure_once(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_lear
                                        ckn_mat_random(ctx, rng, size, truth.cols, 1));
     const ckn_mat gram = ckn_gram(ctx, plan->arch, options->kind, train, NULL);
     const ckn_mat across = ckn_gram_quietly(ctx, plan->arch, options->kind, train, &test);
+    if (w->inverse.data)
+        warp_grams(ctx, plan, w, train, test, gram, across);
 
     for (int point = 0; point < errors.cols && ckn_ok(ctx); point++) {
         const int count = options->examples[point];
@@ -191,11 +240,12 @@ void ckn_measure_curve(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_learni
     ckn_rng *rng = ckn_rng_new(ctx, plan->options.seed);
     const ckn_mat errors = ckn_mat_new(ctx, plan->options.repeats, plan->options.count);
 
+    const warping w = warping_for(ctx, plan);
     ckn_steps steps;
     ckn_steps_begin(ctx, &steps, "fits", errors.rows);
     for (int repeat = 0; repeat < errors.rows && ckn_ok(ctx); repeat++) {
         ckn_steps_next(&steps, 1);
-        measure_once(ctx, plan, curve, rng, ckn_mat_rows(errors, repeat, 1));
+        measure_once(ctx, plan, curve, &w, rng, ckn_mat_rows(errors, repeat, 1));
     }
     ckn_steps_end(&steps);
 

@@ -6,7 +6,10 @@
 
 #include <cknlab/learn.h>
 
-enum { CKN_MOST_MEASURED = 8192 }; /* examples */
+enum {
+    CKN_MOST_MEASURED = 8192, /* examples */
+    CKN_UNLABELLED = 1024     /* signals, whose shifts warp the kernel of the fits */
+};
 
 /* Under this lambda, Cholesky cannot tell the ridge from rounding. */
 #define CKN_LEAST_RIDGE 1e-11
@@ -16,6 +19,7 @@ typedef struct {
     ckn_sampler sampler;
     ckn_learning_options options; /* with the examples and repeats that are run */
     int tests;                    /* signals, for each repeat */
+    double warp_weight;           /* W / E K(x, x) of the plain kernel; 0 without warping */
 } ckn_fits_plan;
 
 /* Beside a prediction, the fits are those that the options ask for. */

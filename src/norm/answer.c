@@ -1,5 +1,6 @@
 /* The public calls that give a norm. */
 #include "norm/homogeneity.h"
+#include "norm/invariance.h"
 #include "norm/route.h"
 #include "norm/sample.h"
 
@@ -27,6 +28,7 @@ static const ckn_answer *hand_over(ckn_ctx *ctx, ckn_scope work, ckn_answer answ
         answer.size = sizeof answer;
         answer.term_names = names;
         answer.sampled = ckn_sampled_copy(ctx, answer.sampled);
+        answer.best = ckn_best_pool_copy(ctx, answer.best);
         *copy = answer;
     }
     ckn_scope_drop(ctx, work, results);
@@ -53,6 +55,8 @@ const ckn_answer *ckn_norm_solve(ckn_ctx *ctx, const ckn_arch *arch, const ckn_f
 
     const ckn_scope work = ckn_scope_begin(ctx);
     ckn_answer answer = ckn_route_norm(ctx, question);
+    if (question.options.best_pool && ckn_ok(ctx))
+        answer.best = ckn_find_best_pool(ctx, question);
     if (!ckn_ok(ctx)) {
         ckn_scope_end(ctx, work);
         return NULL;

@@ -280,7 +280,7 @@ static void keep_dual(const working *w)
 
 static void keep_modes(ckn_ctx *ctx, const working *w)
 {
-    const ckn_block_modes modes = ckn_ball_block_modes(ctx, &w->block, w->s->blocks->precision);
+    ckn_block_modes modes = ckn_ball_block_modes(ctx, &w->block, w->s->blocks->precision);
     const ckn_cmat coefficients = ckn_cmat_new(ctx, w->block.matrix.rows, 1);
     for (int i = 0; i < coefficients.rows; i++)
         coefficients.data[i] = ckn_complex_ball_value(w->b + i, w->s->log_energy / 2);
@@ -352,6 +352,7 @@ ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
                      .energy = ckn_balls(ctx, 1, bits),
                      .log_rest = CKN_LOG_ZERO};
     const int count = pass.solution.blocks;
+    pass.solution.bits = (int)bits;
     const double block_bytes = 4.0 * ckn_largest_sector(layout) * layout->tail->stride *
                                ckn_largest_rank(layout) * (double)bits / 8;
     solver s = {.job = {.name = "precise blocks",
@@ -385,7 +386,7 @@ ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
     }
     ckn_solution_add_up(&pass.solution);
     pass.solution.log_size = s.log_energy / 2;
-    pass.solution.bits = (int)bits;
+
     pass.solution.edge_assumed = target->edge_assumed;
     pass.resolved = !pass.solution.total.directions_hidden && !pass.solution.total.modes_unresolved;
     return pass;

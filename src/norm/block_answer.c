@@ -1,5 +1,5 @@
 /* Chooses the arithmetic for a problem of blocks. */
-#include "norm/problem.h"
+#include "norm/invariance.h"
 
 #include <float.h>
 
@@ -70,10 +70,9 @@ static void give_up(ckn_ctx *ctx, const ckn_problem *problem, ckn_precise_end en
 static ckn_mat costs_within(ckn_ctx *ctx, const ckn_problem *problem, ckn_solution solution,
                             const ckn_norm *norm)
 {
-    const double largest_level = 1e-7; /* of f's own error, beside the least of those errors */
+
     const bool near = norm->membership != CKN_INSIDE && norm->distance < CKN_WIDEST_ERROR;
-    if (problem->target.cancelled_out || problem->target.level > largest_level ||
-        !(near || solution.modes))
+    if (!ckn_target_is_accurate(&problem->target) || !(near || solution.modes))
         return (ckn_mat){0};
 
     if (!solution.modes)
@@ -140,9 +139,15 @@ ckn_answer ckn_answer_by_blocks(ckn_ctx *ctx, ckn_problem *problem, const ckn_qu
         return (ckn_answer){0};
 
     ckn_sharpen_target(ctx, problem);
-    ckn_answer answer = solve(ctx, problem, &question->options);
+    ckn_norm_options plain = question->options;
+    plain.curve &= !plain.warped;
+    ckn_answer answer = solve(ctx, problem, &plain);
     const double complexity = answer.norm.log10_norm_squared + problem->blocks->log_trace / M_LN10;
     answer.formula = problem->formula ? problem->formula->understood : "";
     answer.log10_nearest_complexity = answer.norm.digits > 0 ? complexity : (double)NAN;
+    if (question->options.warped)
+        ckn_warp_answer(ctx, problem, &question->options, &answer);
+    if (question->without_last_filter && ckn_ok(ctx))
+        answer.best = ckn_best_pool_of(ctx, problem, &answer);
     return answer;
 }

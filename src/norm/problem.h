@@ -89,6 +89,8 @@ void ckn_sharpen_target(ckn_ctx *ctx, ckn_problem *problem);
 /* verdict.c: all of the answer but what the route describes. */
 ckn_answer ckn_verdict_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *solution,
                           int digits);
+/* 10^exponent in decimal, whatever its size. */
+const char *ckn_power_of_ten_text(ckn_ctx *ctx, double exponent, int digits);
 /* Leaves no norm, and a verdict only if f is proven outside. */
 void ckn_withdraw_norm(ckn_answer *answer, const char *reason);
 

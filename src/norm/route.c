@@ -1,6 +1,7 @@
 #include "norm/route.h"
 #include "base/text.h"
 #include "kernel/arch.h"
+#include "norm/invariance.h"
 
 #include <float.h>
 #include <math.h>
@@ -73,6 +74,9 @@ ckn_question ckn_question_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_funct
         question.options.route = CKN_ROUTE_SAMPLING;
     if (ckn_given(ctx, arch, "architecture") && ckn_given(ctx, f, "function"))
         check_underflow(ctx, arch, f);
+    question.options.warped |= question.options.warp != 0;
+    if (ckn_ok(ctx))
+        ckn_invariance_check(ctx, &question);
     return question;
 }
 
@@ -86,11 +90,13 @@ static attempts attempts_for(ckn_ctx *ctx, const ckn_question *question)
 {
     const ckn_route wanted = question->options.route;
     attempts a = {.scope = ckn_scope_begin(ctx)};
+    const bool invariance = question->options.warped || question->options.best_pool;
     bool any = false;
     for (int i = 0; i < ROUTE_COUNT && ckn_ok(ctx); i++) {
         const ckn_route_def *route = ROUTES[i];
         const bool eligible = route->serves[question->f->kind] &&
                               (route->spectrum || !question->spectrum) &&
+                              (route->serves_invariance || !invariance) &&
                               (wanted == CKN_ROUTE_ANY || wanted == route->id);
         a.seconds[i] = eligible ? route->seconds(ctx, question) : CKN_NOT_APPLICABLE;
         any |= isfinite(a.seconds[i]);

@@ -13,6 +13,8 @@ typedef struct {
     double negligible; /* eigenvalues under this share of the trace may stay in doubt */
     bool for_curve;    /* a learning curve has no use for estimated eigenvalues */
 
+    bool without_last_filter; /* it is asked on the way to the best one */
+
     const char *refusal; /* why the first route that was tried does not fit; NULL until then */
 } ckn_question;
 
@@ -30,6 +32,7 @@ typedef struct {
     ckn_route id;
     const char *name;
     bool serves[CKN_FUNCTION_ON_DATA + 1]; /* for each kind of function */
+    bool serves_invariance;                /* it can warp, and find the best filter */
     /* A rough estimate, which itself takes next to no time. */
     double (*seconds)(ckn_ctx *ctx, const ckn_question *question);
     /* A question that is too large for the route fails with CKN_ERR_LIMIT before any long work, and

@@ -1,4 +1,5 @@
 #include "norm/solution.h"
+#include "spectral/warped_modes.h"
 
 #include <float.h>
 
@@ -148,6 +149,7 @@ void ckn_solution_add_up(ckn_solution *solution)
         total.log_zeroed = ckn_log_add(total.log_zeroed, t->log_zeroed);
         total.log_residual = ckn_log_add(total.log_residual, t->log_residual);
         total.energy += t->energy;
+        total.roughness += t->roughness;
         for (ckn_miss_kind kind = 0; kind < CKN_MISS_KINDS; kind++)
             merge_miss(&total.misses[kind], t->misses[kind]);
 
@@ -169,9 +171,30 @@ void ckn_solution_add_up(ckn_solution *solution)
     solution->total = total;
 }
 
-void ckn_solution_keep_modes(ckn_ctx *ctx, const ckn_solution *solution, int index,
-                             const ckn_block_modes *modes, ckn_cmat coefficients)
+static void warp(ckn_ctx *ctx, const ckn_solution *solution, int index, ckn_block_modes *modes,
+                 ckn_cmat coefficients)
 {
+    const ckn_term_orbits *terms = solution->layout->terms;
+    if (modes->count == 0)
+        return;
+
+    if (ckn_cmat_norm(coefficients) > 0) {
+        const ckn_cmat nearest =
+            ckn_cmul_hn(ctx, ckn_cmul(ctx, modes->vectors, coefficients), modes->vectors);
+        const double size = ckn_cmat_norm(
+            ckn_shift_differences(ctx, terms, nearest, modes->orbits, modes->frequencies));
+        solution->tallies[index].roughness =
+            ckn_block_at(solution->layout, index).twins * size * size;
+    }
+    ckn_warp_modes(ctx, terms, solution->wanted.log_warp + solution->log_unit,
+                   solution->bits > DBL_MANT_DIG, modes);
+}
+
+void ckn_solution_keep_modes(ckn_ctx *ctx, const ckn_solution *solution, int index,
+                             ckn_block_modes *modes, ckn_cmat coefficients)
+{
+    if (solution->wanted.warped && ckn_ok(ctx))
+        warp(ctx, solution, index, modes, coefficients);
     const double clearly_larger = 1 + 1e-9;
     const ckn_block_id id = ckn_block_at(solution->layout, index);
     const ckn_cmat parts = ckn_cmul(ctx, modes->vectors, coefficients);

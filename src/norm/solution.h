@@ -46,6 +46,12 @@ typedef struct {
  * added to it, in that unit. */
 ckn_target ckn_target_of(ckn_target_shape shape, ckn_cmat spectrum, double log_unit, double error,
                          int length);
+/* Whether it has the digits that a spectrum's energies and an approximation curve show. */
+static inline bool ckn_target_is_accurate(const ckn_target *target)
+{
+    const double largest_level = 1e-7;
+    return !target->cancelled_out && target->level <= largest_level;
+}
 /* The level of rounding in numbers that were computed for a circle of this length. */
 double ckn_rounding_of_length(int length);
 /* The index of a coefficient; negative where it is exactly 0. */
@@ -76,6 +82,7 @@ typedef struct {
 typedef struct {
     double log_norm, log_error, log_zeroed; /* the squared norm; its error; what zeroing may hide */
     double energy, log_residual;            /* the target's, and its squared distance */
+    double roughness; /* under warping: E (f(L x) - f(x))^2 for the nearest member */
     ckn_miss misses[CKN_MISS_KINDS];
     int zeroed, vanished; /* coefficients under the level: not 0, and exactly 0 */
     int ranks, modes;
@@ -106,6 +113,8 @@ typedef struct {
 typedef struct {
     bool primal, dual, modes;
     bool every_block; /* also those that the target does not use */
+    bool warped;      /* the modes are those of the warped kernel */
+    double log_warp;  /* of its weight w, which is W / E K(x, x) */
 } ckn_wanted;
 
 typedef struct {
@@ -133,9 +142,10 @@ typedef struct {
 ckn_solution ckn_solution_new(ckn_ctx *ctx, const ckn_layout *layout, ckn_target_shape shape,
                               int columns, ckn_wanted wanted);
 void ckn_solution_add_up(ckn_solution *solution);
-/* `coefficients` are the target's, for the columns of the modes' vectors. */
+/* `coefficients` are the target's, for the columns of the modes' vectors. The modes are warped
+ * first where that is wanted. */
 void ckn_solution_keep_modes(ckn_ctx *ctx, const ckn_solution *solution, int index,
-                             const ckn_block_modes *modes, ckn_cmat coefficients);
+                             ckn_block_modes *modes, ckn_cmat coefficients);
 /* Where the dual of a frequency and an orbit goes, and the scale of that frequency in a block. */
 double complex *ckn_dual_at(const ckn_solution *solution, int k, int orbit);
 double *ckn_dual_scale(const ckn_solution *solution, int index, int k);

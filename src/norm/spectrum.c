@@ -1,5 +1,5 @@
 /* Every block's modes, as one list of eigenvalues. */
-#include "norm/problem.h"
+#include "norm/invariance.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -85,10 +85,10 @@ static void list_eigenvalues(ckn_ctx *ctx, const ckn_term_orbits *orbits,
 static void check_energy(ckn_ctx *ctx, const ckn_target *target, const ckn_solution *solution)
 {
     const double least = DBL_MIN / DBL_EPSILON;
-    const double largest_error = 1e-7;
+
     const bool exact = solution->norm && solution->total.zeroed + solution->total.vanished == 0;
     const double energy = exp(2 * solution->log_size);
-    if (!exact && (target->cancelled_out || target->level > largest_error))
+    if (!exact && !ckn_target_is_accurate(target))
         ckn_fail(ctx, CKN_ERR_NUMERIC,
                  "the function's parts cancel until rounding hides their sum; write it without "
                  "large terms that cancel");
@@ -107,7 +107,7 @@ ckn_spectrum *ckn_spectrum_by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *
     const int digits = question->options.digits;
     const ckn_blocks *blocks = problem->blocks;
     const ckn_target *target = &problem->target;
-    const ckn_wanted wanted = {.modes = true, .every_block = true};
+    const ckn_wanted wanted = ckn_all_modes(ctx, problem, &question->options);
     ckn_sharpen_target(ctx, problem);
     ckn_solution solution = digits > 0 ? (ckn_solution){0} : ckn_solve(ctx, blocks, target, wanted);
 
@@ -134,6 +134,9 @@ ckn_spectrum *ckn_spectrum_by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *
             .certified = solution.norm && !solution.total.rank_unproven,
             .remedy_seconds = precise.seconds_needed,
             .route = problem->route,
+            .warped = question->options.warped,
+            .warp = question->options.warp,
+            .log10_plain_trace = blocks->log_trace / M_LN10,
             .domain = ckn_function_domain(ctx, question->f)};
         list_eigenvalues(ctx, solved->rows, &solution, spectrum);
     }

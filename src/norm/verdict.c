@@ -90,6 +90,18 @@ static int trusted_digits(const ckn_solution *solution, int asked)
     return digits_within(error + rounding_of_logarithms(solution));
 }
 
+const char *ckn_power_of_ten_text(ckn_ctx *ctx, double exponent, int digits)
+{
+    const slong bits = 2 * DBL_MANT_DIG;
+    arb_ptr value = ckn_balls(ctx, 2, bits);
+    if (!value)
+        return "";
+    arb_set_si(value, 10);
+    arb_set_d(value + 1, exponent);
+    arb_pow(value, value, value + 1, bits);
+    return ckn_ball_text(ctx, value, digits);
+}
+
 static const char *decimal_text(ckn_ctx *ctx, const ckn_solution *solution, const ckn_norm *norm)
 {
     if (isinf(norm->log10_norm_squared))
@@ -97,14 +109,7 @@ static const char *decimal_text(ckn_ctx *ctx, const ckn_solution *solution, cons
     if (solution->norm)
         return ckn_ball_text(ctx, solution->norm, norm->digits + 1);
 
-    const slong bits = 2 * DBL_MANT_DIG;
-    arb_ptr value = ckn_balls(ctx, 2, bits);
-    if (!value)
-        return "";
-    arb_set_si(value, 10);
-    arb_set_d(value + 1, norm->log10_norm_squared);
-    arb_pow(value, value, value + 1, bits);
-    return ckn_ball_text(ctx, value, norm->digits + 1);
+    return ckn_power_of_ten_text(ctx, norm->log10_norm_squared, norm->digits + 1);
 }
 
 static ckn_mat by_frequency(ckn_ctx *ctx, const ckn_solution *solution, bool trusted)

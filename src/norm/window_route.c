@@ -75,6 +75,7 @@ static ckn_spectrum *spectrum(ckn_ctx *ctx, const ckn_question *question)
 const ckn_route_def ckn_window_route = {.id = CKN_ROUTE_WINDOW,
                                         .name = "window",
                                         .serves = {[CKN_FUNCTION_ON_ALPHABET] = true},
+                                        .serves_invariance = true,
                                         .seconds = seconds,
                                         .norm = norm,
                                         .spectrum = spectrum};

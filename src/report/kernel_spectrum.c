@@ -126,6 +126,10 @@ static void add_json(ckn_report *report, const ckn_spectrum *spectrum, bool has_
     ckn_json_set(json, "domain", json_string(spectrum->domain));
     ckn_json_set(json, "words", json_integer(spectrum->words));
     ckn_json_set(json, "bits", json_integer(spectrum->bits));
+    if (spectrum->warped) {
+        ckn_json_set(json, "warp", ckn_json_real(spectrum->warp));
+        ckn_json_set(json, "plain_trace", ckn_json_power_of_ten(spectrum->log10_plain_trace));
+    }
     if (has_function) {
         ckn_json_set(json, "energy", ckn_json_real(spectrum->energy));
         ckn_json_set(json, "energy_outside", ckn_json_real(spectrum->energy_outside));
@@ -147,12 +151,18 @@ static void add_summary(ckn_report *report, const ckn_spectrum *spectrum, bool h
     const double inside = spectrum->energy - spectrum->energy_outside;
     ckn_text_add(
         &report->text, "On %s: %s%d eigenvalues are not 0, and their sum E K(x, x) is %s\n",
-        spectrum->domain, isinf(spectrum->log10_hidden) ? "" : "at least ", report->saved.rows,
+        report->domain, isinf(spectrum->log10_hidden) ? "" : "at least ", report->saved.rows,
         ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_trace, SHOWN_DIGITS)));
     ckn_paragraph(&report->text, "  kind", INDENT,
                   ckn_format(ctx, "exact for independent samples, by the route \"%s\"%s",
                              ckn_route_name(spectrum->route),
                              spectrum->bits > DBL_MANT_DIG ? " in ball arithmetic" : ""));
+    if (spectrum->warped)
+        ckn_say_item(
+            report, "warping",
+            ckn_format(
+                ctx, "at the weight %g; without it, E K(x, x) is %s", spectrum->warp,
+                ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_plain_trace, SHOWN_DIGITS))));
     if (has_function && spectrum->energy > 0)
         ckn_paragraph(
             &report->text, "  f", INDENT,
@@ -175,7 +185,7 @@ void ckn_report_kernel_spectrum(ckn_report *report, const ckn_spectrum *spectrum
     int rank = 0;
     for (int i = 0; i < spectrum->count; i++)
         rank += spectrum->eigenvalues[i]->multiplicity;
-    report->domain = spectrum->domain;
+    report->domain = ckn_warped_domain(ctx, spectrum->domain, spectrum->warped);
     report->saved = repeated_rows(ctx, spectrum, rank);
     report->array = ckn_array_of(report->saved);
     add_table(report, spectrum, has_function);

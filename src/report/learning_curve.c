@@ -70,6 +70,8 @@ static void add_json(json_t *json, const ckn_learning_curve *curve)
     ckn_json_set(json, "energy", ckn_json_real(curve->energy));
     ckn_json_set(json, "energy_outside", ckn_json_real(curve->energy_outside));
     ckn_sampled_add_json(json, curve->sampled);
+    if (curve->warped)
+        ckn_json_set(json, "warp", ckn_json_real(curve->warp));
     if (curve->repeats > 0) {
         ckn_json_set(json, "repeats", json_integer(curve->repeats));
         ckn_json_set(json, "tests", json_integer(curve->tests));
@@ -81,7 +83,7 @@ static void say_predicted(ckn_report *report, const ckn_learning_curve *curve)
     ckn_text_add(&report->text,
                  "On %s: the mean squared error of ridge regression with lambda %g.\nf's mean "
                  "square is %.6g",
-                 curve->domain, curve->lambda, curve->energy);
+                 report->domain, curve->lambda, curve->energy);
     if (curve->energy_outside > 0)
         ckn_text_add(&report->text, ", and %.6g of it is outside the space", curve->energy_outside);
     ckn_text_add(&report->text, ".\n\n");
@@ -89,7 +91,7 @@ static void say_predicted(ckn_report *report, const ckn_learning_curve *curve)
     report->remark = ckn_format(report->ctx,
                                 "On %s. The prediction is an approximation, and is worst where the "
                                 "examples are near\nthe kernel's rank.\n",
-                                curve->domain);
+                                report->domain);
 }
 
 static void say_measured(ckn_report *report, const ckn_learning_curve *curve)
@@ -127,7 +129,7 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
     add_json(report->json, curve);
     report->saved = ckn_table_matrix(ctx, report->table);
     report->array = ckn_array_of(report->saved);
-    report->domain = curve->domain;
+    report->domain = ckn_warped_domain(ctx, curve->domain, curve->warped);
     add_charts(report, curve);
 
     const int last = curve->examples.cols - 1;

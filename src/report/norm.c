@@ -122,6 +122,7 @@ static void add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
         ckn_harmonics_add_json(ctx, json, answer);
     if (answer->sampled)
         ckn_sampled_norm_add_json(ctx, json, answer);
+    ckn_invariance_add_json(json, c);
     if (c->penalty)
         ckn_penalty_add_json(json, c->penalty);
     ckn_json_set(json, "by_frequency",
@@ -211,7 +212,7 @@ static const char *norm_words(ckn_ctx *ctx, const ckn_norm_case *c)
         return ckn_format(ctx, "squared norm %s without the zeroed coefficients", number);
     if (zeroed)
         return ckn_format(ctx, "squared norm at least %s", number);
-    return ckn_format(ctx, "squared norm %s%s", number,
+    return ckn_format(ctx, "%ssquared norm %s%s", c->warped ? "warped " : "", number,
                       answer->nearest_within_rounding ? " to within rounding" : "");
 }
 
@@ -312,7 +313,8 @@ static void say_trust(ckn_report *report, const ckn_norm_case *c)
                      answer->certified ? "" : "not ");
     if (norm->digits < c->digits)
         ckn_text_add(&digits, "; %s",
-                     answer->bits > DBL_MANT_DIG
+                     c->warped ? "the warping's penalty is a float64"
+                     : answer->bits > DBL_MANT_DIG
                          ? "the rounding of the given numbers allows no more"
                          : "no precision within reach gave more");
     if (c->remedy && norm->membership != CKN_UNDETERMINED)
@@ -342,6 +344,7 @@ static void add_text(ckn_report *report, const ckn_norm_case *c)
     if (c->penalty)
         ckn_say_match(report, c);
     say_verdict(report, c);
+    ckn_say_invariance(report, c);
     if (is_on_alphabet(answer) && answer->norm.by_frequency.rows > 0)
         say_real_signals(report, answer);
     if (c->penalty && c->penalty->match == CKN_MATCH_YES)
@@ -406,15 +409,20 @@ static void add_curve(ckn_report *report, const ckn_answer *answer)
     ckn_report_add_chart(report, ckn_chart_of(axes, ERROR, NORM));
 }
 
+static void save_more(ckn_report *report, ckn_mat more)
+{
+    const ckn_mat row = ckn_mat_new(report->ctx, 1, report->saved.cols + more.cols);
+    ckn_mat_put(report->ctx, row, 0, 0, report->saved);
+    ckn_mat_put(report->ctx, row, 0, report->saved.cols, more);
+    report->saved = row;
+}
+
 /* Two more columns: the penalty's logarithm, and whether F decomposes the weights. */
 static void save_penalty(ckn_report *report, const ckn_price *penalty)
 {
     const double matches[] = {NAN, 1, 0};
     double more[] = {penalty->log10_penalty, matches[penalty->match]};
-    const ckn_mat row = ckn_mat_new(report->ctx, 1, report->saved.cols + CKN_LENGTH(more));
-    ckn_mat_put(report->ctx, row, 0, 0, report->saved);
-    ckn_mat_put(report->ctx, row, 0, report->saved.cols, (ckn_mat){1, CKN_LENGTH(more), more});
-    report->saved = row;
+    save_more(report, (ckn_mat){1, CKN_LENGTH(more), more});
 }
 
 static void add_row(ckn_report *report, const ckn_norm_case *c)
@@ -439,6 +447,7 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
         ckn_table_add_column(report->table, "penalty");
         ckn_table_add_column(report->table, "decomposes");
     }
+    ckn_add_invariance_columns(report->table, c);
     CKN_PUT(report->table, norm, ckn_whole(answer->norm.digits), distance,
             ckn_whole(answer->norm.zeroed));
     ckn_table_put(report->table, on_alphabet, &complexity);
@@ -454,6 +463,8 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
     report->saved = ckn_mat_of(ctx, 1, CKN_LENGTH(saved) - !on_alphabet, saved);
     if (c->penalty)
         save_penalty(report, c->penalty);
+    if (c->warped || answer->best)
+        save_more(report, ckn_put_invariance(ctx, report->table, c));
 
     ckn_axes axes = {"Norm of a member", NULL, "squared norm", CKN_LINEAR, CKN_EXPONENTS};
     ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, NORM));
@@ -474,8 +485,8 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
         return;
 
     if (c->answer->function_kind != CKN_FUNCTION_WEIGHTS) {
-        report->domain = c->answer->domain;
-        report->remark = ckn_format(report->ctx, "On %s.\n", c->answer->domain);
+        report->domain = ckn_warped_domain(report->ctx, c->answer->domain, c->warped);
+        report->remark = ckn_format(report->ctx, "On %s.\n", report->domain);
     }
     if (c->curve)
         add_curve(report, c->answer);
@@ -487,6 +498,8 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
     if (is_on_alphabet(c->answer) && c->answer->norm.digits > 0)
         report->unsaved = "a function's decomposition has a coefficient for each signal, and is "
                           "given only for up to 8192 signals and within the range of float64";
+    if (c->warped)
+        report->unsaved = "a decomposition is found only without warping";
     if (c->answer->sampled)
         report->unsaved = "sampling finds no decomposition; its bounds are in the JSON";
 
@@ -502,6 +515,8 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
         ckn_draw_sampled_norm(report->figure, c->answer);
     else if (c->curve)
         ckn_report_draw_charts(report);
+    else if (report->forms.figure && c->answer->best && c->answer->best->gains.data)
+        ckn_draw_best_pool(report->figure, c->answer);
     else if (report->forms.figure)
         ckn_draw_norm(report->figure, c);
 }

@@ -147,21 +147,23 @@ static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer)
                       norm.caveats & CKN_CAVEAT_ZEROED ? ", some coefficients zeroed" : "");
 }
 
-static void draw_frequencies(ckn_figure *figure, const ckn_answer *answer)
+static void draw_frequencies(ckn_figure *figure, const ckn_answer *answer, bool warped)
 {
     const ckn_mat energy = ckn_mat_copy(figure->ctx, answer->norm.by_frequency);
     for (int j = 0; j < energy.rows; j++)
         CKN_AT(energy, j, 1) = CKN_AT(energy, j, 2);
 
-    ckn_figure_panel(figure,
-                     (ckn_axes){.title = ckn_format(figure->ctx, "On %s: %s", answer->domain,
-                                                    verdict_words(figure->ctx, answer)),
-                                .x_label = "frequency (cycles per signal)",
-                                .y_label = "share"});
+    ckn_figure_panel(figure, (ckn_axes){.title = ckn_format(
+                                            figure->ctx, "On %s: %s",
+                                            ckn_warped_domain(figure->ctx, answer->domain, warped),
+                                            verdict_words(figure->ctx, answer)),
+                                        .x_label = "frequency (cycles per signal)",
+                                        .y_label = "share"});
     ckn_panel *panel = ckn_figure_last_panel(figure);
     if (panel)
         panel->topic = "Cost by frequency";
-    ckn_figure_series(figure, "of the norm", CKN_BARS, answer->norm.by_frequency);
+    ckn_figure_series(figure, warped ? "of the plain norm" : "of the norm", CKN_BARS,
+                      answer->norm.by_frequency);
     ckn_figure_series(figure, "of f's energy", CKN_MARKED_LINES, energy);
 }
 
@@ -189,7 +191,7 @@ void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
 
     if (ckn_expansion_is_open(answer))
         ckn_draw_up_to_degree(figure, answer);
-    draw_frequencies(figure, answer);
+    draw_frequencies(figure, answer, c->warped);
     draw_shares(figure, "Cost by interaction distance", "distance between patches (samples)",
                 answer->norm.by_distance);
     if (ckn_terms_cancel(answer))

@@ -20,6 +20,8 @@ const ckn_result *ckn_result_of_norm(ckn_ctx *ctx, const ckn_arch *arch, const c
                        .f = f,
                        .digits = asked.digits,
                        .curve = asked.curve,
+                       .warped = asked.warped || asked.warp != 0,
+                       .warp = asked.warp,
                        .given = decomposition,
                        .has_weights = f != NULL,
                        .names_rows =

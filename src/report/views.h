@@ -10,8 +10,10 @@ typedef struct {
     const ckn_arch *arch;
     const ckn_function *f;
     const ckn_answer *answer;
-    int digits;         /* that were asked for, or 0 */
-    bool curve;         /* was asked for */
+    int digits; /* that were asked for, or 0 */
+    bool curve; /* was asked for */
+    bool warped;
+    double warp;
     const char *remedy; /* the front end's way to follow the answer's; may be NULL */
 
     const ckn_price *penalty; /* of a decomposition that was given; may be NULL */
@@ -40,6 +42,17 @@ const char *ckn_sampled_trace_words(ckn_ctx *ctx, const ckn_sampled *sampled);
 void ckn_say_refusal(ckn_report *report, const ckn_sampled *sampled);
 /* A labelled paragraph under a headline. */
 void ckn_say_item(ckn_report *report, const char *label, const char *text);
+
+/* invariance.c: more parts, which add nothing unless warping or the best filter was asked for. */
+void ckn_invariance_add_json(json_t *json, const ckn_norm_case *c);
+void ckn_say_invariance(ckn_report *report, const ckn_norm_case *c);
+void ckn_add_invariance_columns(ckn_table *table, const ckn_norm_case *c);
+/* Fills those columns, and returns their logarithms as a row. */
+ckn_mat ckn_put_invariance(ckn_ctx *ctx, ckn_table *table, const ckn_norm_case *c);
+/* For an answer whose best filter was found. */
+void ckn_draw_best_pool(ckn_figure *figure, const ckn_answer *answer);
+/* Such as "signals of −1 and 1, warped". */
+const char *ckn_warped_domain(ckn_ctx *ctx, const char *domain, bool warped);
 
 /* decomposition.c: parts of those two. The first three need a penalty. */
 void ckn_penalty_add_json(json_t *json, const ckn_price *penalty);

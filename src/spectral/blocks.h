@@ -13,8 +13,9 @@
 typedef struct ckn_blocks ckn_blocks;
 struct ckn_blocks {
     ckn_layout layout;
-    double log_unit;  /* the kernel was divided by its exponential */
-    double log_trace; /* of the sum of all eigenvalues; NaN where that means nothing or is lost */
+    double log_unit;    /* the kernel was divided by its exponential */
+    double log_trace;   /* of the sum of all eigenvalues; NaN where that means nothing or is lost */
+    double trace_error; /* relative */
     /* The error of a Gram matrix where the source has them, and otherwise of a factor. */
     double noise;
     const double *row_sizes; /* by which each orbit's entries and their errors grow; NULL for 1 */

@@ -30,6 +30,7 @@ typedef struct {
     const ckn_tail *tail;
     int orbits, sectors;
     const int *lengths;
+    const struct ckn_term_orbits *terms; /* what the orbits are, where they are terms; else NULL */
     /* NULL for one sector. Sector s has the orbits sorted[starts[s] ... starts[s + 1] - 1]. */
     const int *sector_of, *sorted, *starts;
     const bool *reached; /* the orbits whose rows are not negligible; NULL for all */

@@ -3,8 +3,6 @@
 
 #include <float.h>
 
-/* LAPACK's singular values have three digits down to this share of the largest. */
-static const double SVD_RESOLUTION = 1e-12;
 /* A gain with a larger relative error leaves the values that it scales unresolved. */
 static const double ACCURATE_GAIN = 1e-3;
 
@@ -42,10 +40,10 @@ static ckn_cmat find_values(ckn_ctx *ctx, const ckn_block *block, ckn_block_mode
         const double share = svd.values.data[i] / svd.values.data[0];
         modes->log_sigmas[i] = log_gain + log(svd.values.data[i]);
         modes->errors[i] = carried + 2 * matrix.cols * DBL_EPSILON / share;
-        if (share < SVD_RESOLUTION) {
+        if (share < CKN_SVD_RESOLUTION) {
             modes->resolved = false;
-            modes->log_unresolved =
-                fmax(modes->log_unresolved, log_gain + log(SVD_RESOLUTION * svd.values.data[0]));
+            modes->log_unresolved = fmax(modes->log_unresolved,
+                                         log_gain + log(CKN_SVD_RESOLUTION * svd.values.data[0]));
         }
     }
     return svd.left;

@@ -17,6 +17,9 @@ typedef struct {
     bool resolved;             /* none that was found is that small */
 } ckn_block_modes;
 
+/* LAPACK's singular values have three digits down to this share of the largest. */
+#define CKN_SVD_RESOLUTION 1e-12
+
 /* For a block whose rows are as they are. */
 ckn_block_modes ckn_modes_of_block(ckn_ctx *ctx, const ckn_block *block);
 

@@ -196,7 +196,10 @@ static void measure(ckn_ctx *ctx, product_blocks *b)
 
     if (!correlation.values)
         b->blocks.log_trace = CKN_LOG_ZERO;
-    else if (total.trace * least_accuracy > rounding * total.squared_bound * correlation.values[0])
+    else
+        b->blocks.trace_error =
+            rounding * total.squared_bound * correlation.values[0] / total.trace;
+    if (correlation.values && total.trace > 0 && b->blocks.trace_error < least_accuracy)
         b->blocks.log_trace = log(total.trace) + correlation.log_unit + b->blocks.log_unit;
     ckn_scope_end(ctx, scope);
 }

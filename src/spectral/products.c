@@ -363,6 +363,7 @@ static void find_layout(const builder *b)
     p->layout = (ckn_layout){.tail = &p->tail,
                              .orbits = p->rows.count,
                              .lengths = p->rows.lengths,
+                             .terms = &p->rows,
                              .reach_proven = !omitted,
                              .orbits_omitted = omitted};
     p->prime = ckn_term_algebra_prime(b->algebra);

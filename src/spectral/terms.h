@@ -34,7 +34,7 @@ int ckn_term_span(const ckn_term *term, int n, int *start);
 const char *ckn_term_name(ckn_ctx *ctx, ckn_term term, int n, int step);
 
 /* The orbits under translation by `step` that have been met so far. */
-typedef struct {
+typedef struct ckn_term_orbits {
     int n, step;
     int count, capacity;
     ckn_term *leaders;

@@ -233,6 +233,7 @@ static void find_layout(ckn_ctx *ctx, ckn_window *window)
                                   .orbits = window->orbits.count,
 
                                   .lengths = window->orbits.lengths,
+                                  .terms = &window->orbits,
                                   .reach_proven = true};
     ckn_layout_split(ctx, &window->layout, sectors, sector_of);
     if (!ckn_ok(ctx))

@@ -118,7 +118,7 @@ static ckn_mat half_of_sector(ckn_ctx *ctx, const window_blocks *w, int sector)
 
 /* The sum over k of |gain_k|^2 times the trace of its Gram matrix, through the autocorrelation of
  * the tail's filter. It is lost where its terms cancel down to their errors. */
-static double log_trace(ckn_ctx *ctx, const window_blocks *w)
+static double log_trace(ckn_ctx *ctx, window_blocks *w)
 {
     const double least_accuracy = 1e-6;
     const ckn_window *window = w->window;
@@ -141,6 +141,7 @@ static double log_trace(ckn_ctx *ctx, const window_blocks *w)
             }
 
     sum *= creal(copies_transform(w, 0));
+    w->blocks.trace_error = w->blocks.noise * correlation.values[0] / sum;
     if (!(sum * least_accuracy > w->blocks.noise * correlation.values[0]))
         return NAN;
     return log(sum) + correlation.log_unit + w->blocks.log_unit;
