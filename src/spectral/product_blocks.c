@@ -9,6 +9,7 @@
 
 #include <flint/nmod_mat.h>
 #include <float.h>
+#include <stdlib.h>
 
 /* The rounding of the first layer, and of each pooling with its product, in units of the last
  * place. */

@@ -8,6 +8,9 @@
 #include "spectral/terms.h"
 
 #include <flint/nmod_vec.h>
+#if __has_include(<flint/nmod.h>) /* from FLINT 2.9 on */
+#include <flint/nmod.h>
+#endif
 
 /* How coefficients are held. */
 typedef enum {
