@@ -142,4 +142,6 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
     (curve->sampled ? say_measured : say_predicted)(report, curve);
     ckn_report_say_table(report);
     ckn_report_draw_charts(report);
+    if (report->figure)
+        report->figure->first_is_main = true;
 }

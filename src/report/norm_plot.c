@@ -192,7 +192,9 @@ void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
     if (ckn_expansion_is_open(answer))
         ckn_draw_up_to_degree(figure, answer);
     draw_frequencies(figure, answer, c->warped);
-    draw_shares(figure, "Cost by interaction distance", "distance between patches (samples)",
+    const bool single_samples = ckn_arch_layer(c->arch, 0).patch.size == 1;
+    draw_shares(figure, "Cost by interaction distance",
+                single_samples ? "distance between samples" : "distance between patches (samples)",
                 answer->norm.by_distance);
     if (ckn_terms_cancel(answer))
         return;

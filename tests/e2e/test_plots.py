@@ -68,6 +68,16 @@ class Plots(Case):
             self.assertEqual(self.texts(f"{REACH} --size {options}").count("d"), panels)
         self.assertIn("--panel", self.cknlab(f"{REACH} --size 3.25in --plot a.svg").stderr)
 
+    def test_a_learning_curve_draws_its_main_panel_alone_in_a_column(self) -> None:
+        line = "learning-curve --length 8 --layer patch=2 --function x(u) --examples 2,4"
+        for size, panels in (("3.25in", 1), ("7in", 2)):
+            self.assertEqual(self.texts(f"{line} --size {size}").count("training examples"), panels)
+
+    def test_distances_are_between_what_the_first_layer_takes(self) -> None:
+        line = "norm --length 8 --layer {} --layer patch=3,kernel=power:2 --weights u==v"
+        self.assertIn("distance between samples", self.texts(line.format("pool=dirac")))
+        self.assertIn("distance between patches (samples)", self.texts(line.format("patch=2")))
+
     def test_a_panel_with_its_title_and_ranges(self) -> None:
         options = "--panel distance --title '50% & `x`' --xrange 1:3 --yrange=-2:2 --script"
         texts = self.texts(f"{REACH} {options}")
