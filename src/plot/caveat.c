@@ -11,7 +11,7 @@ static const ckn_mark MARKS[] = {
     {CKN_CAVEAT_ROUNDING, 13, '~', CKN_BELOW, "under rounding", "below rounding error"},
     {CKN_CAVEAT_OFF_SCALE, 7, '0', CKN_BELOW, "0 is off the scale", "0, off the scale"},
     {CKN_CAVEAT_LOWER_BOUND, 9, '>', CKN_AT_POINT, "at least", "lower bound"},
-    {CKN_CAVEAT_ESTIMATE, 1, 'e', CKN_AT_POINT, "estimate", "estimate"}};
+    {CKN_CAVEAT_ESTIMATE, 15, 'e', CKN_AT_POINT, "estimate", "estimate"}};
 
 const ckn_mark *ckn_mark_at(int index)
 {
