@@ -16,8 +16,8 @@ void cli_check_look(cli *run)
 
     if (!plot)
         cli_refuse(run, WITH_VIEW, "without --plot");
-    ckn_range_parse(run->ctx, run->values[OPT_XRANGE]);
-    ckn_range_parse(run->ctx, run->values[OPT_YRANGE]);
+    ckn_axis_range_parse(run->ctx, run->values[OPT_XRANGE]);
+    ckn_axis_range_parse(run->ctx, run->values[OPT_YRANGE]);
 
     const ckn_look look = look_of(run);
     const bool tex = plot && ckn_picture_of(run->ctx, plot) == CKN_TEX;

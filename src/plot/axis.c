@@ -40,7 +40,7 @@ static ckn_extent joined(ckn_extent a, ckn_extent b)
     return e;
 }
 
-static bool is_within(ckn_range range, double place)
+static bool is_within(ckn_axis_range range, double place)
 {
     return isfinite(place) && (!range.given || (place >= range.low && place <= range.high));
 }
@@ -273,7 +273,7 @@ static ckn_axis padded(ckn_extent e, ckn_dimension dimension, bool logarithmic)
 }
 
 /* The slack keeps a point on the frame from being rounded out of it. */
-static ckn_axis within(ckn_range range, ckn_axis axis)
+static ckn_axis within(ckn_axis_range range, ckn_axis axis)
 {
     if (!range.given)
         return axis;
@@ -290,7 +290,7 @@ ckn_axis ckn_axis_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_dimension dimensi
 {
     const ckn_extent e = extent_of(panel, dimension);
     const ckn_scale scale = dimension == CKN_X ? panel->axes.x_scale : panel->axes.y_scale;
-    const ckn_range range = panel->ranges[dimension];
+    const ckn_axis_range range = panel->ranges[dimension];
     ckn_axis axis = within(range, (ckn_axis){.low = -0.5, .high = e.high + 0.5});
     if (dimension == CKN_X && panel->categories.count > 0) {
         axis.high = panel->categories.count - 0.5;

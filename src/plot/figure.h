@@ -35,7 +35,7 @@ typedef enum { CKN_X, CKN_Y } ckn_dimension;
 typedef struct {
     bool given;
     double low, high; /* infinite at an end that is left to the points */
-} ckn_range;
+} ckn_axis_range;
 
 typedef struct {
     ckn_axes axes;
@@ -49,7 +49,7 @@ typedef struct {
     ckn_words categories;     /* in place of x = 0, 1, ... */
     ckn_caveats in_label;     /* those that its axis label states, so that they need no marks */
     ckn_extent also_holds[2]; /* what the x and y axes span besides its own points */
-    ckn_range ranges[2];      /* of the x and y axes, as places on them */
+    ckn_axis_range ranges[2]; /* of the x and y axes, as places on them */
 } ckn_panel;
 
 /* Lengths are in points, 72 to the inch. What is 0 or empty is chosen to suit the figure. */
@@ -89,7 +89,7 @@ ckn_look ckn_look_parse(ckn_ctx *ctx, const char *size, const char *font);
 
 /* view.c: a copy with the view applied, which is what gets drawn. NULL on failure. */
 const ckn_figure *ckn_figure_shown(ckn_ctx *ctx, const ckn_figure *figure);
-ckn_range ckn_range_parse(ckn_ctx *ctx, const char *text);
+ckn_axis_range ckn_axis_range_parse(ckn_ctx *ctx, const char *text);
 const char *ckn_panel_name(const ckn_panel *panel);
 
 /* axis.c: the place of a value on an axis, which is its log10 on a logarithmic one. */

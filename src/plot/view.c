@@ -37,9 +37,9 @@ static void add_named(ckn_figure *shown, const ckn_figure *figure, const char *n
                  ckn_text_bytes(&names).data);
 }
 
-ckn_range ckn_range_parse(ckn_ctx *ctx, const char *text)
+ckn_axis_range ckn_axis_range_parse(ckn_ctx *ctx, const char *text)
 {
-    ckn_range range = {text != NULL, -HUGE_VAL, HUGE_VAL};
+    ckn_axis_range range = {text != NULL, -HUGE_VAL, HUGE_VAL};
     const ckn_words ends = ckn_split(ctx, text ? text : ":", ':');
     if (ends.count != 2 || (*ends.items[0] && !ckn_parse_real(ends.items[0], &range.low)) ||
         (*ends.items[1] && !ckn_parse_real(ends.items[1], &range.high)) || range.low >= range.high)
@@ -52,7 +52,7 @@ ckn_range ckn_range_parse(ckn_ctx *ctx, const char *text)
 
 static void set_range(ckn_ctx *ctx, ckn_panel *panel, ckn_dimension dimension, const char *text)
 {
-    ckn_range range = ckn_range_parse(ctx, text);
+    ckn_axis_range range = ckn_axis_range_parse(ctx, text);
     const bool logarithmic =
         (dimension == CKN_X ? panel->axes.x_scale : panel->axes.y_scale) != CKN_LINEAR;
     const bool has_names = dimension == CKN_X && panel->categories.count > 0;
@@ -62,9 +62,9 @@ static void set_range(ckn_ctx *ctx, ckn_panel *panel, ckn_dimension dimension, c
                  has_names ? "shows names; choose other panels"
                            : "is logarithmic; give ends above 0, or leave the lower one out");
     if (logarithmic)
-        range = (ckn_range){range.given, log10(fmax(0, range.low)), log10(range.high)};
+        range = (ckn_axis_range){range.given, log10(fmax(0, range.low)), log10(range.high)};
     if (panel->image.data) /* gnuplot cannot cut a pixel */
-        range = (ckn_range){range.given, round(range.low) - 0.499, round(range.high) + 0.499};
+        range = (ckn_axis_range){range.given, round(range.low) - 0.499, round(range.high) + 0.499};
     if (text)
         panel->ranges[dimension] = range;
 }

@@ -141,7 +141,7 @@ TEST(plot, axes_span_the_ranges_that_were_asked_for)
 
     static const char *const wrong[] = {"", "1", "2:1", "1:1", "1:2:3", "a:b", "1,5:2", "nan:"};
     for (int i = 0; i < CKN_LENGTH(wrong); i++)
-        REFUSED(ckn_range_parse(ctx, wrong[i]), "is not a range");
+        REFUSED(ckn_axis_range_parse(ctx, wrong[i]), "is not a range");
     ckn_figure_set_view(figure, NULL, NULL, NULL, "0:1");
     REFUSED(ckn_figure_save(ctx, figure, scratch("plot.svg")), "is logarithmic");
 }
