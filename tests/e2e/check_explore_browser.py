@@ -35,7 +35,7 @@ new MutationObserver(() => main.dataset.state === "current" && currents.push(
 )).observe(main, { attributes: true, subtree: true, childList: true });
 """  # noqa: E501
 USABLE = """
-return [...document.querySelectorAll("a, button, input, select, summary, pre")]
+return [...document.querySelectorAll("a, button, input, textarea, select, summary, pre")]
     .filter((control) => !control.disabled && control.checkVisibility());
 """
 OVERFLOW = "const e = document.documentElement; return e.scrollWidth - e.clientWidth"

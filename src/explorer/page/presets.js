@@ -17,7 +17,7 @@ export const PRESETS = [
     },
     {
         name: "Proposition 2",
-        story: "A quadratic second layer pairs patches. Move the pair apart, or shrink the second patch, and see the cost rise.",
+        story: "A quadratic second layer pairs patches, and comes very close to this pair of samples. Move them apart, and a close member gets dearer. Widen the second patch, and it gets cheaper.",
         question: {
             layers: "patch=3,kernel=exp:0.6,pool=gauss:1 patch=3,kernel=power:2,pool=gauss:2",
             function: "x(u)*x(u+3)",
