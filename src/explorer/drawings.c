@@ -6,7 +6,7 @@
 
 static const double POINTS_PER_PIXEL = 0.75;
 /* In pixels. */
-enum { NARROWEST_PANEL = 210, WIDEST_PANEL = 410, SMALL_FONT_UNDER = 280 };
+enum { NARROWEST_PANEL = 210, WIDEST_PANEL = 385, SMALL_FONT_UNDER = 280 };
 enum { FILTER_WIDTH = 280, FILTER_HEIGHT = 72 };
 
 ckn_drawings ckn_drawings_new(ckn_ctx *ctx)

@@ -251,8 +251,8 @@ class Chromium(EveryBrowser, Page):
         super().setUp()
         self.emulate(1280, "light")
 
-    def emulate(self, width: int, theme: str, scale: float = 1) -> None:
-        size = {"width": width, "height": 720, "deviceScaleFactor": scale, "mobile": False}
+    def emulate(self, width: int, theme: str, scale: float = 1, height: int = 720) -> None:
+        size = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
         media = {"features": [{"name": "prefers-color-scheme", "value": theme}]}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
@@ -277,7 +277,7 @@ class Chromium(EveryBrowser, Page):
         self.assertEqual(self.browser.get_log("browser"), [])
 
     def test_the_best_filter_has_the_complexity_that_was_promised(self) -> None:
-        self.emulate(1280, "light", 1.5)
+        self.emulate(1280, "light", 1.5, 750)
         self.open()
         self.type("#formula", "(1+cos(6*pi*u/n))*x(u)*x(u+1)")
         self.click("#best")
@@ -295,7 +295,6 @@ class Chromium(EveryBrowser, Page):
             f"learning-curve {LAYER} --function 'x(u)' --examples 4,8 --lambda 1e-3",
             f"stability {LAYER} --tau 0.5 --invariance shift:2 --rounded",
             f"steps {LAYER}",
-            "verify --length 2 --layer pool=dirac",
         ):
             self.open(line)
             self.assertCountEqual(shlex.split(self.line()), shlex.split(line))

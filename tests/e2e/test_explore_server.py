@@ -128,6 +128,7 @@ class Guards(Served):
         data.write_text(",".join("1" * 16) + "\n")
         for line in (
             f"norm {LAYER} --weights-file {data}",
+            f"{NORM} --signals {data}",
             f"operator A {LAYER} --apply {data}",
             f"spectrum gram {data} {LAYER}",
             f"spectrum gram - {LAYER}",

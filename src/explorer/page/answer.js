@@ -1,5 +1,5 @@
 // Shows an answer. Every number and picture in it is the server's.
-import { find, make, part } from "./dom.js";
+import { button, find, make, part } from "./dom.js";
 import { differences } from "./question.js";
 import { request } from "./server.js";
 
@@ -31,8 +31,12 @@ function definitions(rows) {
 /** @param {string} text */
 const capitalised = (text) => text.replace(/^[a-z]{2}/, (start) => start[0].toUpperCase() + start[1]);
 
-/** The labelled lines that the pictures or the controls show already, or that only an expert needs. */
-const MINOR = /^(function|digits|by .*|rows of F|taps|gains|not exact|E K\(x, x\)|fits)$/;
+/** Labelled lines that the pictures or the controls show already, or that hold no caveat. */
+const MINOR = [
+    /^(function|digits|by .*|rows of F|best taps|best gains|not exact|E K\(x, x\)|fits): /,
+    /^kind: (exact|by the route)/,
+    /^zeroed: .*under rounding level$/,
+];
 
 /**
  * The labelled lines under the first line of a command's text.
@@ -42,7 +46,7 @@ function factsOf(text) {
     const rows = [...text.split("\n\n")[0].matchAll(/^ {2}(\S.{12}) (.*(?:\n {16}.*)*)/gm)];
     return rows
         .map(([, label, words]) => [label.trim(), words.replace(/\n +/g, label.startsWith("costliest") ? ",  " : " ")])
-        .filter(([label, words]) => !MINOR.test(label) && !(label === "kind" && /^(exact|by the route)/.test(words)));
+        .filter((row) => !MINOR.some((pattern) => pattern.test(row.join(": "))));
 }
 
 /** @param {Claim[]} claims */
@@ -126,14 +130,14 @@ export const roomForPictures = () => Math.floor((part("answer").clientWidth - 4)
 /** @param {Shown} shown */
 export function showAnswer({ answer, command, pinnedCommand, images, pinnedImages }) {
     const verdicts = [verdictOf(answer, command)];
-    if (answer.json.best_pool)
-        verdicts[0].append(Object.assign(make("button", "", "Use the best filter"), { id: "use-best", value: answer.json.best_pool }));
+    Object.assign(button("use-best"), { hidden: !answer.json.best_pool, value: answer.json.best_pool ?? "" });
     if (answer.pinned || answer.pinned_error) {
         const label = differences(pinnedCommand, command).join(", ") || "the same question; now change it";
         const body = answer.pinned ? verdictOf(answer.pinned, pinnedCommand) : make("p", "notes", capitalised(answer.pinned_error ?? ""));
         verdicts.push(make("div", "pinned", make("p", "domain", make("b", "", "Pinned: "), label), body));
     }
     part("verdicts").replaceChildren(...verdicts);
+    part("brief").textContent = headlineOf(answer, command);
 
     for (const fading of part("answer").getAnimations()) fading.currentTime = 0;
     showPictures("pictures", images);
@@ -147,7 +151,8 @@ export function showAnswer({ answer, command, pinnedCommand, images, pinnedImage
 }
 
 export function clearAnswer() {
-    for (const id of ["verdicts", "pictures", "pinned-pictures", "claims"]) part(id).replaceChildren();
+    for (const id of ["verdicts", "brief", "pictures", "pinned-pictures", "claims"]) part(id).replaceChildren();
+    button("use-best").hidden = true;
     Object.assign(part("printed"), { hidden: true, open: false });
 }
 

@@ -102,10 +102,9 @@ export class Controls {
             button("pin").focus();
             this.change({ pinned: "" });
         });
-        part("verdicts").addEventListener("click", ({ target }) => {
-            if (!(target instanceof HTMLButtonElement) || part("answer").getAttribute("aria-busy") === "true") return;
+        button("use-best").addEventListener("click", () => {
             button("pin").focus();
-            this.#useFilter(target.value);
+            this.#useFilter(button("use-best").value);
         });
     }
 

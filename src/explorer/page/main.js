@@ -43,6 +43,7 @@ function showState(state) {
     part("answer").setAttribute("aria-busy", String(state !== "current"));
     part("status").textContent = STATUS[state] + (outdated && state !== "working" ? "; the faded one is outdated" : "");
     part("gone").hidden = state !== "gone";
+    button("use-best").disabled = state !== "current";
     button("again").hidden = state !== "stopped";
     if (state !== "working") button("stop").hidden = part("progress").hidden = true;
 

@@ -25,14 +25,14 @@ export const PRESETS = [
     },
     {
         name: "What pooling buys",
-        story: "This function ignores shifts, so a wider filter learns it from fewer examples. Then write x(0) for x(u), and so on, and see pooling lose.",
-        question: { view: "learning", layers: "patch=3,kernel=exp:0.6,pool=gauss:2", examples: "4,8,16,32,64,128,256" },
+        story: "This function ignores shifts, so a wider filter learns it from fewer examples. Then try one at a single place, x(0)*x(1), and see pooling lose.",
+        question: { view: "learning", layers: "patch=3,kernel=exp:0.6,pool=gauss:2", examples: "4,8,16,24,32,48,64" },
         pinned: { layers: "patch=3,kernel=exp:0.6,pool=dirac" },
     },
     {
         name: "Warping",
         story: "With no pooling at all, warping charges a function for changing under a shift. Move the warp, and then look at the spectrum.",
-        question: { view: "learning", layers: "patch=3,kernel=exp:0.6,pool=dirac", warp: "1000", examples: "4,8,16,32,64,128,256" },
+        question: { view: "learning", layers: "patch=3,kernel=exp:0.6,pool=dirac", warp: "1000", examples: "4,8,16,24,32,48,64" },
         pinned: { warp: "" },
     },
 ];
