@@ -148,6 +148,18 @@ FAULTS = [
         "w->copies + offset, tail->stride, bits",
         "w->copies + offset, 1, bits",
     ),
+    (
+        "a conjugated phase in the linear part",
+        "norm/harmonics_problem.c",
+        "ckn_root(-(long)k * patch.offsets[v]",
+        "ckn_root((long)k * patch.offsets[v]",
+    ),
+    (
+        "harmonics of the wrong dimension",
+        "norm/harmonics_exact.c",
+        "(ring->variables + 2 * l",
+        "(ring->variables + 1 + 2 * l",
+    ),
     ("ckn:R too wide", "operator/filter.c", "radius / M_SQRT2", "radius"),
     ("the rate of exp", "kernel/patch_kernel.c", "1 / (sigma * sigma)", "1 / sigma"),
     ("the series of relu", "kernel/patch_kernel.c", "(j - 1) * (j - 1)", "(j - 1) * (j + 1)"),

@@ -79,6 +79,15 @@ CKN_API void ckn_function_add(ckn_ctx *ctx, ckn_function *f, int count, const in
 CKN_API void ckn_function_add_sum(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
                                   ckn_mat table, ckn_mat weights);
 
+/* Sets a value for each of `rows` rows of samples, or returns false to fail the call that asked. It
+ * runs on that call's thread, and must give the same values each time. */
+typedef bool (*ckn_callable)(void *data, int rows, const double *samples, double *values);
+/* ckn_function_add_sum for the alphabet "real", which has no tables. A row holds `count` samples.
+ * The function borrows the data. Its values can prove that it is no member, and never that it is.
+ */
+CKN_API void ckn_function_add_callable(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
+                                       ckn_callable g, void *data, ckn_mat weights);
+
 /* The list may grow. */
 typedef enum {
     CKN_ROUTE_ANY,

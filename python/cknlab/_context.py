@@ -67,6 +67,7 @@ class Context:
             raise MemoryError("out of memory; free some and try again")
         self._session = ffi.gc(session, lib.session_free)
         self._borrowed: list[object] = []
+        self._raised: list[BaseException] = []
 
     def __enter__(self) -> Self:
         return self
@@ -85,10 +86,17 @@ class Context:
         """To pass by value. Given a bare dict, cffi would leave the other fields undefined."""
         return self.new(f"{ctype} *", fields)[0]
 
+    def callback(self, ctype: str, function: Callable[..., bool]) -> CData:
+        """It gives False for an exception, which the call that led to it then raises."""
+        raised = self._raised  # not self, which would then wait for the garbage collector
+        return self.keep(ffi.callback(ctype, function, onerror=lambda _, e, __: raised.append(e)))
+
     def call(self, function: Callable[..., CData], *arguments: object) -> CData:
         """Calls a function that takes the context first. cffi releases the GIL meanwhile."""
         ctx = self._session.ctx
         result = self._watched(function, arguments)
+        if self._raised:
+            raise self._raised.pop()
         while lib.ckn_ctx_status(ctx) == lib.CKN_ERR_CANCELLED:
             # The program's own handler of Ctrl-C raised nothing, so it still wants the result.
             lib.ckn_ctx_clear(ctx)

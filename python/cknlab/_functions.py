@@ -1,8 +1,10 @@
-"""The ways to give a function. Callables are tabulated at once, so the rest is plain data."""
+"""The ways to give a function. On an alphabet, callables are tabulated at once, so the rest is
+plain data."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from functools import partial
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +18,7 @@ Table: TypeAlias = Callable[..., object] | ArrayLike
 Weights: TypeAlias = str | Table
 
 SIGNS = "-1,1"
+REAL = "real"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,8 @@ class Local:
     g takes a number for each offset, or is a table with an axis for each. The weights are a formula
     in u, a callable of u or an array, and are all 1 unless given. With `summed=False` there is only
     the term at u = 0. A list of such parts stands for their sum.
+
+    On the alphabet "real", g takes an array for each offset, and returns an array of that shape.
     """
 
     offsets: Sequence[int]
@@ -43,7 +48,13 @@ class Part(NamedTuple):
     summed: bool
 
 
-Tabulated: TypeAlias = str | list[Part]
+class RealPart(NamedTuple):
+    offsets: tuple[int, ...]
+    g: Callable[..., object]
+    weights: v.Floats | None
+
+
+Tabulated: TypeAlias = str | Sequence[Part | RealPart]
 
 
 def alphabet_text(alphabet: Alphabet) -> str:
@@ -89,22 +100,40 @@ def cube(values: object, size: int, axes: int, name: str) -> v.Floats:
     return array
 
 
-def part_of(local: Local, length: int, alphabet: str) -> Part:
+def weights_of(local: Local, length: int) -> v.Floats | None:
+    if local.weights is None:
+        return None
+    if not local.summed:
+        raise ValueError("a part that is not summed has no weights; scale g instead")
+    return v.on_circle(local.weights, length, "weights", exact=True)
+
+
+def real_part(offsets: tuple[int, ...], local: Local, length: int) -> RealPart:
+    if not callable(local.g):
+        raise ValueError(
+            "a table has no values on real signals; give a formula or a callable, or an alphabet"
+        )
+    weights = weights_of(local, length)
+    return RealPart(offsets, local.g, weights if local.summed else np.eye(1, length)[0])
+
+
+def on_each_signal(function: Callable[..., object], *samples: v.Floats) -> object:
+    return v.tabulate(function, zip(np.column_stack(samples)), "the function")
+
+
+def part_of(local: Local, length: int, alphabet: str) -> Part | RealPart:
     offsets = v.wholes(local.offsets, "offsets")
     if not offsets:
         raise ValueError("a part reads no sample; give it at least one offset")
+    if alphabet.strip() == REAL:
+        return real_part(offsets, local, length)
 
     table = local.g
     if callable(table):
         words = words_of(len(offsets), alphabet, "read fewer samples in one part")
         table = v.tabulate(table, words, "the function")
     table = cube(table, letter_count(alphabet), len(offsets), "the function's table")
-
-    if local.weights is None:
-        return Part(offsets, table, None, local.summed)
-    if not local.summed:
-        raise ValueError("a part that is not summed has no weights; scale g instead")
-    return Part(offsets, table, v.on_circle(local.weights, length, "weights", exact=True), True)
+    return Part(offsets, table, weights_of(local, length), local.summed)
 
 
 def tabulated(function: Function, length: int, alphabet: str) -> Tabulated:
@@ -117,11 +146,35 @@ def tabulated(function: Function, length: int, alphabet: str) -> Tabulated:
             raise ValueError("the list mixes parts with other things; make each a cknlab.Local")
         return [part_of(local, length, alphabet) for local in function]
 
+    if alphabet.strip() == REAL:
+        g = partial(on_each_signal, function) if callable(function) else np.asarray(function)
+        return [part_of(Local(range(length), g, summed=False), length, alphabet)]
+
     signals = words_of(length, alphabet, "give the function as a formula or a cknlab.Local")
     if callable(function):
         function = v.tabulate(function, zip(signals), "the function")
     table = cube(function, letter_count(alphabet), length, "the function's table")
     return [Part(tuple(range(length)), table, None, False)]
+
+
+def evaluate(part: RealPart, _: CData, rows: int, samples: CData, values: CData) -> bool:
+    """A ckn_callable. g gets copies, since it may keep them."""
+    columns = v.borrowed(samples, rows, len(part.offsets)).T.copy()
+    try:
+        result = part.g(*columns)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"the function failed on arrays of samples ({error}); on real signals it must be "
+            "vectorised, so use NumPy's functions or wrap it in numpy.vectorize"
+        ) from error
+
+    if np.shape(cast(ArrayLike, result)) != (rows,):
+        raise ValueError(
+            f"the function returned the shape {np.shape(cast(ArrayLike, result))} for arrays of "
+            f"{rows} samples; return one value for each, as in np.sqrt(a**2 + b**2)"
+        )
+    v.borrowed(values, rows)[:] = v.exact_copy(result, "the function's values")
+    return True
 
 
 def c_function(ctx: Context, function: Tabulated | None, alphabet: CData) -> CData:
@@ -133,6 +186,12 @@ def c_function(ctx: Context, function: Tabulated | None, alphabet: CData) -> CDa
 
     f = ctx.call(lib.ckn_function_new, alphabet)
     for part in function:
+        if isinstance(part, RealPart):
+            g = (ctx.callback("ckn_callable", partial(evaluate, part)), ffi.NULL)
+            reads = (len(part.offsets), part.offsets)
+            ctx.call(lib.ckn_function_add_callable, f, *reads, *g, v.c_matrix(ctx, part.weights))
+            continue
+
         common = (f, len(part.offsets), part.offsets, v.c_matrix(ctx, part.table))
         if part.summed:
             ctx.call(lib.ckn_function_add_sum, *common, v.c_matrix(ctx, part.weights))

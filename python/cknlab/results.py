@@ -75,6 +75,10 @@ class Norm(Routed):
     by_span: Records | None = None
     dearest_terms: Records | None = None
 
+    # By harmonics, which give by_degree too
+    up_to_degree: Records | None = None
+    trend: str | None = None
+
     # By sampling
     lower_bound: float | None = None
     log10_lower_bound: float | None = None
@@ -105,7 +109,7 @@ class Norm(Routed):
 
     def __init__(self, question: Question) -> None:
         super().__init__(question)
-        self.decomposition = self._array()
+        self.decomposition = None if self.route == "harmonics" else self._array()
 
 
 class Spectrum(Routed):

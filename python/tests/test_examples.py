@@ -20,7 +20,7 @@ EXAMPLES = ROOT / "docs" / "examples"
 
 def test_the_manual(capsys: pytest.CaptureFixture[str]) -> None:
     """Its blocks share their names, and a `text` block after one is all of its output."""
-    page = (ROOT / "docs" / "python.md").read_text()
+    page = "".join((ROOT / "docs" / name).read_text() for name in ("python.md", "real-signals.md"))
     blocks = re.findall(r"```python\n(.*?)```(?:\s*```text\n(.*?)```)?", page, re.S)
     assert len(blocks) > 4
 

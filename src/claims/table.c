@@ -8,6 +8,7 @@ static const ckn_claim_def *const CLAIMS[] = {
     &ckn_claim_prop1,
     &ckn_claim_prop1_global,
     &ckn_claim_prop1_sphere,
+    &ckn_claim_prop1_real,
     &ckn_claim_sobolev,
 
     &ckn_claim_prop2,

@@ -81,9 +81,11 @@ const cli_command cli_norm = {
     .usage = "--length N --layer SPEC... (--function EXPR | --weights EXPR | a file of either)",
     .summary = "Find whether a function is in the RKHS, what it costs, and why",
     .details =
-        "Formulas know n, pi, the usual functions, comparisons, mod(a,b), dist(u,v) and "
+        "Formulas know n, pi, the usual functions, comparisons, mod(a,b), dist(u,v), "
+        "norm(x(u..u+2)) and "
         "sum(E for i in A..B). Ball arithmetic takes over where float64 is in doubt. -o saves "
-        "the optimal decomposition F or, with --sweep, a row for each case. Row (p,q) of F pairs "
+        "the optimal decomposition F, on real signals the cost up to each degree, or with --sweep "
+        "a row for each case. Row (p,q) of F pairs "
         "with E_(-p,-q), because a patch reads x[u+p] where L_p gives x[u-p].",
     .example = "--length 64 --layer patch=3,kernel=exp,pool=gauss:1 --function 'tanh(x(u)*x(u+2))'",
     .options = WITH_ARCH | WITH(WEIGHTS) | WITH(WEIGHTS_FILE) | WITH(DECOMPOSITION) | WITH(TERMS) |

@@ -25,10 +25,10 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
         {"--offsets", "A,B,...",
          "the file is a table g, and the function is the sum over u of g(x[u+A], x[u+B], ...)",
          NULL},
-    [OPT_ALPHABET] =
-        {"--alphabet", "A,B,...",
-         "the values that a sample takes (default -1,1), or normal:Q for Q Gauss-Hermite nodes",
-         NULL},
+    [OPT_ALPHABET] = {"--alphabet", "A,B,...",
+                      "the values that a sample takes (default -1,1), normal:Q for Q Gauss-Hermite "
+                      "nodes, or real for all real signals",
+                      NULL},
     [OPT_SIGNALS] = {"--signals", "FILE",
                      "sample these signals in place of an alphabet's; without a function, their "
                      "labels are the function",

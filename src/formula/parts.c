@@ -220,10 +220,10 @@ static const ckn_node *lone_factor(const ckn_node *product)
 static bool repeats(const ckn_node *node, int slot, int n)
 {
     const shape kind = shape_of(node);
-    if (!node->reads)
+    if (!node->reads || ckn_node_moves_with(node, slot, n))
         return true;
     if (kind == WHOLE)
-        return ckn_node_moves_with(node, slot, n);
+        return false;
 
     const bool entangled = kind == PRODUCT && !lone_factor(node);
     for (int i = 0; i < node->count; i++) {

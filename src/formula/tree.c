@@ -163,17 +163,32 @@ static double slope(const ckn_node *node, unsigned slots, int n)
     return sum;
 }
 
-bool ckn_node_moves_with(const ckn_node *node, int slot, int n)
+/* As in `for j in u..u+2`. The ends of a range do not wrap, so no remainder counts. */
+static bool range_moves(const ckn_node *loop, unsigned slots)
+{
+    enum { NO_CIRCLE = -1 };
+    return slope(ckn_child(loop, 1), slots, NO_CIRCLE) == 1 &&
+           slope(ckn_child(loop, 2), slots, NO_CIRCLE) == 1;
+}
+
+static bool moves_with(const ckn_node *node, unsigned slots, int n)
 {
     if (node->kind == CKN_NODE_SAMPLE)
-        return !ckn_child(node, 0)->reads && slope(ckn_child(node, 0), 1U << slot, n) == 1;
+        return !ckn_child(node, 0)->reads && slope(ckn_child(node, 0), slots, n) == 1;
     if (!node->reads)
-        return !(node->slots & 1U << slot);
+        return !(node->slots & slots);
+    if (node->kind == CKN_NODE_FOR && range_moves(node, slots))
+        return moves_with(ckn_child(node, 0), slots | 1U << node->slot, n);
 
     for (int i = 0; i < node->count; i++)
-        if (!ckn_node_moves_with(ckn_child(node, i), slot, n))
+        if (!moves_with(ckn_child(node, i), slots, n))
             return false;
     return true;
+}
+
+bool ckn_node_moves_with(const ckn_node *node, int slot, int n)
+{
+    return moves_with(node, 1U << slot, n);
 }
 
 static bool is_invariant(const ckn_node *node, int n)

@@ -90,7 +90,8 @@ static void add_part(ckn_ctx *ctx, ckn_function *f, ckn_given_part part, const i
 
     if (f->kind != CKN_FUNCTION_ON_ALPHABET) {
         ckn_fail(ctx, CKN_ERR_INPUT,
-                 "a table has no values on real signals; give a formula, or a finite alphabet");
+                 "a table has no values on real signals; give a formula or a callable, or a finite "
+                 "alphabet");
         return;
     }
 
@@ -126,6 +127,34 @@ void ckn_function_add_sum(ckn_ctx *ctx, ckn_function *f, int count, const int *o
                           ckn_mat table, ckn_mat weights)
 {
     add_part(ctx, f, (ckn_given_part){.count = count, .repeated = true}, offsets, table, weights);
+}
+
+void ckn_function_add_callable(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
+                               ckn_callable g, void *data, ckn_mat weights)
+{
+    if (!ckn_given(ctx, f, "function") ||
+        !ckn_given(ctx, f->parts, "function from ckn_function_new") ||
+        !ckn_given(ctx, offsets, "list of offsets") ||
+        !ckn_mat_check(ctx, weights, "row of weights"))
+        return;
+
+    if (f->kind != CKN_FUNCTION_ON_REALS)
+        ckn_fail(ctx, CKN_ERR_INPUT, "a callable needs the alphabet real; give a table instead");
+    if (!g || count < 1 || count > CKN_MAX_LENGTH)
+        ckn_fail(ctx, CKN_ERR_INPUT, "give a callable, and from 1 to %d offsets", CKN_MAX_LENGTH);
+    if (!ckn_mat_finite(weights))
+        ckn_fail(ctx, CKN_ERR_INPUT, "the weights hold NaN or infinity; give finite numbers");
+    if (ckn_ok(ctx))
+        make_room(ctx, f, (double)count + ckn_mat_size(weights));
+    if (!ckn_ok(ctx))
+        return;
+
+    ckn_given_part part = {.count = count, .table = f->number_count, .g = g, .data = data};
+    for (int i = 0; i < count; i++)
+        f->numbers[f->number_count++] = offsets[i];
+    part.weights = keep_numbers(f, weights);
+    part.weight_count = ckn_mat_size(weights);
+    f->parts[f->part_count++] = part;
 }
 
 const char *ckn_function_domain(ckn_ctx *ctx, const ckn_function *f)

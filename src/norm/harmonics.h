@@ -80,9 +80,17 @@ ckn_ball_expansion ckn_ball_expansion_of(ckn_ctx *ctx, const ckn_patch_sum *sum,
 ckn_expansion ckn_expansion_by_quadrature(ckn_ctx *ctx, const ckn_patch_sum *sum,
                                           ckn_expansion *change);
 
-/* harmonics_problem.c: the degrees from `first` to `last` of f, for the solver. `rest` is the size
- * of a further part that no member has. Fails with CKN_ERR_LIMIT where the rows are too many. */
+/* harmonics_problem.c: the degrees from `first` to `last` of f, for the solver. Fails with
+ * CKN_ERR_LIMIT where the rows are too many. */
 ckn_problem *ckn_harmonic_problem(ckn_ctx *ctx, const ckn_patch_sum *sum,
-                                  const ckn_expansion *expansion, int first, int last, double rest);
+                                  const ckn_expansion *expansion, int first, int last);
+/* What the solver found for it; empty unless that left a digit of the norm. */
+const ckn_solution *ckn_harmonic_solution(const ckn_problem *problem);
+
+/* harmonics_costs.c: the answer for a sum that ends, and the one without a verdict or reason. */
+ckn_answer ckn_answer_by_exact_expansion(ckn_ctx *ctx, const ckn_question *question,
+                                         const ckn_patch_sum *sum);
+ckn_answer ckn_answer_by_quadrature(ckn_ctx *ctx, const ckn_question *question,
+                                    const ckn_patch_sum *sum);
 
 #endif

@@ -1,4 +1,5 @@
 /* Writes a function as a sum of homogeneous functions of single patches. */
+#include "base/random.h"
 #include "norm/harmonics.h"
 
 #include <math.h>
@@ -8,8 +9,7 @@ const char *ckn_patch_part_name(ckn_ctx *ctx, const ckn_patch_sum *sum, const ck
     if (part->written)
         return ckn_format(ctx, "the part %s",
                           ckn_part_text(ctx, sum->formula, part->written->body));
-    return sum->count > 1 ? ckn_format(ctx, "part %d", (int)(part - sum->parts) + 1)
-                          : "the callable";
+    return ckn_format(ctx, "the callable of part %d", (int)(part - sum->parts) + 1);
 }
 
 /* The index of a position among the samples of the patch at u; negative where it has none. */
@@ -81,10 +81,23 @@ static ckn_mat formula_values(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_
     return values;
 }
 
+static ckn_mat callable_values(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_patch_part *part,
+                               ckn_mat patches)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat samples = ckn_mat_new(ctx, patches.rows, part->reads);
+    for (int r = 0; r < samples.cols; r++) {
+        const int v = place_in_patch(sum, part->first, part->read[r]);
+        for (int i = 0; i < samples.rows; i++)
+            CKN_AT(samples, i, r) = CKN_AT(patches, i, v);
+    }
+    return ckn_scope_keep(ctx, scope, ckn_callable_on_rows(ctx, part->given, samples));
+}
+
 ckn_mat ckn_patch_part_values(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_patch_part *part,
                               ckn_mat patches)
 {
-    return formula_values(ctx, sum, part, patches);
+    return (part->written ? formula_values : callable_values)(ctx, sum, part, patches);
 }
 
 /* False for a part that is 0, which is left out. */
@@ -108,6 +121,38 @@ static bool read_written(ckn_ctx *ctx, const ckn_patch_sum *sum, ckn_patch_part 
     return ckn_ok(ctx);
 }
 
+/* No verdict rests on this, so a few patches of the usual size, small and large are enough. */
+static bool seems_homogeneous(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_patch_part *part)
+{
+    enum { SEED = 1, PATCHES = 32 };
+    static const double scales[] = {2, 1.0 / 128, 128};
+    const double rounding = 1e-10;
+    const ckn_mat z = ckn_mat_random(ctx, ckn_rng_new(ctx, SEED), PATCHES, sum->patch.size, 1);
+    const ckn_mat values = callable_values(ctx, sum, part, z);
+    bool homogeneous = true;
+    for (int i = 0; i < CKN_LENGTH(scales) && homogeneous; i++)
+        homogeneous =
+            ckn_mat_gap(callable_values(ctx, sum, part, ckn_mat_scaled(ctx, scales[i], z)),
+                        ckn_mat_scaled(ctx, scales[i], values)) <= rounding;
+    return homogeneous;
+}
+
+static void read_given(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_function *f,
+                       ckn_patch_part *part)
+{
+    int *read = CKN_NEW(ctx, int, part->given->count);
+    for (int r = 0; read && r < part->given->count; r++)
+        read[part->reads++] = ckn_wrap(ckn_callable_offset(f, part->given, r), sum->n);
+    part->read = read;
+    part->repeats = sum->n;
+    part->weights.values = ckn_callable_weights(ctx, f, part->given, sum->n);
+
+    place(ctx, sum, part);
+    if (ckn_ok(ctx) && !seems_homogeneous(ctx, sum, part))
+        ckn_fail(ctx, CKN_ERR_LIMIT, "%s does not double with the signal",
+                 ckn_patch_part_name(ctx, sum, part));
+}
+
 const ckn_patch_sum *ckn_patch_sum_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f)
 {
     const int n = ckn_arch_length(arch);
@@ -122,6 +167,10 @@ const ckn_patch_sum *ckn_patch_sum_of(ckn_ctx *ctx, const ckn_arch *arch, const 
     for (int i = 0; i < written.count; i++) {
         parts[sum->count] = (ckn_patch_part){.written = &written.items[i]};
         sum->count += read_written(ctx, sum, &parts[sum->count]);
+    }
+    for (int i = 0; i < f->part_count && ckn_ok(ctx); i++) {
+        parts[sum->count++] = (ckn_patch_part){.given = &f->parts[i]};
+        read_given(ctx, sum, f, &parts[i]);
     }
 
     for (const ckn_patch_part *part = parts; part < parts + sum->count; part++) {

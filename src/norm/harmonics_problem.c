@@ -19,6 +19,7 @@ typedef struct {
     ckn_layout layout;
     int *degrees; /* of each row */
     ckn_target_shape shape;
+    ckn_solution *solution;
 } harmonic;
 
 static int rows_of_degree(const ckn_expansion *e, int l)
@@ -208,7 +209,7 @@ static double add_up_degree(ckn_ctx *ctx, const harmonic *h, int l, ckn_cmat row
     return error;
 }
 
-static ckn_target float64_target(ckn_ctx *ctx, const harmonic *h, double rest)
+static ckn_target float64_target(ckn_ctx *ctx, const harmonic *h)
 {
     const ckn_cmat spectrum = ckn_cmat_new(ctx, h->shape.rows, h->shape.frequencies);
     double error = 0;
@@ -221,8 +222,6 @@ static ckn_target float64_target(ckn_ctx *ctx, const harmonic *h, double rest)
     if (!ckn_ok(ctx))
         return (ckn_target){0};
 
-    if (rest > 0)
-        CKN_AT(spectrum, h->layout.orbits, 0) = rest;
     if (!isfinite(ckn_cmat_norm(spectrum) + error)) { /* past the range of a double */
         for (int i = 0; i < spectrum.rows * spectrum.cols; i++)
             spectrum.data[i] = 0;
@@ -326,15 +325,19 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
                       degree, kernel);
 }
 
-/* The route describes the answer, from the answers for single degrees. */
+/* The route describes the answer itself, from the problems of single degrees. */
 static void describe(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
                      bool decomposition, ckn_answer *answer)
 {
     (void)ctx;
-    (void)self;
-    (void)solution;
     (void)decomposition;
     (void)answer;
+    *((const harmonic *)self)->solution = *solution;
+}
+
+const ckn_solution *ckn_harmonic_solution(const ckn_problem *problem)
+{
+    return ((const harmonic *)problem)->solution;
 }
 
 /* How many different residues the patch's offsets have, modulo the stride. */
@@ -382,7 +385,7 @@ static void lay_out(ckn_ctx *ctx, harmonic *h, int rows, arb_srcptr eigenvalues)
 }
 
 ckn_problem *ckn_harmonic_problem(ckn_ctx *ctx, const ckn_patch_sum *sum,
-                                  const ckn_expansion *expansion, int first, int last, double rest)
+                                  const ckn_expansion *expansion, int first, int last)
 {
     harmonic *h = CKN_NEW(ctx, harmonic, 1);
     const ckn_tail tail = ckn_tail_of(ctx, sum->arch);
@@ -401,19 +404,20 @@ ckn_problem *ckn_harmonic_problem(ckn_ctx *ctx, const ckn_patch_sum *sum,
                     .expansion = expansion,
                     .first = first,
                     .last = last,
-                    .tail = tail};
+                    .tail = tail,
+                    .solution = CKN_NEW(ctx, ckn_solution, 1)};
     ckn_tail_drop_idle_stride(&h->tail);
 
     int rows = 0;
     for (int l = first; l <= last; l++)
         rows += rows_of_degree(expansion, l);
-    h->shape = (ckn_target_shape){sum->invariant ? 1 : sum->n, NULL, rows + (rest > 0)};
+    h->shape = (ckn_target_shape){sum->invariant ? 1 : sum->n, NULL, rows};
     if (pow(rows, 3) * (sum->invariant ? h->tail.stride : sum->n) > MOST_WORK)
         ckn_fail(ctx, CKN_ERR_LIMIT, "the parts of f span %d harmonics, which is too many", rows);
 
     arb_srcptr eigenvalues = eigenvalues_of(ctx, h, CKN_FORM_BITS);
     lay_out(ctx, h, rows, eigenvalues);
     h->problem.blocks = blocks_of(ctx, h, eigenvalues);
-    h->problem.target = float64_target(ctx, h, rest);
+    h->problem.target = float64_target(ctx, h);
     return ckn_ok(ctx) ? &h->problem : NULL;
 }

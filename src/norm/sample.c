@@ -21,6 +21,8 @@ ckn_sampler ckn_sampler_of(ckn_ctx *ctx, const ckn_function *f, int n)
                  sampler.channels);
     if (f->formula)
         sampler.formula = ckn_formula_parse(ctx, f->formula, n, 0);
+    else if (f->kind == CKN_FUNCTION_ON_REALS)
+        sampler.callables = f->part_count > 0;
     else if (f->part_count > 0)
         sampler.pieces = ckn_pieces_of(ctx, f, n);
     return ckn_ok(ctx) ? sampler : (ckn_sampler){0};
@@ -47,7 +49,11 @@ bool ckn_sampler_is_invariant(const ckn_sampler *sampler)
         return false;
     if (sampler->formula)
         return is_invariant(sampler->formula->root, sampler->n);
-    return sampler->pieces && sampler->pieces->invariant;
+
+    bool unweighted = sampler->callables;
+    for (int p = 0; p < sampler->f->part_count; p++)
+        unweighted &= sampler->f->parts[p].weight_count == 0;
+    return unweighted || (sampler->pieces && sampler->pieces->invariant);
 }
 
 /* The numbers under the count, in random order. */
@@ -62,14 +68,15 @@ static const int *shuffled(ckn_ctx *ctx, ckn_rng *rng, int count)
     return order;
 }
 
-/* Sets y from a formula on these points. Without one, f is 0. */
+/* Sets y from a formula on these points, or from callables. Without either, f is 0. */
 static void evaluate(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_points points,
                      ckn_sample *sample)
 {
     const ckn_formula *formula = sampler->formula;
     points.signals = &sample->x;
-    const ckn_values values = formula
-                                  ? ckn_evaluate(ctx, formula, formula->root, &points)
+    const ckn_values values = formula ? ckn_evaluate(ctx, formula, formula->root, &points)
+                              : sampler->callables
+                                  ? ckn_callables_on_signals(ctx, sampler->f, sample->x)
                                   : (ckn_values){.values = ckn_mat_new(ctx, 1, sample->x.count)};
     sample->y = ckn_mat_as_column(values.values);
     sample->error = values.error;
@@ -179,7 +186,8 @@ ckn_sampling_cost ckn_sampling_cost_of(ckn_ctx *ctx, const ckn_sampler *sampler,
         return (ckn_sampling_cost){0};
 
     const ckn_formula *formula = sampler->formula;
-    double steps = sampler->pieces ? (double)sampler->pieces->count * sampler->n : 0;
+    double steps =
+        (double)(sampler->pieces ? sampler->pieces->count : sampler->f->part_count) * sampler->n;
     if (formula)
         steps = ckn_node_steps(formula, formula->root, (const double[CKN_SLOTS]){0});
 

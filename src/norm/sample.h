@@ -10,6 +10,7 @@ typedef struct {
     int n, channels;
     const ckn_formula *formula; /* or NULL */
     const ckn_pieces *pieces;   /* of a function that was given as tables; or NULL */
+    bool callables;             /* its parts are */
     double population;          /* how many different signals there are; may be infinite */
 } ckn_sampler;
 

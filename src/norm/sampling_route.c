@@ -168,6 +168,7 @@ static ckn_sampled describe_alone(ckn_ctx *ctx, const ckn_question *q, ckn_sampl
 {
     sampler.formula = NULL;
     sampler.pieces = NULL;
+    sampler.callables = false;
     const ckn_sample sample =
         ckn_sample_draw(ctx, ckn_rng_new(ctx, q->options.seed), &sampler, count);
     return describe(ctx, q, sample.x);
@@ -191,7 +192,8 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
         CKN_AT(growth, row, 1) -= kernel.log10_factor;
 
     ckn_sampled sampled = describe_alone(ctx, q, sampler, count);
-    const char *reason = q->f->kind == CKN_FUNCTION_ON_REALS
+    const char *reason = sampler.callables ? ckn_why_callables_not_homogeneous(ctx, q->arch, q->f)
+                         : q->f->kind == CKN_FUNCTION_ON_REALS
                              ? ckn_why_not_homogeneous(ctx, q->arch, q->f->formula)
                              : NULL;
     if (!ckn_ok(ctx))
@@ -270,7 +272,8 @@ static ckn_spectrum *spectrum(ckn_ctx *ctx, const ckn_question *q)
 {
     const ckn_scope work = ckn_scope_begin(ctx);
     const ckn_sampler sampler = sampler_for(ctx, q);
-    const bool has_function = sampler.formula || sampler.pieces || q->f->labels.data;
+    const bool has_function =
+        sampler.formula || sampler.pieces || sampler.callables || q->f->labels.data;
     const int usual = affordable(ckn_sampling_cost_of(ctx, &sampler, q->arch, q->options.kind),
                                  has_function ? FACTORS_FOR_VECTORS : FACTORS_FOR_VALUES);
     const int count =

@@ -1,7 +1,9 @@
 /* What the route by harmonics adds to a norm: the member that stops at each degree. */
 #include "base/logarithm.h"
+#include "base/random.h"
 #include "report/views.h"
 
+#include <cknlab/formula.h>
 #include <math.h>
 
 enum { NORM_DIGITS = 7, DISTANCE_DIGITS = 3 };
@@ -78,14 +80,15 @@ const char *ckn_trend_words(const ckn_answer *answer)
         return "the cost of each further degree is falling, as for a member; it can still rise "
                "later";
     case CKN_TREND_LEVEL:
-        return "each further degree costs about the same; if that goes on, f is not a member";
+        return "the cost of each further degree is level or uneven; if that goes on, f is not a "
+               "member";
     case CKN_TREND_RISING:
         return "the cost of each further degree is rising; if that goes on, f is not a member";
     case CKN_TREND_NO_COST:
         return "the last degrees add no cost, since f or the kernel lacks them; only the distance "
                "says how well f is met";
     default:
-        return "too few degrees stand above rounding to show one";
+        return "too few degrees stand above the error of the quadrature to show one";
     }
 }
 
@@ -100,13 +103,37 @@ void ckn_add_up_to_degree_columns(ckn_table *table)
     ckn_table_add_column(table, "squared norm up to it");
 }
 
-void ckn_put_up_to_degree(ckn_table *table, const ckn_answer *answer)
+ckn_mat ckn_put_up_to_degree(ckn_ctx *ctx, ckn_table *table, const ckn_answer *answer)
 {
     const int last = answer->up_to_degree.rows - 1;
-    if (last < 0)
-        CKN_PUT(table, ckn_no_value(0), ckn_no_value(0));
-    else
-        CKN_PUT(table, ckn_whole(last), norm_up_to(answer, last));
+    const ckn_value degree = last < 0 ? ckn_no_value(0) : ckn_whole(last);
+    const ckn_value norm = last < 0 ? ckn_no_value(0) : norm_up_to(answer, last);
+    CKN_PUT(table, degree, norm);
+    return ckn_mat_of(ctx, 1, 2, (const double[]){ckn_value_number(degree), ckn_value_log10(norm)});
+}
+
+void ckn_draw_scaling(ckn_figure *figure, const ckn_norm_case *c)
+{
+    enum { SEED = 1, SCALES = 25, A_DOUBLING = 4 };
+    ckn_ctx *ctx = figure->ctx;
+    const int n = ckn_arch_length(c->arch);
+    const ckn_mat x = ckn_mat_random(ctx, ckn_rng_new(ctx, SEED), 1, n, 1);
+    const ckn_mat points = ckn_mat_new(ctx, SCALES, 2);
+    for (int i = 0; i < points.rows && ckn_ok(ctx); i++) {
+        const double scale = exp2((i - (SCALES - 1) / 2.0) / A_DOUBLING);
+        const ckn_mat value = ckn_formula_on_signals(
+            ctx, c->answer->formula, ckn_mat_signals(ckn_mat_scaled(ctx, scale, x), n));
+        CKN_AT(points, i, 0) = scale;
+        CKN_AT(points, i, 1) = value.data ? value.data[0] / scale : (double)NAN;
+        if (ckn_ctx_status(ctx) == CKN_ERR_INPUT ||
+            ckn_is_undecided(ctx)) /* f has no value there */
+            ckn_forget_error(ctx);
+    }
+
+    ckn_figure_panel(figure,
+                     (ckn_axes){"On real signals: not in the space", "factor c on one signal x",
+                                "f(cx) / c, constant for a member", CKN_LOGARITHMIC, CKN_LINEAR});
+    ckn_figure_series(figure, NULL, CKN_MARKED_LINES, points);
 }
 
 void ckn_draw_up_to_degree(ckn_figure *figure, const ckn_answer *answer)

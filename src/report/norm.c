@@ -427,7 +427,7 @@ static void save_penalty(ckn_report *report, const ckn_price *penalty)
 
 static void add_row(ckn_report *report, const ckn_norm_case *c)
 {
-    enum { NORM, DIGITS, DISTANCE, ZEROED, COMPLEXITY };
+    enum { NORM, DIGITS, DISTANCE, ZEROED, COMPLEXITY, UP_TO_DEGREE, UP_TO_NORM };
     static const char *const matches[] = {"undetermined", "yes", "no"};
     ckn_ctx *ctx = report->ctx;
     const ckn_answer *answer = c->answer;
@@ -451,8 +451,6 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
     CKN_PUT(report->table, norm, ckn_whole(answer->norm.digits), distance,
             ckn_whole(answer->norm.zeroed));
     ckn_table_put(report->table, on_alphabet, &complexity);
-    if (answer->function_kind == CKN_FUNCTION_ON_REALS)
-        ckn_put_up_to_degree(report->table, answer);
     if (c->penalty)
         CKN_PUT(report->table, ckn_power_of_ten(c->penalty->log10_penalty, TABLE_DIGITS),
                 ckn_word(matches[c->penalty->match]));
@@ -465,11 +463,15 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
         save_penalty(report, c->penalty);
     if (c->warped || answer->best)
         save_more(report, ckn_put_invariance(ctx, report->table, c));
+    if (answer->function_kind == CKN_FUNCTION_ON_REALS)
+        save_more(report, ckn_put_up_to_degree(ctx, report->table, answer));
 
-    ckn_axes axes = {"Norm of a member", NULL, "squared norm", CKN_LINEAR, CKN_EXPONENTS};
-    ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, NORM));
+    const bool open = ckn_expansion_is_open(answer);
+    ckn_axes axes = {open ? "No verdict: the member up to the last degree" : "Norm of a member",
+                     NULL, "squared norm", CKN_LINEAR, CKN_EXPONENTS};
+    ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, open ? UP_TO_NORM : NORM));
     axes = (ckn_axes){"Complexity", NULL, "squared norm × E K(x, x)", CKN_LINEAR, CKN_EXPONENTS};
-    if (on_alphabet)
+    if (on_alphabet && answer->route != CKN_ROUTE_HARMONICS)
         ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, COMPLEXITY));
     ckn_chart distances =
         ckn_chart_of((ckn_axes){.title = "Distance from the space", .y_label = "relative distance"},
@@ -502,10 +504,10 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
         report->unsaved = "a decomposition is found only without warping";
     if (c->answer->sampled)
         report->unsaved = "sampling finds no decomposition; its bounds are in the JSON";
-
-    if (c->answer->route == CKN_ROUTE_HARMONICS)
-        report->unsaved =
-            "the route by harmonics gives no decomposition; its costs are in the JSON";
+    if (c->answer->route == CKN_ROUTE_HARMONICS) {
+        report->array = ckn_array_of(c->answer->up_to_degree);
+        report->unsaved = "f has no costs by degree";
+    }
 
     if (report->forms.json)
         add_json(report->ctx, report->json, c);

@@ -179,6 +179,11 @@ static void draw_shares(ckn_figure *figure, const char *title, const char *axis,
 void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
 {
     const ckn_answer *answer = c->answer;
+    if (answer->route == CKN_ROUTE_HARMONICS && isnan(answer->norm.distance) && *answer->formula) {
+        ckn_draw_scaling(figure, c);
+        return;
+    }
+
     if (answer->norm.by_frequency.rows > 0) /* otherwise its formula has no values */
         draw_function(figure, c);
     if (ckn_mat_max(c->given) > 0)

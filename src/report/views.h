@@ -67,9 +67,12 @@ const char *ckn_channel_name(ckn_ctx *ctx, ckn_mat offsets, int channel);
 /* harmonics.c: more parts of those two. An expansion is open unless it is proven to end. */
 bool ckn_expansion_is_open(const ckn_answer *answer);
 void ckn_harmonics_add_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answer);
-/* Two columns, for the last degree. Another route leaves them empty. */
+/* Two columns for the last degree, and then their values, which it returns as a row to save.
+ * Another route leaves them empty. */
 void ckn_add_up_to_degree_columns(ckn_table *table);
-void ckn_put_up_to_degree(ckn_table *table, const ckn_answer *answer);
+ckn_mat ckn_put_up_to_degree(ckn_ctx *ctx, ckn_table *table, const ckn_answer *answer);
+/* For a formula that is outside because it does not scale as members do. */
+void ckn_draw_scaling(ckn_figure *figure, const ckn_norm_case *c);
 /* These need an open expansion. */
 const char *ckn_open_expansion_headline(ckn_ctx *ctx, const ckn_answer *answer);
 const char *ckn_trend_words(const ckn_answer *answer);

@@ -7,6 +7,7 @@
 void bench_gram(ckn_ctx *ctx);
 void bench_norm(ckn_ctx *ctx);
 void bench_window(ckn_ctx *ctx);
+void bench_harmonics(ckn_ctx *ctx);
 void bench_precise(ckn_ctx *ctx);
 void bench_gradient(ckn_ctx *ctx);
 /* The seconds that so many vectorised exponentials take on all threads. */

@@ -8,11 +8,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(ckn_ctx *ctx);
-    } benchmarks[] = {{"norm", bench_norm},
-                      {"window", bench_window},
-                      {"precise", bench_precise},
-                      {"gram", bench_gram},
-                      {"gradient", bench_gradient}};
+    } benchmarks[] = {{"norm", bench_norm},           {"window", bench_window},
+                      {"harmonics", bench_harmonics}, {"precise", bench_precise},
+                      {"gram", bench_gram},           {"gradient", bench_gradient}};
     ckn_ctx *ctx = ckn_ctx_new();
     for (size_t i = 0; i < sizeof benchmarks / sizeof *benchmarks; i++)
         if (argc < 2 || strcmp(argv[1], benchmarks[i].name) == 0)

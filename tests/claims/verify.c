@@ -23,7 +23,7 @@ TEST(claims, have_their_known_verdicts)
             cr_assert(result.verdict == known && result.control_rejected && result.trials == 12,
                       "%s, seed %d: %s", id, seed, result.reason);
         }
-    cr_assert(count == 23);
+    cr_assert(count == 24);
 }
 
 TEST(claims, run_on_an_architecture_or_say_why_not)

@@ -156,7 +156,7 @@ class Page:
 
     def test_every_step_of_every_slider_draws_a_new_picture(self):
         figures = self.find_all(".experiment")
-        self.assertEqual(len(figures), 14)
+        self.assertEqual(len(figures), 16)
         for figure in figures:
             sliders = self.browser.execute_async_script(SLIDE, figure)
             self.assertIsInstance(sliders, list)
@@ -257,7 +257,7 @@ class Page:
         ids = self.script("return [...document.querySelectorAll('[id]')].map((e) => '#' + e.id)")
         self.assertEqual(len(ids), len(set(ids)))
         self.assertLessEqual(set(targets), set(ids))
-        self.assertEqual(len(self.find_all(".claim")), 23)
+        self.assertEqual(len(self.find_all(".claim")), 24)
         self.find("#claim-prop2-pseudoinverse a[href='#claim-prop2']").click()
         WebDriverWait(self.browser, 10).until(lambda _: self.find("#claim-prop2 dl").is_displayed())
 
@@ -386,7 +386,7 @@ class Chromium(Page, unittest.TestCase):
         widths = (
             "return [...document.querySelectorAll('.claim[open] dd')].map((e) => e.offsetWidth)"
         )
-        self.assertEqual(len(self.find_all(".claim[open]")), 23)
+        self.assertEqual(len(self.find_all(".claim[open]")), 24)
         self.assertGreater(min(self.script(widths)), 450)
         self.script("dispatchEvent(new Event('afterprint'))")
         self.assertFalse(self.find("#claim-prop1 dl").is_displayed())

@@ -22,7 +22,7 @@ class Theory(Case):
             self.assertEqual(claim["trials"], 2)
         self.assertIn("0.140909", self.cknlab("verify prop2-pseudoinverse").stdout)
         self.assertIn("about 3 layers", self.cknlab(f"verify prop3 --length 6 {QUADRATIC}").stdout)
-        self.assertEqual(len(self.json("verify --list")["claims"]), 23)
+        self.assertEqual(len(self.json("verify --list")["claims"]), 24)
 
     def test_operators(self):
         arch = "--length 6 --layer patch=2,kernel=exp:1,pool=taps:1:2:4,stride=2"

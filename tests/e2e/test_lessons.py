@@ -63,6 +63,7 @@ class Lessons(Case):
             ("and 0.68 with", 13, ["1.25", "at position 0 only"], 0.68),
             ("from 0.45 to 0.15", 14, ["0", "3"], 0.45),
             ("from 0.45 to 0.15", 14, ["100", "3"], 0.15),
+            ("settles at a cost of 27.1", 16, ["softplus", "relu"], 27.1),
         ):
             self.assertIn(words, " ".join(main.split()))
             index = 0
