@@ -34,7 +34,7 @@ void ckn_refuse_binary(ckn_reader *reader, ckn_bytes bytes)
         {"cknlab-model ", "model", "give a file of signals here"},
     };
     for (int i = 0; i < CKN_LENGTH(formats); i++)
-        if (after(bytes.data, formats[i].start))
+        if (bytes.size >= strlen(formats[i].start) && after(bytes.data, formats[i].start))
             ckn_reject(reader, 0, "this is a binary %s; %s", formats[i].name, formats[i].remedy);
     ckn_reject(
         reader, 0,

@@ -1,6 +1,9 @@
 """run.sh turns to apt only for what it cannot find. Debian's tools here are stand-ins."""
 
 import os
+import re
+import shutil
+import sys
 
 from support import ROOT, Case
 
@@ -16,8 +19,11 @@ class Packages(Case):
     def setUp(self) -> None:
         super().setUp()
         for name, script in STAND_INS.items():
-            (self.folder / name).write_text(f"#!/bin/sh\n{script}\n")
-            (self.folder / name).chmod(0o755)
+            self.stand_in(name, script)
+
+    def stand_in(self, name: str, script: str) -> None:
+        (self.folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (self.folder / name).chmod(0o755)
 
     def shell(self, line: str, status: int = 0, **variables: str) -> str:
         """Returns what sudo was asked to do."""
@@ -48,3 +54,19 @@ class Packages(Case):
         line = "need_packages absent; want_packages absent"
         self.assertEqual(self.shell(line, CONDA_PREFIX=str(self.folder)), "")
         self.assertIn("not found: absent", self.said)
+
+    def test_an_old_python_leaves_out_only_the_package(self) -> None:
+        (self.folder / "copy" / "build").mkdir(parents=True)
+        shutil.copytree(ROOT / "cmake", self.folder / "copy" / "cmake")
+        shutil.copy(ROOT / "run.sh", self.folder / "copy")
+        self.stand_in("cmake", 'echo "$@" >> cmake.log')
+        self.stand_in("ctest", "echo tested >&2")
+        for version, package in (("3, 10", "OFF"), ("3, 11", "ON")):
+            claim = f"import importlib.util, sys, sysconfig; sys.version_info = ({version})"
+            self.stand_in("python", f'exec "{sys.executable}" -c "{claim}; $2"')
+            self.shell("copy/run.sh test", CKN_PYTHON=str(self.folder / "python"))
+
+            log = (self.folder / "copy" / "cmake.log").read_text()
+            self.assertEqual(re.findall(r"CKN_PYTHON_PACKAGE=(\w+)", log)[-1], package)
+            self.assertEqual("package is left out" in self.said, package == "OFF")
+            self.assertIn("tested", self.said)

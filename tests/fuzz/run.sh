@@ -21,6 +21,7 @@ printf '\6\2prod(0<u<=j||floor(log2(j)) for j in 1..3)+atan2(1e-3,sqrt(u))' >$co
 printf '\6\3-1,0.5,2e3' >$corpus/alphabet
 printf '\7\0' | cat - tests/data/format1-exact.ckn >$corpus/model
 printf '\7\0' | cat - tests/data/format2-headings.ckn >$corpus/model2
+printf '\7\0' | cat - tests/data/format3-booleans.ckn >$corpus/model3
 printf '\4\0{"layout":"rows","values":2,"table":{"narrowest":4,"widest":4,"label":2,"samples":[4,3],%s\na,k,c,b\n1,2,3,4\n' \
     '"headings":["a","k","b","c"]}}' >$corpus/source
 for input in tests/data/inputs/*; do
