@@ -66,9 +66,8 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
 }
 
 const experiment learning_curves = {
-    "learning-curves",
-    "Accuracy against the number of examples, with and without pooling",
-    run,
-    NEEDS_LABELS,
-    true,
-    false};
+    .name = "learning-curves",
+    .summary = "Accuracy against the number of examples, with and without pooling",
+    .run = run,
+    .needs = NEEDS_LABELS,
+    .takes_layers = true};

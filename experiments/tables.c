@@ -130,19 +130,33 @@ static void run6(ckn_ctx *ctx, const experiment_input *in, experiment_output *ou
     fill(ctx, in, out, rows, CKN_LENGTH(rows), (columns){.nystrom = true});
 }
 
-const experiment table1 = {
-    "table1", "Bietti's Table 1 in 1D: the kernels of two layers", run1, NEEDS_LABELS, false, true};
-const experiment table2 = {"table2", "Bietti's Table 2 in 1D: the kernels of three layers",
-                           run2,     NEEDS_LABELS,
-                           false,    true};
-const experiment table3 = {"table3", "Bietti's Table 3 in 1D: the second layer's patch size",
-                           run3,     NEEDS_LABELS,
-                           false,    true};
-const experiment table4 = {"table4", "Bietti's Table 4 in 1D: arc-cosine kernels and the NTK",
-                           run4,     NEEDS_LABELS,
-                           false,    true};
-const experiment table5 = {"table5", "Bietti's Table 5 in 1D: one layer with wider pooling",
-                           run5,     NEEDS_LABELS,
-                           false,    true};
-const experiment table6 = {
-    "table6", "Bietti's Table 6 in 1D: the Nyström approximation", run6, NEEDS_LABELS, false, true};
+const experiment table1 = {.name = "table1",
+                           .summary = "Bietti's Table 1 in 1D: the kernels of two layers",
+                           .run = run1,
+                           .needs = NEEDS_LABELS,
+                           .table_only = true};
+const experiment table2 = {.name = "table2",
+                           .summary = "Bietti's Table 2 in 1D: the kernels of three layers",
+                           .run = run2,
+                           .needs = NEEDS_LABELS,
+                           .table_only = true};
+const experiment table3 = {.name = "table3",
+                           .summary = "Bietti's Table 3 in 1D: the second layer's patch size",
+                           .run = run3,
+                           .needs = NEEDS_LABELS,
+                           .table_only = true};
+const experiment table4 = {.name = "table4",
+                           .summary = "Bietti's Table 4 in 1D: arc-cosine kernels and the NTK",
+                           .run = run4,
+                           .needs = NEEDS_LABELS,
+                           .table_only = true};
+const experiment table5 = {.name = "table5",
+                           .summary = "Bietti's Table 5 in 1D: one layer with wider pooling",
+                           .run = run5,
+                           .needs = NEEDS_LABELS,
+                           .table_only = true};
+const experiment table6 = {.name = "table6",
+                           .summary = "Bietti's Table 6 in 1D: the Nyström approximation",
+                           .run = run6,
+                           .needs = NEEDS_LABELS,
+                           .table_only = true};

@@ -145,6 +145,7 @@ typedef struct {
     size_t size;
     int samples;         /* the number of signals */
     const char *refusal; /* why no exact route fits; "" where sampling was asked for */
+    bool given, whole;   /* they are a caller's data; they are all the signals of the domain */
     /* The mean of K(x, x), and its standard error relative to it. */
     double log10_trace, trace_error;
 

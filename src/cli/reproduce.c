@@ -13,7 +13,8 @@ static const experiment *chosen(cli *run, int index)
         for (int i = 0; experiment_at(i); i++) {
             const experiment *e = experiment_at(i);
             if ((!cli_has(run, OPT_DATA) || e->needs != NEEDS_NOTHING) &&
-                (!run->depth || e->takes_layers) && index-- == 0)
+                (!run->depth || e->takes_layers) && (!e->slow || cli_has(run, OPT_LIST)) &&
+                index-- == 0)
                 return e;
         }
         return NULL;
@@ -68,7 +69,8 @@ static experiment_input gather_input(cli *run)
 
 static json_t *entry_of(const experiment *e)
 {
-    return json_pack("{ss ss s[]}", "name", e->name, "summary", e->summary, "files");
+    return json_pack("{ss ss sb s[]}", "name", e->name, "summary", e->summary, "slow", e->slow,
+                     "files");
 }
 
 /* A failed plot is remembered and reported at the end, so that every table still comes. */
@@ -102,7 +104,8 @@ static void list(cli *run, json_t *entries)
     const experiment *e = NULL;
     for (int i = 0; (e = chosen(run, i)) != NULL; i++) {
         json_array_append_new(entries, entry_of(e));
-        cli_say(run, "%-20s  %s\n", e->name, e->summary);
+        cli_say(run, "%-20s  %s%s\n", e->name, e->summary,
+                e->slow ? " (slow; runs only by name)" : "");
     }
 }
 
@@ -182,6 +185,12 @@ static void run_reproduce(cli *run)
     }
     ckn_steps_end(&steps);
 
+    const bool wanted_all = run->argument_count == 0 && !cli_has(run, OPT_DATA) && !run->depth;
+    for (int i = 0; wanted_all && ckn_ok(ctx) && experiment_at(i); i++)
+        if (experiment_at(i)->slow)
+            cli_say(run, "Left out because it is slow: cknlab reproduce %s\n",
+                    experiment_at(i)->name);
+
     if (*error.message) {
         cli_complain(run, "cknlab", error.message);
         run->exit = EXIT_BAD_INPUT;
@@ -192,7 +201,8 @@ const cli_command cli_reproduce = {
     .name = "reproduce",
     .usage = "[NAME...] [--out DIR] [--data TRAIN --test TEST]",
     .summary = "Draw the figures and fill the tables",
-    .details = "Without names, every experiment runs, and each writes NAME.csv and NAME.png. "
+    .details = "Without names, every experiment runs but those that --list marks as slow, and each "
+               "writes NAME.csv and NAME.png. "
                "--plot sends the figure of one "
                "experiment elsewhere. The experiments on data use a generated task unless --data "
                "is given; without --test "

@@ -37,13 +37,11 @@ const ckn_function *ckn_function_of_labels(ckn_ctx *ctx, const ckn_alphabet *alp
     return ckn_ok(ctx) ? f : NULL;
 }
 
-/* Of the numbers of examples that can be measured; 0 without one. */
 static int largest_size(const ckn_learning_options *options)
 {
     int largest = 0;
     for (int i = 0; i < options->count; i++)
-        if (options->examples[i] <= CKN_MOST_MEASURED)
-            largest = ckn_max(largest, options->examples[i]);
+        largest = ckn_max(largest, options->examples[i]);
     return largest;
 }
 
@@ -65,7 +63,7 @@ static double cost_of_repeat(const ckn_fits_plan *plan, ckn_sampling_cost cost)
     const double size = largest_size(&plan->options);
     double cubes = 0;
     for (int i = 0; i < plan->options.count; i++)
-        cubes += pow(fmin(size, plan->options.examples[i]), 3);
+        cubes += pow(plan->options.examples[i], 3);
     return (size + plan->tests) * cost.per_signal +
            size * (size / 2 + plan->tests) * cost.per_entry + cubes * cost.per_cube;
 }
@@ -88,13 +86,19 @@ static void cut_to_given_signals(ckn_fits_plan *plan)
         plan->options.count--;
 }
 
-static void cut_to_budget(ckn_fits_plan *plan, ckn_sampling_cost cost)
+static void cut_to_budget(ckn_ctx *ctx, ckn_fits_plan *plan, ckn_sampling_cost cost)
 {
+    const int wanted = plan->options.count;
     while (plan->options.count > 1 &&
            FEWEST_REPEATS * cost_of_repeat(plan, cost) > CKN_SAMPLING_BUDGET) {
         plan->options.count--;
         plan->tests = tests_for(plan, true);
     }
+    if (plan->options.count < wanted)
+        ckn_note(ctx,
+                 "the curve stops at %d examples, to answer in seconds; name larger numbers of "
+                 "examples to go on",
+                 largest_size(&plan->options));
 }
 
 ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
@@ -109,7 +113,7 @@ ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_functi
         cut_to_given_signals(&plan);
     plan.tests = tests_for(&plan, false);
     if (may_cut)
-        cut_to_budget(&plan, cost);
+        cut_to_budget(ctx, &plan, cost);
     if (options.repeats == 0)
         plan.options.repeats = (int)fmax(
             FEWEST_REPEATS, fmin(MOST_REPEATS, CKN_SAMPLING_BUDGET / cost_of_repeat(&plan, cost)));
@@ -119,11 +123,12 @@ ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_functi
                  "a fit on %d of the %.0f given signals leaves none to test it; ask for fewer "
                  "examples, or give more signals",
                  largest_size(&plan.options), plan.sampler.population);
-    if (largest_size(&plan.options) == 0)
-        ckn_fail(ctx, CKN_ERR_INPUT,
-                 "without an exact spectrum the curve is measured, on at most %d examples; ask for "
-                 "fewer",
-                 CKN_MOST_MEASURED);
+    for (int i = 0; i < options.count; i++)
+        if (options.examples[i] > CKN_MOST_MEASURED)
+            ckn_fail(ctx, CKN_ERR_INPUT,
+                     "no exact spectrum fits, so the curve is measured, and a fit cannot have %d "
+                     "examples; use at most %d",
+                     options.examples[i], CKN_MOST_MEASURED);
     return plan;
 }
 
@@ -215,10 +220,6 @@ static void measure_once(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_lear
 
     for (int point = 0; point < errors.cols && ckn_ok(ctx); point++) {
         const int count = options->examples[point];
-        errors.data[point] = NAN;
-        if (count > size)
-            continue;
-
         const ckn_scope fit = ckn_scope_begin(ctx);
         const ckn_mat alpha = ridge_solution(ctx, ckn_mat_block(ctx, gram, 0, 0, count, count),
                                              ckn_mat_rows(labels, 0, count), options->lambda,
@@ -259,7 +260,5 @@ void ckn_measure_curve(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_learni
         curve->measured.data[point] = mean;
         curve->measured_error.data[point] =
             errors.rows > 1 ? scatter / sqrt(errors.rows * (errors.rows - 1.0)) : (double)NAN;
-        if (curve->misclassified.data && isnan(mean))
-            curve->misclassified.data[point] = NAN;
     }
 }

@@ -124,7 +124,7 @@ static ckn_sample spelled(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_spelled_
     const ckn_alphabet *alphabet = sampler->f->alphabet;
     const ckn_pieces *pieces = sampler->pieces;
     const ckn_mat x = ckn_mat_new(ctx, signals.count, sampler->n);
-    for (int i = 0; i < ckn_mat_size(x); i++)
+    for (int i = 0; signals.letters && i < ckn_mat_size(x); i++)
         x.data[i] = alphabet->letters.data[signals.letters[i]];
 
     ckn_sample sample = {.x = ckn_mat_signals(x, sampler->n)};
@@ -167,7 +167,7 @@ ckn_sample ckn_sample_cover(ckn_ctx *ctx, ckn_rng *rng, const ckn_sampler *sampl
     const int base = sampler->f->alphabet->count;
     const ckn_spelled_signals signals = draw_letters(ctx, rng, sampler, count);
     const int *order = shuffled(ctx, rng, (int)sampler->population);
-    for (int i = 0; order && i < sampler->population; i++)
+    for (int i = 0; order && signals.letters && i < sampler->population; i++)
         for (int u = 0, rest = order[i]; u < n; u++, rest /= base)
             signals.letters[i * n + u] = rest % base;
     return spelled(ctx, sampler, signals);

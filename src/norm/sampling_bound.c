@@ -112,7 +112,7 @@ static bound bound_from(ckn_ctx *ctx, const scaled_system *s, int count)
 {
     const ckn_mat a = ckn_mat_of(ctx, 1, count, s->y);
     ckn_cholesky_solve(ctx, s->gram, a);
-    if (!ckn_ok(ctx))
+    if (!ckn_ok(ctx) || !s->y)
         return (bound){-HUGE_VAL, false};
 
     double fit = 0;

@@ -36,22 +36,24 @@ static int affordable(ckn_sampling_cost cost, double factors)
     return count;
 }
 
-static int count_for(ckn_ctx *ctx, const ckn_question *q, const ckn_sampler *sampler, int fallback)
+/* Given signals can run out. A learning curve draws these only for its trace, and says nothing. */
+static int count_for(ckn_ctx *ctx, const ckn_question *q, int usual)
 {
-    const int asked = q->options.samples;
-    const bool too_many = q->f->kind == CKN_FUNCTION_ON_DATA && asked > sampler->population;
-    if (too_many)
-        ckn_note(ctx, "there are only %.0f signals to sample, so all are used",
-                 sampler->population);
-    if (asked == 0 && q->f->kind == CKN_FUNCTION_ON_DATA && fallback < sampler->population) {
-        ckn_advise(ctx, CKN_SETTING_SAMPLES,
-                   ckn_format(ctx, "%.0f", fmin(sampler->population, CKN_MAX_SAMPLES)));
-        ckn_note(ctx, "a few seconds allow %d of the %.0f signals; more can be sampled", fallback,
-                 sampler->population);
-    }
+    const int given = q->f->alphabet->given.signals.count;
+    const int asked = q->for_curve ? 0 : q->options.samples;
+    if (given == 0)
+        return asked > 0 ? asked : usual;
 
-    const int count = asked > 0 ? asked : fallback;
-    return q->f->kind == CKN_FUNCTION_ON_DATA ? (int)fmin(count, sampler->population) : count;
+    if (asked > given)
+        ckn_note(ctx, "there are only %d signals to sample, so all are used", given);
+    if (asked == 0 && usual < given && !q->for_curve) {
+        ckn_advise(ctx, CKN_SETTING_SAMPLES,
+                   ckn_format(ctx, "%d", ckn_min(given, CKN_MAX_SAMPLES)));
+        ckn_note(ctx,
+                 "only %d of the %d signals are used, to answer in seconds; more can be sampled",
+                 usual, given);
+    }
+    return ckn_min(given, asked > 0 ? asked : usual);
 }
 
 static const char *refusal_of(const ckn_question *q)
@@ -99,6 +101,8 @@ static ckn_sampled describe(ckn_ctx *ctx, const ckn_question *q, ckn_signals x)
     const double error = scatter / sqrt(count * (count - 1.0));
     return (ckn_sampled){.samples = count,
                          .refusal = refusal_of(q),
+                         .given = q->f->kind == CKN_FUNCTION_ON_DATA,
+                         .whole = count == q->f->alphabet->given.signals.count,
                          .log10_trace = log10(mean),
                          .trace_error = error < only_rounding ? 0 : error,
                          .log10_lower_bound = NAN,
@@ -162,7 +166,7 @@ static ckn_sampler sampler_for(ckn_ctx *ctx, const ckn_question *q)
     return ckn_sampler_of(ctx, q->f, ckn_arch_length(q->arch));
 }
 
-/* E K(x, x) needs no values of f, and fewer signals than a bound does. */
+/* A bound's own signals need not be independent, so E K(x, x) draws others, without f. */
 static ckn_sampled describe_alone(ckn_ctx *ctx, const ckn_question *q, ckn_sampler sampler,
                                   int count)
 {
@@ -183,7 +187,7 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
     const ckn_gram_kind kind = q->options.kind;
     const averaged kernel = kernel_for(ctx, q, &sampler);
     const int usual = affordable(ckn_sampling_cost_of(ctx, &sampler, kernel.arch, kind), 1);
-    const int count = count_for(ctx, q, &sampler, (int)fmin(usual, sampler.population));
+    const int count = count_for(ctx, q, (int)fmin(usual, sampler.population));
     const ckn_sample sample =
         ckn_sample_cover(ctx, ckn_rng_new(ctx, q->options.seed), &sampler, count);
     const ckn_bounds bounds = ckn_sampling_bounds(ctx, kernel.arch, kind, sample);
@@ -202,6 +206,7 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
     sampled.growth = growth;
     sampled.log10_lower_bound = CKN_AT(growth, growth.rows - 1, 1);
     sampled.limited_by_rounding = bounds.limited_by_rounding;
+    sampled.whole = count >= sampler.population;
     sampled.shifts = kernel.shifts;
     return (ckn_answer){
         .norm = {.membership = reason ? CKN_OUTSIDE : CKN_UNDETERMINED,
@@ -276,10 +281,7 @@ static ckn_spectrum *spectrum(ckn_ctx *ctx, const ckn_question *q)
         sampler.formula || sampler.pieces || sampler.callables || q->f->labels.data;
     const int usual = affordable(ckn_sampling_cost_of(ctx, &sampler, q->arch, q->options.kind),
                                  has_function ? FACTORS_FOR_VECTORS : FACTORS_FOR_VALUES);
-    const int count =
-        q->for_curve
-            ? (int)fmin(usual, q->f->kind == CKN_FUNCTION_ON_DATA ? sampler.population : usual)
-            : count_for(ctx, q, &sampler, usual);
+    const int count = count_for(ctx, q, usual);
     const ckn_sample sample =
         ckn_sample_draw(ctx, ckn_rng_new(ctx, q->options.seed), &sampler, count);
     const double energy = mean_square(ctx, sample);
@@ -289,8 +291,8 @@ static ckn_spectrum *spectrum(ckn_ctx *ctx, const ckn_question *q)
     const ckn_scope results = ckn_scope_begin(ctx);
     ckn_spectrum *spectrum = CKN_NEW(ctx, ckn_spectrum, 1);
     if (spectrum) {
-        const bool whole = q->f->kind == CKN_FUNCTION_ON_DATA && count == sampler.population;
-        const double hidden = whole ? ckn_rounding_level(count, count) : NOISE_LEVEL / count;
+        const double hidden =
+            sampled.whole ? ckn_rounding_level(count, count) : NOISE_LEVEL / count;
         *spectrum = (ckn_spectrum){.size = sizeof *spectrum,
                                    .log10_trace = sampled.log10_trace,
                                    .log10_hidden = sampled.log10_trace + log10(hidden),

@@ -101,10 +101,13 @@ static void say_measured(ckn_report *report, const ckn_learning_curve *curve)
                  "On %s: measured, not predicted: the mean squared error of ridge regression with "
                  "lambda %g\n",
                  curve->domain, curve->lambda);
-    ckn_say_item(report, "fits",
-                 ckn_format(ctx,
-                            "%d for each number of examples, each tested on %d further signals",
-                            curve->repeats, curve->tests));
+    ckn_say_item(
+        report, "fits",
+        ckn_format(ctx, "%d for each number of examples, each tested on %d further signals%s",
+                   curve->repeats, curve->tests,
+                   curve->sampled->given ? ". They share the given signals, so the standard error "
+                                           "understates what other data would change"
+                                         : ""));
     if (curve->misclassified.data)
         ckn_say_item(report, "f", "1 for a signal's class, and −1 for any other");
     else

@@ -455,9 +455,9 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
         CKN_PUT(report->table, ckn_power_of_ten(c->penalty->log10_penalty, TABLE_DIGITS),
                 ckn_word(matches[c->penalty->match]));
 
-    const double saved[] = {ckn_value_log10(norm), norm.caveats | distance.caveats,
-                            answer->norm.digits, ckn_value_number(distance),
-                            ckn_value_log10(complexity)};
+    const double saved[] = {
+        ckn_value_log10(norm), norm.caveats | distance.caveats | complexity.caveats,
+        answer->norm.digits, ckn_value_number(distance), ckn_value_log10(complexity)};
     report->saved = ckn_mat_of(ctx, 1, CKN_LENGTH(saved) - !on_alphabet, saved);
     if (c->penalty)
         save_penalty(report, c->penalty);
@@ -467,8 +467,9 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
         save_more(report, ckn_put_up_to_degree(ctx, report->table, answer));
 
     const bool open = ckn_expansion_is_open(answer);
-    ckn_axes axes = {open ? "No verdict: the member up to the last degree" : "Norm of a member",
-                     NULL, "squared norm", CKN_LINEAR, CKN_EXPONENTS};
+    const char *title = answer->sampled ? "Norm, if f is a member" : "Norm of a member";
+    ckn_axes axes = {open ? "No verdict: the member up to the last degree" : title, NULL,
+                     "squared norm", CKN_LINEAR, CKN_EXPONENTS};
     ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, open ? UP_TO_NORM : NORM));
     axes = (ckn_axes){"Complexity", NULL, "squared norm × E K(x, x)", CKN_LINEAR, CKN_EXPONENTS};
     if (on_alphabet && answer->route != CKN_ROUTE_HARMONICS)

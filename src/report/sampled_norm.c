@@ -100,6 +100,8 @@ void ckn_say_sampled_norm(ckn_report *report, const ckn_norm_case *c)
             report, "growth",
             "rounding holds the bound down, so it may stop rising. That is what a function outside "
             "the space gives, and also a member whose norm is too large for float64");
+    else if (sampled->whole)
+        ckn_say_item(report, "growth", "none is left, since every signal of the domain was used");
     else if (sampled->growth.rows > 1 && answer->norm.membership != CKN_OUTSIDE)
         ckn_say_item(report, "growth",
                      ckn_format(ctx,

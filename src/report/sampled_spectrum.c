@@ -41,7 +41,7 @@ static void add_table(ckn_report *report, const ckn_spectrum *spectrum, bool has
         ckn_value value = estimate(ckn_power_of_ten(e->log10_value, SHOWN_DIGITS));
         value.caveats |= clear == 0 ? CKN_CAVEAT_UPPER_BOUND : 0;
         left = fmax(0, left - share);
-        CKN_PUT(report->table, ckn_whole(i + 1), value, ckn_whole(1), none, none, none);
+        CKN_PUT(report->table, ckn_whole(i + 1), value, none, none, none, none);
         if (has_function)
             CKN_PUT(report->table, estimate(ckn_fixed(share, SHOWN_DIGITS)),
                     estimate(ckn_fixed(left, SHOWN_DIGITS)));
@@ -93,6 +93,18 @@ static void add_json(ckn_report *report, const ckn_spectrum *spectrum, bool has_
     }
 }
 
+static const char *noise_words(ckn_ctx *ctx, const ckn_spectrum *spectrum)
+{
+    if (spectrum->sampled->whole)
+        return "none on these signals, which were all used; for others of their kind, only the "
+               "largest eigenvalues hold";
+    return ckn_format(ctx,
+                      "it hides the eigenvalues under %s, and %d stand above that. Sampling "
+                      "spreads equal ones apart, and tends to raise the largest",
+                      ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_hidden, 2)),
+                      resolved(spectrum));
+}
+
 static void add_summary(ckn_report *report, const ckn_spectrum *spectrum, bool has_function)
 {
     ckn_ctx *ctx = report->ctx;
@@ -102,21 +114,18 @@ static void add_summary(ckn_report *report, const ckn_spectrum *spectrum, bool h
     ckn_say_item(report, "kind",
                  ckn_format(ctx, "estimates from %d signals, by the route \"sampling\"",
                             spectrum->sampled->samples));
-    ckn_say_item(report, "noise",
-                 ckn_format(ctx,
-                            "it hides the eigenvalues under %s, and %d stand above that. Sampling "
-                            "spreads equal ones apart, and tends to raise the largest",
-                            ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_hidden, 2)),
-                            clear));
+    ckn_say_item(report, "noise", noise_words(ctx, spectrum));
 
     double held = 0;
     for (int i = 0; i < clear; i++)
         held += spectrum->eigenvalues[i]->energy;
     if (has_function && spectrum->energy > 0)
-        ckn_say_item(report, "f",
-                     ckn_format(ctx,
-                                "its mean square is about %.3g, and those %d hold %.0f%% of it",
-                                spectrum->energy, clear, 100 * held / spectrum->energy));
+        ckn_say_item(
+            report, "f",
+            ckn_format(
+                ctx,
+                "its mean square is about %.3g, and the largest %d eigenvalues hold %.0f%% of it",
+                spectrum->energy, clear, 100 * held / spectrum->energy));
     ckn_say_refusal(report, spectrum->sampled);
     ckn_text_add(&report->text, "\n");
 }
@@ -134,7 +143,8 @@ void ckn_report_sampled_spectrum(ckn_report *report, const ckn_spectrum *spectru
     report->headline =
         ckn_format(ctx, "Trace about %s",
                    ckn_value_text(ctx, ckn_power_of_ten(spectrum->log10_trace, SHOWN_DIGITS)));
-    report->remark = "Estimates end where the noise of sampling hides the eigenvalues.\n";
+    if (!spectrum->sampled->whole)
+        report->remark = "Estimates end where the noise of sampling hides the eigenvalues.\n";
     add_table(report, spectrum, has_function);
     ckn_add_spectrum_charts(report, spectrum, has_function);
 

@@ -9,6 +9,7 @@ void bench_norm(ckn_ctx *ctx);
 void bench_window(ckn_ctx *ctx);
 void bench_harmonics(ckn_ctx *ctx);
 void bench_precise(ckn_ctx *ctx);
+void bench_sampling(ckn_ctx *ctx);
 void bench_gradient(ckn_ctx *ctx);
 /* The seconds that so many vectorised exponentials take on all threads. */
 double time_exponentials(double count);

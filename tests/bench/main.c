@@ -10,7 +10,8 @@ int main(int argc, char **argv)
         void (*run)(ckn_ctx *ctx);
     } benchmarks[] = {{"norm", bench_norm},           {"window", bench_window},
                       {"harmonics", bench_harmonics}, {"precise", bench_precise},
-                      {"gram", bench_gram},           {"gradient", bench_gradient}};
+                      {"sampling", bench_sampling},   {"gram", bench_gram},
+                      {"gradient", bench_gradient}};
     ckn_ctx *ctx = ckn_ctx_new();
     for (size_t i = 0; i < sizeof benchmarks / sizeof *benchmarks; i++)
         if (argc < 2 || strcmp(argv[1], benchmarks[i].name) == 0)
