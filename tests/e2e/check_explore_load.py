@@ -22,6 +22,7 @@ QUESTIONS = [
     f"norm {LAYER} --function 'x(u)' --alphabet real",
     f"{NORM} --samples 8",
     f"{NORM} --best-pool",
+    f"norm {LAYER} --layer patch=2,kernel=power:2 --function 'x(u)*x(u+3)'",
     f"spectrum kernel {LAYER} --warp 3",
     f"spectrum filter {LAYER} --sweep pool=dirac,box:3",
     f"learning-curve {LAYER} --function 'x(u)' --examples 4,8 --measure 2",
