@@ -97,7 +97,7 @@ const char *ckn_why_callables_not_homogeneous(ckn_ctx *ctx, const ckn_arch *arch
     const ckn_mat once = values_and_sizes(ctx, f, x);
     const ckn_mat twice = values_and_sizes(ctx, f, ckn_mat_scaled(ctx, 2, x));
     const double growth = pow(2, order);
-    for (int i = 0; i < PAIRS && ckn_ok(ctx); i++)
+    for (int i = 0; once.data && twice.data && i < PAIRS; i++)
         if (fabs(twice.data[i] - growth * once.data[i]) >
             CLEAR_FAILURE * (ckn_mat_max(twice) + growth * ckn_mat_max(once)))
             return ckn_format(ctx, "every member has f(2x) = %g f(x), and this one does not",

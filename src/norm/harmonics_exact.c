@@ -5,6 +5,8 @@
 
 /* In seconds of one reference core, for the first expansion. */
 static const double BUDGET = 10;
+/* Each degree that is taken out of a polynomial can cancel this number of bits. */
+enum { BITS_A_DEGREE = 3, DEGREES_FOR_FREE = 16 };
 
 /* The harmonic part of a homogeneous q of degree l is the sum of |z|^(2j) t_j, where t_0 = q and
  * t_j = -Laplacian(t_(j-1)) / (2j (k + 2l - 2j - 2)). This takes that of p's degree l out of p. As
@@ -159,8 +161,8 @@ static arb_srcptr slopes_of(const ckn_ring *ring, const ckn_patch_poly *linear, 
     return slopes;
 }
 
-/* Fills in the rows of the degrees that have none yet. More precision can only show more exact
- * zeros, so the rows of an earlier expansion are enough. */
+/* Fills in the rows of the degrees that have none yet. Their number bounds the true rank, so
+ * those of an expansion at another precision are enough. */
 static ckn_ball_expansion expand(const ckn_ring *ring, const ckn_patch_sum *sum, int degrees,
                                  int *rows)
 {
@@ -205,7 +207,9 @@ ckn_expansion ckn_exact_expansion_of(ckn_ctx *ctx, const ckn_patch_sum *sum)
 
     int rows[CKN_MAX_HARMONIC_DEGREES] = {0};
     ckn_budget budget = {BUDGET};
-    const ckn_ring ring = {ctx, sum->patch.size, {CKN_FORM_BITS, &budget}};
+    const slong bits =
+        CKN_FORM_BITS + (e.degrees > DEGREES_FOR_FREE ? BITS_A_DEGREE * e.degrees : 0);
+    const ckn_ring ring = {ctx, sum->patch.size, {bits, &budget}};
     const ckn_ball_expansion balls = expand(&ring, sum, e.degrees, rows);
     if (budget.left < 0) {
         ckn_forget_error(ctx);

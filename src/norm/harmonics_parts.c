@@ -141,7 +141,10 @@ static void read_given(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_functio
                        ckn_patch_part *part)
 {
     int *read = CKN_NEW(ctx, int, part->given->count);
-    for (int r = 0; read && r < part->given->count; r++)
+    if (!read)
+        return;
+
+    for (int r = 0; r < part->given->count; r++)
         read[part->reads++] = ckn_wrap(ckn_callable_offset(f, part->given, r), sum->n);
     part->read = read;
     part->repeats = sum->n;

@@ -219,7 +219,7 @@ static ckn_target float64_target(ckn_ctx *ctx, const harmonic *h)
         row += count;
     }
     ckn_fft_rows(ctx, spectrum, CKN_FORWARD, 1);
-    if (!ckn_ok(ctx))
+    if (!spectrum.data || !ckn_ok(ctx))
         return (ckn_target){0};
 
     if (!isfinite(ckn_cmat_norm(spectrum) + error)) { /* past the range of a double */

@@ -310,7 +310,7 @@ ckn_expansion ckn_expansion_by_quadrature(ckn_ctx *ctx, const ckn_patch_sum *sum
         ckn_mat_add(ctx, difference.values, -1, fine.values);
     }
     ckn_progress(ctx, "harmonics", 1);
-    if (!ckn_ok(ctx))
+    if (!fine.labels || !difference.labels || !ckn_ok(ctx))
         return (ckn_expansion){0};
 
     *change = expansion_of(ctx, &p, difference);

@@ -17,7 +17,9 @@ class RealSignals(Case):
     def test_an_expansion_that_ends(self) -> None:
         # Under relu, mu_0 = 3/8 and mu_2 = 3/128 on the sphere of R^3, and z_0^2 has the mean 1/3
         # and the variance 4/45. So each position costs 8/27 + 512/135.
-        line = f"norm --length 27 --layer patch=3,kernel=relu --alphabet real --function 'x[u]^2/{R}'"
+        line = (
+            f"norm --length 27 --layer patch=3,kernel=relu --alphabet real --function 'x[u]^2/{R}'"
+        )
         answer = self.json(f"{line} --digits 40")
         self.assertEqual(answer["nearest_norm_squared_text"][:41], "110.4" + "0" * 36)
         self.assertEqual(

@@ -1,3 +1,4 @@
+#include "formula/parts.h"
 #include "support.h"
 
 static ckn_mat grid(const char *text)
@@ -47,6 +48,20 @@ TEST(formula, takes_norms_and_runs_of_samples)
     REFUSED(ckn_formula_on_signals(ctx, "x(u..u+2)", x), "write norm(x(u..u+2))");
     REFUSED(ckn_formula_on_signals(ctx, "sum(x(u..u+2)^2)", x), "must stand alone");
     REFUSED(ckn_formula_on_signals(ctx, "sum(x(0..x(1)))", x), "cannot depend on the samples");
+}
+
+TEST(formula, a_range_that_moves_with_u_leaves_one_part)
+{
+    static const struct {
+        const char *text;
+        int parts;
+    } known[] = {{"cos(u)*norm(x(u..u+2))", 1},           {"sum(x(u-1..u+1))", 3},
+                 {"max(j*x(j) for j in u..u+2)", 8},      {"norm(x(u..mod(u+2,n)))", 8},
+                 {"max(x(j)*x(u) for j in u+1..u+2)", 1}, {"max(x(j+u) for j in u..u+1)", 8}};
+    for (int i = 0; i < CKN_LENGTH(known); i++)
+        cr_assert(ckn_formula_parts(ctx, ckn_formula_parse(ctx, known[i].text, 8, 0), 2).count ==
+                      known[i].parts,
+                  "%s", known[i].text);
 }
 
 TEST(formula, shows_the_place_of_an_error)

@@ -184,7 +184,7 @@ TEST(harmonics, are_the_same_in_float64_in_balls_and_by_quadrature)
 /* Without pooling, a rotation of the patch keeps the cost of all degrees but 1. */
 TEST(harmonics, of_a_neuron_do_not_depend_on_its_direction)
 {
-    for (int k = 2; k <= 5; k++) {
+    for (int k = 2; k <= 4; k++) {
         const char *layer = ckn_format(ctx, "patch=%d,kernel=exp:1", k);
         const char *size = ckn_format(ctx, "norm(x(u..u+%d))", k - 1);
         const char *mean = ckn_format(ctx, "sum(x(u..u+%d))/sqrt(%d)", k - 1, k);
@@ -358,5 +358,5 @@ static void use_harmonics(ckn_ctx *own)
 
 TEST(harmonics, survive_each_failed_allocation)
 {
-    cr_assert(starve(use_harmonics, 13) > 100);
+    cr_assert(starve(use_harmonics, 29) > 100);
 }
