@@ -32,7 +32,10 @@ SKIPPED = re.compile(r'^\s*(/\*|\*|#)|"|ckn_(spend|afford|fits|progress)|CKN_COS
 ENVIRONMENT = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # The quick ones first. Those of claims and contexts repeat what verify does.
 SUITES = ["!(claims|context|window|routes)/*", "@(window|routes)/*"]
-END_TO_END = "test_commands test_explorer test_precise".split()
+END_TO_END = [
+    f"test_{name}"
+    for name in "invariance products no_false_answer real sampling commands explorer precise".split()
+]
 
 Site = tuple[Path, int, tuple[int, int], str]
 

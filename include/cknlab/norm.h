@@ -119,7 +119,8 @@ typedef struct {
      * gains the penalty warp E (f(L x) - f(x))^2 / E K(x, x), where L shifts by one sample. */
     double warp;
     bool warped;
-    bool best_pool; /* also find the last filter under which f has the least complexity */
+    bool best_pool;    /* also find the last filter under which f has the least complexity */
+    bool only_float64; /* ball arithmetic never takes over by itself, so more stays undetermined */
 } ckn_norm_options;
 
 /* Over all last filters at stride 1. The library allocates it, and it may gain fields at its end.

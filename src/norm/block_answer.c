@@ -97,8 +97,7 @@ static ckn_answer solve(ckn_ctx *ctx, const ckn_problem *problem, const ckn_norm
 
     if (options->digits > 0 ||
         (ckn_ok(ctx) && (cut_short || is_in_doubt(problem, &first, &answer)))) {
-        const ckn_precise_result precise =
-            ckn_solve_precisely(ctx, problem, wanted, options->digits);
+        const ckn_precise_result precise = ckn_solve_precisely(ctx, problem, wanted, options);
         if (precise.end == CKN_PRECISE_SOLVED) {
             answer = answer_of(ctx, precise.problem, &precise.solution, options, &cut_short);
             if (answer.norm.membership == CKN_UNDETERMINED)

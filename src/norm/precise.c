@@ -160,14 +160,16 @@ static double seconds_for_blocks(ckn_ctx *ctx, const ckn_problem *problem, ckn_w
 }
 
 ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
-                                       int digits)
+                                       const ckn_norm_options *options)
 {
     ckn_precise_result result = {.end = CKN_PRECISE_OPEN};
     if (!ckn_ok(ctx))
         return result;
 
     const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_budget budget = {digits > 0 ? HUGE_VAL : BUDGET};
+    const int digits = options->digits;
+    const double allowed = digits > 0 ? HUGE_VAL : options->only_float64 ? 0 : BUDGET;
+    ckn_budget budget = {allowed};
     const ckn_problem *precise = problem->in_balls(ctx, problem, &budget);
     if (precise && raise_precision(ctx, precise, wanted, digits, &budget, &result.solution))
         return (ckn_precise_result){CKN_PRECISE_SOLVED, precise, result.solution, 0};
@@ -181,7 +183,7 @@ ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem,
     result.end = budget.left < 0 ? CKN_PRECISE_PAST_BUDGET : CKN_PRECISE_PAST_MEMORY;
     if (budget.left < 0)
         result.seconds_needed =
-            2 * (BUDGET - budget.left) + seconds_for_blocks(ctx, problem, wanted);
+            2 * (allowed - budget.left) + seconds_for_blocks(ctx, problem, wanted);
     return result;
 }
 

@@ -77,11 +77,11 @@ typedef struct {
     double seconds_needed; /* past the budget: roughly what it would take without one */
 } ckn_precise_result;
 
-/* Doubles the precision until this number of digits is proven; with 0, as many as fill a double,
+/* Doubles the precision until the options' digits are proven; with 0, as many as fill a double,
  * within the budget. Unless it is solved, it leaves nothing behind and, with 0 digits, no error but
  * a cancellation. */
 ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
-                                       int digits);
+                                       const ckn_norm_options *options);
 /* Where a formula cancels in float64, takes its target from balls, which costs far less than to
  * solve in them. */
 void ckn_sharpen_target(ckn_ctx *ctx, ckn_problem *problem);

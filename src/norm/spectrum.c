@@ -115,7 +115,7 @@ ckn_spectrum *ckn_spectrum_by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *
     const double doubtful = log_doubtful(&solution);
     if (digits > 0 || target->cancelled_out ||
         (isfinite(doubtful) && !(doubtful < blocks->log_trace + log(question->negligible))))
-        precise = ckn_solve_precisely(ctx, problem, wanted, digits);
+        precise = ckn_solve_precisely(ctx, problem, wanted, &question->options);
     const ckn_problem *solved = precise.end == CKN_PRECISE_SOLVED ? precise.problem : problem;
     if (precise.end == CKN_PRECISE_SOLVED)
         solution = precise.solution;

@@ -467,7 +467,7 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
         save_more(report, ckn_put_up_to_degree(ctx, report->table, answer));
 
     const bool open = ckn_expansion_is_open(answer);
-    const char *title = answer->sampled ? "Norm, if f is a member" : "Norm of a member";
+    const char *title = answer->sampled ? "Norm, if f is a member" : "Norm in the RKHS";
     ckn_axes axes = {open ? "No verdict: the member up to the last degree" : title, NULL,
                      "squared norm", CKN_LINEAR, CKN_EXPONENTS};
     ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, open ? UP_TO_NORM : NORM));

@@ -105,25 +105,36 @@ static ckn_cmat mixing_of(ckn_ctx *ctx, ckn_cmat differences, double log_weight,
     return mixing;
 }
 
-static void orthogonalise(ckn_ctx *ctx, ckn_cmat mixing, ckn_block_modes *modes)
+/* The SVD of the factor or, where the modes already have the errors that it would add, the cheaper
+ * eigendecomposition of its Gram matrix. */
+static void orthogonalise(ckn_ctx *ctx, ckn_cmat mixing, double error_so_far,
+                          ckn_block_modes *modes)
 {
     double log_largest = CKN_LOG_ZERO;
-    for (int i = 0; i < modes->count; i++)
+    double log_least = HUGE_VAL;
+    for (int i = 0; i < modes->count; i++) {
         log_largest = fmax(log_largest, modes->log_sigmas[i]);
+        log_least = fmin(log_least, modes->log_sigmas[i]);
+    }
     for (int i = 0; i < mixing.rows; i++)
         ckn_cmat_put(mixing, i, 0, exp(modes->log_sigmas[i] - log_largest),
                      ckn_cmat_rows(mixing, i, 1));
 
-    const ckn_csvd svd = ckn_csvd_of(ctx, mixing);
+    const bool squared =
+        DBL_EPSILON * exp(2 * (log_largest - log_least)) < fmin(error_so_far, 1e-6);
+    const ckn_csvd svd =
+        squared ? ckn_ceigen_of(ctx, ckn_cmul_hn(ctx, mixing, mixing)) : ckn_csvd_of(ctx, mixing);
     modes->vectors = ckn_cmul(ctx, svd.right, modes->vectors);
     for (int i = 0; i < svd.values.cols; i++) {
-        const double share = svd.values.data[i] / svd.values.data[0];
-        modes->log_sigmas[i] = log_largest + log(svd.values.data[i]);
-        modes->errors[i] += 2 * modes->count * DBL_EPSILON / share;
+        const double value = fmax(svd.values.data[i], DBL_MIN);
+        const double share = value / svd.values.data[0];
+        modes->log_sigmas[i] = log_largest + log(value) / (squared ? 2 : 1);
+        modes->errors[i] = 2 * sqrt(modes->count) * DBL_EPSILON / share;
         if (share < CKN_SVD_RESOLUTION) {
             modes->resolved = false;
             modes->log_unresolved =
-                fmax(modes->log_unresolved, modes->log_sigmas[0] + log(CKN_SVD_RESOLUTION));
+                fmax(modes->log_unresolved,
+                     modes->log_sigmas[0] + log(CKN_SVD_RESOLUTION) / (squared ? 2 : 1));
         }
     }
 }
@@ -146,14 +157,13 @@ void ckn_warp_modes(ckn_ctx *ctx, const ckn_term_orbits *terms, double log_weigh
     const ckn_cmat differences =
         ckn_shift_differences(ctx, terms, modes->vectors, modes->orbits, modes->frequencies);
     const ckn_cmat mixing = mixing_of(ctx, differences, log_weight, modes);
-    for (int i = 0; i < modes->count; i++)
-        modes->errors[i] = 0;
+
     if (graded) {
         modes->vectors = ckn_cmul(ctx, mixing, modes->vectors);
         if (ckn_ok(ctx))
             ckn_graded_modes(ctx, modes);
     } else {
-        orthogonalise(ctx, mixing, modes);
+        orthogonalise(ctx, mixing, worst, modes);
     }
 
     for (int i = 0; i < modes->count; i++)

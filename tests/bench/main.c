@@ -9,6 +9,7 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(ckn_ctx *ctx);
     } benchmarks[] = {{"norm", bench_norm},           {"window", bench_window},
+                      {"products", bench_products},   {"invariance", bench_invariance},
                       {"harmonics", bench_harmonics}, {"precise", bench_precise},
                       {"sampling", bench_sampling},   {"gram", bench_gram},
                       {"gradient", bench_gradient}};

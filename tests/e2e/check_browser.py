@@ -156,7 +156,7 @@ class Page:
 
     def test_every_step_of_every_slider_draws_a_new_picture(self):
         figures = self.find_all(".experiment")
-        self.assertEqual(len(figures), 16)
+        self.assertEqual(len(figures), 19)
         for figure in figures:
             sliders = self.browser.execute_async_script(SLIDE, figure)
             self.assertIsInstance(sliders, list)
@@ -174,12 +174,12 @@ class Page:
     def test_positions_survive_reload_back_and_a_copied_link(self):
         self.find("nav a[href^='#3-']").click()
         self.press("e4.d", Keys.ARROW_RIGHT)
-        self.press("e7.wave", Keys.HOME)
+        self.press("e8.wave", Keys.HOME)
         link = self.browser.current_url
 
         def check():
             self.assertEqual(self.find("#e4 .result").text, "Squared norm 4")
-            self.assertEqual(self.find("#e7 .result").text, "Squared norm 31.71")
+            self.assertEqual(self.find("#e8 .result").text, "Squared norm 31.71")
 
         self.browser.refresh()
         check()
@@ -193,7 +193,7 @@ class Page:
         self.browser.get("about:blank")
         self.browser.get(link)
         check()
-        top = "return document.getElementById('e7').getBoundingClientRect().top"
+        top = "return document.getElementById('e8').getBoundingClientRect().top"
         self.assertLess(abs(self.script(top)), 40)
 
     def test_formulas_are_set(self):

@@ -50,7 +50,11 @@ class Warping(Case):
                 answer, plain = self.json(f"norm {line}"), self.json(f"norm {question(case)}")
                 np.testing.assert_allclose(
                     [answer[key] for key in ("norm_squared", "complexity", "plain_norm_squared")],
-                    [case["norm_squared"], case["norm_squared"] * case["trace"], plain["norm_squared"]],
+                    [
+                        case["norm_squared"],
+                        case["norm_squared"] * case["trace"],
+                        plain["norm_squared"],
+                    ],
                     rtol=1e-8,
                 )
                 parts = answer["plain_norm_squared"] + answer["warp_penalty"]
@@ -68,7 +72,9 @@ class Warping(Case):
         }
         verdicts = set()
         for trial in range(14 * SCALE):
-            layers = draw_layers(draw, draw.choice([(1,), (2,), (3,), (1, 2), (2, 1), (2, 3), (3, 1)]))
+            layers = draw_layers(
+                draw, draw.choice([(1,), (2,), (3,), (1, 2), (2, 1), (2, 3), (3, 1)])
+            )
             arch, weight = architecture(6, layers), draw.choice([1, 30, 1000])
             formula, values = draw.choice(list(functions.items()))
             with self.subTest(f"{arch} {weight} {formula}"):
@@ -98,7 +104,9 @@ class Warping(Case):
         rows = self.json(f"norm {E} {WAVE} --warp {{W}} --sweep W=0,10,20")
         self.assertEqual(rows[0]["warp_penalty"], 0)
         self.assertAlmostEqual(rows[2]["warp_penalty"] / rows[1]["warp_penalty"], 2, 10)
-        self.assertIn("warp penalty", self.cknlab(f"norm {E} {WAVE} --warp {{W}} --sweep W=0,10").stdout)
+        self.assertIn(
+            "warp penalty", self.cknlab(f"norm {E} {WAVE} --warp {{W}} --sweep W=0,10").stdout
+        )
 
         answer = self.json(f"norm {E} {WAVE} --warp 1000 --curve")
         self.assertAlmostEqual(answer["curve"][-1]["norm_squared"] / answer["norm_squared"], 1, 6)
@@ -118,7 +126,9 @@ class BestPool(Case):
         self.assertEqual(len(cases), 3)
         for case in cases:
             answer = self.json(f"norm {question(case)} --best-pool")
-            np.testing.assert_allclose(answer["best_complexity"], case["best_complexity"], rtol=1e-8)
+            np.testing.assert_allclose(
+                answer["best_complexity"], case["best_complexity"], rtol=1e-8
+            )
             np.testing.assert_allclose(answer["best_gains"], case["best_gains"], atol=1e-8)
 
     def test_it_is_attained_and_never_beaten(self) -> None:
@@ -139,7 +149,9 @@ class BestPool(Case):
                 least = answer["nearest_best_complexity"]
                 if least is None:
                     continue
-                self.assertAlmostEqual(under(answer["best_pool"])["nearest_complexity"] / least, 1, 6)
+                self.assertAlmostEqual(
+                    under(answer["best_pool"])["nearest_complexity"] / least, 1, 6
+                )
                 attained += 1
                 for _ in range(3):
                     taps = [f"{tap * draw.uniform(0.8, 1.2):.6g}" for tap in answer["best_taps"]]
@@ -148,7 +160,10 @@ class BestPool(Case):
         self.assertGreater(attained, 7 * SCALE)
 
     def test_the_given_filter_is_compared(self) -> None:
-        self.assertIn("1.832 times that", " ".join(self.cknlab(f"norm {E},pool=gauss:1 {WAVE} --best-pool").stdout.split()))
+        self.assertIn(
+            "1.832 times that",
+            " ".join(self.cknlab(f"norm {E},pool=gauss:1 {WAVE} --best-pool").stdout.split()),
+        )
         pooled = self.json(f"norm {E},pool=global {WAVE} --best-pool")
         self.assertEqual((pooled["in_rkhs"], round(pooled["best_complexity"])), (False, 1955))
 

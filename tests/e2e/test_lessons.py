@@ -19,6 +19,14 @@ def block(*lines: str) -> str:
     return "# Title\n\n```cknlab\n" + "\n".join(lines) + "\n```\n"
 
 
+def frame_at(data: dict[str, Any], number: int, names: list[str]) -> dict[str, Any]:
+    """The frame of a block, counted from 1, with its sliders at the given names."""
+    index = 0
+    for slider, name in zip(data["blocks"][number - 1]["sliders"], names, strict=True):
+        index = index * len(slider["names"]) + slider["names"].index(name)
+    return data["blocks"][number - 1]["frames"][index]
+
+
 class Lessons(Case):
     def setUp(self) -> None:
         super().setUp()
@@ -52,26 +60,36 @@ class Lessons(Case):
             ("frequency 2 costs 1.85", 3, ["2", "2"], 1.85),
             ("frequency 6 costs 258", 3, ["2", "6"], 258),
             ("which is 3.2", 4, ["0", "5"], 3.2),
-            ("Without pooling it costs 32.4", 7, ["0", "global"], 32.4),
-            ("gives about 415", 7, ["0.7", "global"], 415),
-            ("stays at 31.7", 7, ["0.7", "relative"], 31.7),
-            ("from 96 to 36", 11, ["0"], 96),
-            ("from 96 to 36", 11, ["1.25"], 36),
-            ("4.6 without pooling", 13, ["0", "everywhere"], 4.6),
-            ("and 0.041 with", 13, ["1.25", "everywhere"], 0.041),
-            ("0.14 without pooling", 13, ["0", "at position 0 only"], 0.14),
-            ("and 0.68 with", 13, ["1.25", "at position 0 only"], 0.68),
-            ("from 0.45 to 0.15", 14, ["0", "3"], 0.45),
-            ("from 0.45 to 0.15", 14, ["100", "3"], 0.15),
-            ("settles at a cost of 27.1", 16, ["softplus", "relu"], 27.1),
+            ("Without pooling it costs 32.4", 8, ["0", "global"], 32.4),
+            ("gives about 415", 8, ["0.7", "global"], 415),
+            ("stays at 31.7", 8, ["0.7", "relative"], 31.7),
+            ("from 96 to 36", 12, ["0"], 96),
+            ("from 96 to 36", 12, ["1.25"], 36),
+            ("4.6 without pooling", 14, ["0", "everywhere"], 4.6),
+            ("and 0.041 with", 14, ["1.25", "everywhere"], 0.041),
+            ("0.14 without pooling", 14, ["0", "at position 0 only"], 0.14),
+            ("and 0.68 with", 14, ["1.25", "at position 0 only"], 0.68),
+            ("from 0.45 to 0.15", 15, ["0", "3"], 0.45),
+            ("from 0.45 to 0.15", 15, ["100", "3"], 0.15),
+            ("settles at a cost of 27.1", 19, ["softplus", "relu"], 27.1),
         ):
             self.assertIn(words, " ".join(main.split()))
-            index = 0
-            for slider, name in zip(data["blocks"][number - 1]["sliders"], names, strict=True):
-                index = index * len(slider["names"]) + slider["names"].index(name)
-            result = data["blocks"][number - 1]["frames"][index]["result"]
-            shown = float(re.search(r"\d[\d.]*", result)[0])
+            shown = float(re.search(r"\d[\d.]*", frame_at(data, number, names)["result"])[0])
             self.assertEqual(round(shown, len(str(value).partition(".")[2])), value, words)
+
+        # The same for numbers that stand in a command's output.
+        for value, number, names in (
+            ("9.316", 6, ["0.5", "2", "1"]),
+            ("9.316", 6, ["0.5", "2", "4"]),
+            ("428.1", 6, ["1", "2", "1"]),
+            ("3.743", 17, ["everywhere", "no pooling"]),
+            ("0.1185", 17, ["everywhere", "Gaussian pooling"]),
+            ("0.07584", 17, ["everywhere", "warping"]),
+            ("0.292", 17, ["slowly varying", "Gaussian pooling"]),
+            ("2.241", 17, ["slowly varying", "warping"]),
+        ):
+            self.assertIn(value, main)
+            self.assertIn(value, frame_at(data, number, names)["output"].split())
 
         # Each word is set in bold where it is first used.
         for word in ("stride", "interaction", "ReLU"):

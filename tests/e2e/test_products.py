@@ -91,7 +91,8 @@ class Answers(Case):
 
         cut = PAPER.replace("gauss:1", "gauss:1:1")
         costs = [
-            self.json(f"norm --length {n} {cut} --function 'x(u)*x(u+3)'")["nearest_norm_squared"] / n
+            self.json(f"norm --length {n} {cut} --function 'x(u)*x(u+3)'")["nearest_norm_squared"]
+            / n
             for n in (100, 65536)
         ]
         self.assertAlmostEqual(costs[0] / costs[1], 1, 7)
