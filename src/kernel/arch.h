@@ -32,6 +32,9 @@ double ckn_gram_cost(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, int
 ckn_mat ckn_gram_quietly(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, ckn_signals x,
                          const ckn_signals *y);
 
+/* K(x_i, x_i), as a row. */
+ckn_mat ckn_gram_diagonal(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, ckn_signals x);
+
 /* P on every signal: the patches become the channels. */
 ckn_signals ckn_patches(ckn_ctx *ctx, ckn_patch patch, ckn_signals x);
 /* M on every position of every signal. */

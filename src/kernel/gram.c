@@ -97,6 +97,43 @@ ckn_mat ckn_gram(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, ckn_sig
     return ckn_gram_quietly(ctx, arch, kind, x, y);
 }
 
+static double own_entry(const ckn_band_runner *runner, const ckn_packed *x, int i)
+{
+    const ckn_band_plan *plan = runner->plan;
+    const int lanes = runner->engine->lanes;
+    const double *terms = ckn_band_run(runner, x, i, x, i / lanes, CKN_EVERY_SEPARATION);
+    double trace = 0;
+    for (int w = 0; w < plan->stages[plan->depth - 1].outputs; w++)
+        trace += terms[w * lanes + i % lanes];
+    return ckn_band_unscale(x, i, x, i, trace);
+}
+
+ckn_mat ckn_gram_diagonal(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, ckn_signals x)
+{
+    static const char task[] = "K(x, x)";
+    if (!ckn_gram_check(ctx, arch, kind, x, NULL))
+        return (ckn_mat){0};
+
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat diagonal = ckn_mat_new(ctx, 1, x.count);
+    const ckn_band_runner runner =
+        ckn_band_runner_new(ctx, ckn_band_engine_at(0), arch, kind, x.channels);
+    ckn_band_expect(&runner, task, ckn_band_packs(&runner, x.count) + x.count);
+    const ckn_packed packed = ckn_band_pack(ctx, &runner, x);
+    if (!ckn_ok(ctx))
+        return ckn_scope_keep(ctx, scope, diagonal);
+
+#pragma omp parallel for num_threads(runner.threads) schedule(dynamic)
+    for (int i = 0; i < x.count; i++)
+        if (!ckn_cancel_requested(ctx)) {
+            diagonal.data[i] = own_entry(&runner, &packed, i);
+            ckn_band_count(&runner, 1);
+        }
+    ckn_progress(ctx, task, 1);
+    ckn_band_check_range(ctx, &packed, &packed, diagonal);
+    return ckn_scope_keep(ctx, scope, diagonal);
+}
+
 double ckn_gram_cost(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind, int channels)
 {
     /* A multiplication of vectors in the band takes as long as so many in a product of matrices. */

@@ -1,7 +1,6 @@
 /* The route by random signals, for any architecture and any function: a lower bound on the norm,
  * and estimates of the spectrum. */
 #include "base/linalg.h"
-#include "base/overall_progress.h"
 #include "kernel/plain.h"
 #include "norm/homogeneity.h"
 #include "norm/route.h"
@@ -65,30 +64,10 @@ static const char *refusal_of(const ckn_question *q)
     return "an exact spectrum needs a finite alphabet, such as normal:4";
 }
 
-/* K(x, x) for each signal, from small blocks along the diagonal. */
-static ckn_mat diagonal_of(ckn_ctx *ctx, const ckn_question *q, ckn_signals x)
-{
-    enum { BLOCK = 8 };
-    const ckn_mat diagonal = ckn_mat_new(ctx, 1, x.count);
-    ckn_steps steps;
-    ckn_steps_begin(ctx, &steps, "E K(x, x)", x.count);
-    for (int first = 0; first < diagonal.cols && ckn_ok(ctx); first += BLOCK) {
-        const ckn_scope scope = ckn_scope_begin(ctx);
-        const ckn_signals block = ckn_signals_slice(x, first, ckn_min(BLOCK, x.count - first));
-        ckn_steps_next(&steps, block.count);
-        const ckn_mat gram = ckn_gram_quietly(ctx, q->arch, q->options.kind, block, NULL);
-        for (int i = 0; i < gram.rows; i++)
-            diagonal.data[first + i] = CKN_AT(gram, i, i);
-        ckn_scope_end(ctx, scope);
-    }
-    ckn_steps_end(&steps);
-    return diagonal;
-}
-
 /* With the mean of K(x, x) over these signals, which must be independent draws. */
 static ckn_sampled describe(ckn_ctx *ctx, const ckn_question *q, ckn_signals x)
 {
-    const ckn_mat diagonal = diagonal_of(ctx, q, x);
+    const ckn_mat diagonal = ckn_gram_diagonal(ctx, q->arch, q->options.kind, x);
     const int count = diagonal.cols;
     double mean = 0;
     double scatter = 0;

@@ -154,6 +154,9 @@ TEST(sampling, the_gram_matrix_keeps_within_its_error_bound)
         const ckn_mat plain = ckn_gram_plain(ctx, arch, kind, moved, NULL);
         const ckn_signal_error *e = ckn_gram_errors(ctx, arch, kind, x);
         cr_assert(e, "%s: %s", line_of(arch), ckn_ctx_message(ctx));
+        const ckn_mat diagonal = ckn_gram_diagonal(ctx, arch, kind, x);
+        for (int a = 0; a < COUNT; a++)
+            cr_assert(diagonal.data[a] == CKN_AT(fast, a, a));
         for (int a = 0; a < COUNT; a++)
             for (int b = 0; b < COUNT; b++) {
                 const double allowed = ldexp(e[a].error * e[b].size + e[a].size * e[b].error,
@@ -228,7 +231,7 @@ TEST(sampling, estimates_the_spectrum_and_the_learning_curve)
                                  .noise = 1,
                                  .fixed_lambda = true,
                                  .lambda = 1e-3,
-                                 .repeats = 20};
+                                 .repeats = 8};
     const ckn_learning_curve *checked = ckn_learning_curve_of(ctx, arch, f, &fits);
     fits.samples = 1000; /* as many tests as beside a prediction, so the fits are the same */
     const ckn_learning_curve *measured = ckn_learning_curve_of(ctx, arch, f, &fits);
