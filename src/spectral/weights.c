@@ -15,7 +15,7 @@ enum { ROUNDINGS = 8 };
 static bool blocks_fit(ckn_ctx *ctx, double rows, double columns, int frequencies)
 {
     return ckn_fits(ctx, (double)sizeof(double complex) * rows * columns * frequencies,
-                    "the operator's blocks",
+                    "the operator",
                     "use a shorter length, or smaller patches or filters, which change the kernel");
 }
 

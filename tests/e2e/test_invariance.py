@@ -137,7 +137,8 @@ class BestPool(Case):
         attained = 0
         for _ in range(10 * SCALE):
             layers = draw_layers(draw, draw.choice([(1,), (1, 1), (2, 1)]))
-            line = f"norm {architecture(draw.choice([6, 10]), layers)} --function '{draw.choice(formulas)}'"
+            arch = architecture(draw.choice([6, 10]), layers)
+            line = f"norm {arch} --function '{draw.choice(formulas)}'"
             start = line.rindex("pool=")
             given = line[start : line.index(",", start)]
 
