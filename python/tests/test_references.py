@@ -13,9 +13,9 @@ import cknlab
 from cknlab.sklearn import CKNClassifier, CKNRegressor
 
 DATA = Path(__file__).resolve().parents[2] / "tests" / "data"
-KERNELS, NORMS, LOCAL, PRECISE = (
+KERNELS, NORMS, LOCAL, PRECISE, PRODUCTS, INVARIANCE = (
     json.loads((DATA / f"{name}.json").read_text())
-    for name in ("kernels", "norms", "local", "precise")
+    for name in ("kernels", "norms", "local", "precise", "products", "invariance")
 )
 SLOWEST = 2  # the last local norms, which take a minute together
 TEN_DIGITS = 1e-9  # of local.json
@@ -120,6 +120,30 @@ def test_precise_norms(case: dict, peer: Command | None) -> None:
     tolerance = max(expected.scaleb(-30), Decimal("0.5").scaleb(expected.as_tuple().exponent))
     norm = norm_of_both(case, peer, digits=30)
     assert abs(Decimal(norm.nearest_norm_squared_text) - expected) <= tolerance
+
+
+def test_the_kernel_of_proposition_2() -> None:
+    case = PRODUCTS[0]
+    arch = cknlab.Architecture(case["length"], case["layers"])
+    for expected in case["norms"]:
+        norm = arch.norm(expected["function"])
+        assert (norm.route, norm.in_rkhs) == ("products", expected["in_rkhs"])
+        assert_allclose(norm.nearest_norm_squared, expected["nearest_norm_squared"], TEN_DIGITS)
+
+
+@pytest.mark.parametrize("case", sampled(INVARIANCE))
+def test_warping_and_the_best_filter(case: dict) -> None:
+    arch = cknlab.Architecture(case["length"], case["layers"])
+    if "warp" not in case:
+        best = arch.norm(case["function"], best_pool=True)
+        assert_allclose(best.best_complexity, case["best_complexity"], TEN_DIGITS)
+        return
+
+    norm = arch.norm(case["function"], warp=case["warp"])
+    assert_allclose(norm.norm_squared, case["norm_squared"], TEN_DIGITS)
+    assert_allclose(arch.spectrum(warp=case["warp"]).trace, case["trace"], TEN_DIGITS)
+    curve = arch.learning_curve(case["function"], [8], warp=case["warp"])
+    assert_allclose(curve.trace, case["trace"], TEN_DIGITS)
 
 
 @pytest.mark.parametrize("name", ["exact", "nystrom"])

@@ -3,12 +3,7 @@
 
 #include <math.h>
 
-enum { INDENT = 16, PENALTY_DIGITS = 12, RATIO_DIGITS = 6, MISMATCH_DIGITS = 2 };
-
-static void say(ckn_report *report, const char *label, const char *text)
-{
-    ckn_paragraph(&report->text, ckn_format(report->ctx, "  %s", label), INDENT, text);
-}
+enum { PENALTY_DIGITS = 12, RATIO_DIGITS = 6, MISMATCH_DIGITS = 2 };
 
 void ckn_penalty_add_json(json_t *json, const ckn_price *penalty)
 {
@@ -47,7 +42,7 @@ void ckn_say_match(ckn_report *report, const ckn_norm_case *c)
                  c->penalty->match == CKN_MATCH_NO
                      ? "F does not decompose these weights."
                      : "Whether F decomposes these weights is undetermined.");
-    say(report, "reason", c->penalty->reason);
+    ckn_say_item(report, "reason", c->penalty->reason);
     ckn_say_penalty(report, c);
     ckn_text_add(&report->text, "\nThe weights themselves:\n");
 }
@@ -57,11 +52,13 @@ void ckn_say_penalty(ckn_report *report, const ckn_norm_case *c)
     ckn_ctx *ctx = report->ctx;
     const ckn_price *penalty = c->penalty;
     const ckn_value value = ckn_power_of_ten(penalty->log10_penalty, PENALTY_DIGITS);
-    say(report, "penalty",
+    ckn_say_item(
+        report, "penalty",
         ckn_format(ctx, "%s for the given F%s", ckn_value_text(ctx, value), ratio_words(ctx, c)));
 
     if (c->has_weights && penalty->match != CKN_MATCH_UNDETERMINED)
-        say(report, "mismatch",
+        ckn_say_item(
+            report, "mismatch",
             ckn_format(ctx, "%s between its weights and the given ones, relative to the larger%s",
                        ckn_value_text(ctx, ckn_real(penalty->mismatch, MISMATCH_DIGITS)),
                        penalty->match == CKN_MATCH_YES ? ", so F decomposes them to within rounding"
@@ -93,10 +90,11 @@ void ckn_say_rows(ckn_report *report, const ckn_norm_case *c)
         return;
 
     const bool pairs = ckn_arch_depth(c->arch) == 2 && c->answer->order == 2;
-    say(report, "rows of F",
-        ckn_format(ctx, "%s = %s to %s, the last offset fastest; %s",
-                   ckn_channel_symbol(c->arch, c->answer->order), ckn_channel_name(ctx, offsets, 0),
-                   ckn_channel_name(ctx, offsets, offsets.rows - 1),
-                   pairs ? "row (p,q) pairs with E_(−p,−q)"
-                         : "each pairs with the E of its negated offsets"));
+    ckn_say_item(report, "rows of F",
+                 ckn_format(ctx, "%s = %s to %s, the last offset fastest; %s",
+                            ckn_channel_symbol(c->arch, c->answer->order),
+                            ckn_channel_name(ctx, offsets, 0),
+                            ckn_channel_name(ctx, offsets, offsets.rows - 1),
+                            pairs ? "row (p,q) pairs with E_(−p,−q)"
+                                  : "each pairs with the E of its negated offsets"));
 }

@@ -4,13 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { INDENT = 16 };
-
-void ckn_say_item(ckn_report *report, const char *label, const char *text)
-{
-    ckn_paragraph(&report->text, ckn_format(report->ctx, "  %s", label), INDENT, text);
-}
-
 void ckn_sampled_add_json(json_t *json, const ckn_sampled *sampled)
 {
     if (!sampled)

@@ -23,6 +23,12 @@ typedef struct {
 } ckn_norm_case;
 
 void ckn_report_norm(ckn_report *report, const ckn_norm_case *c);
+void ckn_norm_add_json(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c);
+void ckn_say_norm(ckn_report *report, const ckn_norm_case *c);
+/* A labelled paragraph under a headline. */
+void ckn_say_item(ckn_report *report, const char *label, const char *text);
+/* Why f is outside or undetermined, with the remedy where there is one. */
+const char *ckn_norm_reason(ckn_ctx *ctx, const ckn_norm_case *c);
 /* True where a share of the norm by degree, span or term is more than all of it. */
 bool ckn_terms_cancel(const ckn_answer *answer);
 /* The function, its optimal decomposition, and where the cost lies. */
@@ -40,8 +46,6 @@ void ckn_sampled_add_json(json_t *json, const ckn_sampled *sampled);
 /* Such as "6.21 ± 0.02". */
 const char *ckn_sampled_trace_words(ckn_ctx *ctx, const ckn_sampled *sampled);
 void ckn_say_refusal(ckn_report *report, const ckn_sampled *sampled);
-/* A labelled paragraph under a headline. */
-void ckn_say_item(ckn_report *report, const char *label, const char *text);
 
 /* invariance.c: more parts, which add nothing unless warping or the best filter was asked for. */
 void ckn_invariance_add_json(json_t *json, const ckn_norm_case *c);

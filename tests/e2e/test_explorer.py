@@ -54,7 +54,7 @@ class Explorer(Case):
         self.assertEqual(self.saved(line)[:, 2].tolist(), [upper, undetermined + upper])
         picture = (self.folder / "s.svg").read_text()
         self.assertIn("Upper bound on the distance", picture)
-        self.assertNotIn("Distance from the space", picture)
+        self.assertNotIn("Distance from the RKHS", picture)
 
     def test_a_file_keeps_the_warning_about_zeroed_coefficients(self) -> None:
         np.save(self.folder / "w.npy", 1 / (2 + np.cos(2 * np.pi * np.arange(64) / 64)))
