@@ -139,9 +139,12 @@ def test_warping_and_the_best_filter(case: dict) -> None:
         assert_allclose(best.best_complexity, case["best_complexity"], TEN_DIGITS)
         return
 
+    assert_allclose(arch.spectrum(warp=case["warp"]).trace, case["trace"], TEN_DIGITS)
+    if "function" not in case:
+        return
+
     norm = arch.norm(case["function"], warp=case["warp"])
     assert_allclose(norm.norm_squared, case["norm_squared"], TEN_DIGITS)
-    assert_allclose(arch.spectrum(warp=case["warp"]).trace, case["trace"], TEN_DIGITS)
     curve = arch.learning_curve(case["function"], [8], warp=case["warp"])
     assert_allclose(curve.trace, case["trace"], TEN_DIGITS)
 
