@@ -32,10 +32,8 @@ SKIPPED = re.compile(r'^\s*(/\*|\*|#)|"|ckn_(spend|afford|fits|progress)|CKN_COS
 ENVIRONMENT = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # The quick ones first. Those of claims and contexts repeat what verify does.
 SUITES = ["!(claims|context|window|routes)/*", "@(window|routes)/*"]
-END_TO_END = [
-    f"test_{name}"
-    for name in "invariance products no_false_answer real sampling commands explorer precise".split()
-]
+MODULES = "invariance products no_false_answer real sampling commands explorer precise"
+END_TO_END = [f"test_{name}" for name in MODULES.split()]
 
 Site = tuple[Path, int, tuple[int, int], str]
 
