@@ -45,6 +45,12 @@ def test_only_the_sum_of_the_parts_must_scale() -> None:
     assert ARCH.norm(cancelling, alphabet="real", samples=20).in_rkhs is None
 
 
+def test_a_callable_must_scale_as_all_layers_together() -> None:
+    cubic = Architecture(6, ["patch=2,kernel=power:3", "patch=2,kernel=exp"])
+    assert cubic.norm(Local([0], lambda a: a**3), alphabet="real", samples=20).in_rkhs is None
+    assert cubic.norm(Local([0], np.abs), alphabet="real").in_rkhs is False
+
+
 def test_a_callable_of_the_whole_signal_is_sampled() -> None:
     called = ARCH.norm(lambda x: float(np.max(x)), alphabet="real", samples=30, seed=1)
     assert called.route == "sampling" and called.lower_bound is not None

@@ -63,7 +63,7 @@ static ckn_mat taps_of(ckn_ctx *ctx, ckn_mat gains, int length)
 {
     const ckn_cmat symbol = ckn_cmat_new(ctx, 1, length);
     const ckn_mat taps = ckn_mat_new(ctx, 1, length);
-    if (!taps.data)
+    if (!taps.data || !symbol.data || !gains.data)
         return taps;
 
     for (int k = 0; k < length; k++)

@@ -116,15 +116,18 @@ static const ckn_route_def *next_route(ckn_ctx *ctx, attempts *a, ckn_question *
     for (int i = 1; i < ROUTE_COUNT; i++)
         best = a->seconds[i] < a->seconds[best] - NOTICEABLE ? i : best;
     const bool left = isfinite(a->seconds[best]);
+    const bool only_exact = question->options.warped || question->options.best_pool;
 
-    if (ckn_ctx_status(ctx) == CKN_ERR_LIMIT && (left || question->refusal)) {
+    if (ckn_ctx_status(ctx) == CKN_ERR_LIMIT && (left || question->refusal || only_exact)) {
         if (!question->refusal)
             ckn_take_error(ctx, a->refusal, sizeof a->refusal);
         ckn_forget_error(ctx);
         ckn_scope_end(ctx, a->scope);
         question->refusal = a->refusal;
         if (!left)
-            ckn_fail(ctx, CKN_ERR_LIMIT, "%s", a->refusal);
+            ckn_fail(ctx, CKN_ERR_LIMIT, "%s%s",
+                     only_exact ? "warping and the best filter need an exact route, but " : "",
+                     a->refusal);
     }
 
     a->seconds[best] = CKN_NOT_APPLICABLE;

@@ -147,7 +147,7 @@ ckn_mat ckn_put_invariance(ckn_ctx *ctx, ckn_table *table, const ckn_norm_case *
 {
     const ckn_answer *answer = c->answer;
     const bool inside = answer->norm.membership == CKN_INSIDE;
-    ckn_value values[2];
+    ckn_value values[2] = {0};
     int count = 0;
     if (c->warped) {
         values[count++] = inside

@@ -165,7 +165,7 @@ static ckn_patch_channels dense_channels(ckn_ctx *ctx, const ckn_arch *arch,
                            .shapes = c.rank,
                            .sums = CKN_NEW(ctx, ckn_term_sum, c.rank)};
     arb_ptr value = ckn_balls(ctx, 1, bits);
-    if (!value)
+    if (!value || !m.parities)
         return (ckn_patch_channels){0};
 
     for (int t = 0; t < c.rank; t++)

@@ -157,7 +157,7 @@ void ckn_term_sum_append(ckn_term_algebra *algebra, ckn_term_sum *sum, ckn_term_
 static void move_term(ckn_term_sum to, int index, ckn_term_sum from, int old_index)
 {
     to.places[index] = from.places[old_index];
-    if (to.balls) {
+    if (!to.values || !from.values) {
         arb_swap(to.balls + index, from.balls + old_index);
         return;
     }

@@ -84,9 +84,10 @@ static int count_samples(ckn_ctx *ctx, const ckn_arch *arch, int last)
 {
     const int n = ckn_arch_length(arch);
     ckn_mat seen = ckn_mat_new(ctx, 1, n);
-    if (seen.data)
-        seen.data[0] = 1;
+    if (!seen.data)
+        return 0;
 
+    seen.data[0] = 1;
     int count = 1;
     for (int step = 0; step <= 2 * last && count < n && ckn_ok(ctx); step++) {
         const ckn_layer layer = arch->layers[step / 2];

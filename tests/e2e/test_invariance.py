@@ -118,6 +118,8 @@ class Warping(Case):
             self.refused(f"{command} {E} {WAVE} --warp 1 --samples 50", "exact routes")
             self.refused(f"{command} {E} {WAVE} --warp 1 --alphabet real", "finite alphabet")
         self.refused(f"norm {E} --weights 1 --warp 1", "--function")
+        wide = "--length 32 --layer patch=3,kernel=exp,pool=gauss:1 --layer kernel=exp"
+        self.refused(f"norm {wide} {WAVE} --warp 1", "need an exact route, but the window")
 
 
 class BestPool(Case):

@@ -1,6 +1,7 @@
 /* The route by sampling, against the exact routes. */
 #include "kernel/gram_error.h"
 #include "kernel/plain.h"
+#include "norm/sampling_bound.h"
 #include "support.h"
 
 static const char *const PAPER =
@@ -270,4 +271,27 @@ TEST(sampling, survives_failed_allocations_and_keeps_no_work)
     sample(arch, f, 200, CKN_GRAM_KERNEL);
     cr_assert(ckn_learning_curve_of(ctx, arch, f, &fits));
     cr_assert(ckn_bytes_held(ctx) - before < 4096);
+}
+
+/* Copies of one signal with the values 1 and -1 are fitted by no member. But K may be off by
+ * 2 error size y_i y_j, and under that kernel the values have the squared norm 1 / (2 error size).
+ */
+TEST(sampling, the_bound_holds_for_the_worst_kernel_within_the_errors)
+{
+    enum { COPIES = 16, LENGTH = 8 };
+    const ckn_arch *arch = arch_of(LENGTH, "patch=3,kernel=exp,pool=box:2");
+    const ckn_signals x = random_signals(COPIES, LENGTH, 1);
+    const ckn_mat y = ckn_mat_new(ctx, COPIES, 1);
+    for (int i = 0; i < COPIES; i++) {
+        memmove(ckn_signal(x, i).data, x.data, LENGTH * sizeof *x.data);
+        y.data[i] = i % 2 ? 1 : -1;
+    }
+
+    const ckn_signal_error e = *ckn_gram_errors(ctx, arch, CKN_GRAM_KERNEL, x);
+    const double worst = 1 / ldexp(2 * e.error * e.size, 2 * e.exponent);
+    const ckn_bounds bounds =
+        ckn_sampling_bounds(ctx, arch, CKN_GRAM_KERNEL, (ckn_sample){x, y, 0});
+    const double bound = pow(10, CKN_AT(bounds.growth, bounds.growth.rows - 1, 1));
+    cr_assert(bound <= worst && bound > worst / 2, "%g against %g", bound, worst);
+    cr_assert(bounds.limited_by_rounding);
 }

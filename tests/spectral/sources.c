@@ -53,6 +53,8 @@ static source of_products(const ckn_arch *arch)
 
 static ckn_cmat gram_of_factors(const ckn_blocks *blocks, int k, int other, int sector)
 {
+    if (!blocks->factor)
+        return (ckn_cmat){0};
     return ckn_cmul_nh(ctx, blocks->factor(ctx, blocks, k, sector),
                        blocks->factor(ctx, blocks, other, sector));
 }
