@@ -87,13 +87,17 @@ static bool replace(ckn_ctx *ctx, const char **text, const char *name, const cha
     return before && strcmp(before, *text) != 0;
 }
 
-/* Without {n}, a sweep of n sets the length; and one of a layer's keys sets it in the last layer.
- */
+/* Without {NAME}, a sweep sets the length, the warping, or a key of the last layer. */
 static bool set_by_name(cli *step, const char *name, const char *value)
 {
     static const char *const keys[] = {"patch", "kernel", "pool", "stride"};
     if (strcmp(name, "n") == 0 || strcmp(name, "length") == 0) {
         step->values[OPT_LENGTH] = value;
+        return true;
+    }
+
+    if (strcmp(name, "warp") == 0 && cli_takes(step->command, OPT_WARP)) {
+        step->values[OPT_WARP] = value;
         return true;
     }
 

@@ -93,15 +93,15 @@ static void say_best(ckn_report *report, const ckn_answer *answer)
     const double log_ratio = answer->log10_complexity - best->log10_complexity;
     const char *text = NULL;
     if (best->membership != CKN_INSIDE)
-        text = ckn_format(ctx,
-                          "no last filter brings f into the space; for the member nearest to it, "
-                          "the least complexity is %s",
+        text = ckn_format(ctx, "%s; for the member nearest to it, the least complexity is %s",
+                          best->membership == CKN_OUTSIDE
+                              ? "no last filter brings f into the space"
+                              : "it is undetermined whether any last filter makes f a member",
                           least);
     else if (isnan(log_ratio))
-        text = ckn_format(ctx,
-                          "complexity %s, the least of any last filter; the given one has no "
-                          "finite complexity that is known",
-                          least);
+        text = ckn_format(
+            ctx, "complexity %s, the least of any last filter; under the given one, f is %s", least,
+            answer->norm.membership == CKN_OUTSIDE ? "not in the RKHS" : "undetermined");
     else
         text = ckn_format(
             ctx, "complexity %s, the least of any last filter; the given one has %s times that",

@@ -104,9 +104,7 @@ class Warping(Case):
         rows = self.json(f"norm {E} {WAVE} --warp {{W}} --sweep W=0,10,20")
         self.assertEqual(rows[0]["warp_penalty"], 0)
         self.assertAlmostEqual(rows[2]["warp_penalty"] / rows[1]["warp_penalty"], 2, 10)
-        self.assertIn(
-            "warp penalty", self.cknlab(f"norm {E} {WAVE} --warp {{W}} --sweep W=0,10").stdout
-        )
+        self.assertIn("warp penalty", self.cknlab(f"norm {E} {WAVE} --sweep warp=0,10").stdout)
 
         answer = self.json(f"norm {E} {WAVE} --warp 1000 --curve")
         self.assertAlmostEqual(answer["curve"][-1]["norm_squared"] / answer["norm_squared"], 1, 6)
