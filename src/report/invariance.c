@@ -22,7 +22,7 @@ static ckn_value best_value(const ckn_best_pool *best, int digits)
 {
     if (best->membership == CKN_OUTSIDE)
         return ckn_no_value(CKN_CAVEAT_OUTSIDE);
-    return isnan(best->log10_complexity)
+    return best->membership == CKN_UNDETERMINED || isnan(best->log10_complexity)
                ? ckn_no_value(CKN_CAVEAT_UNDETERMINED)
                : ckn_power_of_ten(best->log10_complexity, ckn_min(best->digits, digits));
 }

@@ -79,9 +79,8 @@ class Lessons(Case):
 
         # The same for numbers that stand in a command's output.
         for value, number, names in (
-            ("9.316", 6, ["0.5", "2", "1"]),
-            ("9.316", 6, ["0.5", "2", "4"]),
-            ("428.1", 6, ["1", "2", "1"]),
+            ("9.316", 6, ["0.5", "2"]),
+            ("428.1", 6, ["1", "2"]),
             ("3.743", 17, ["everywhere", "no pooling"]),
             ("0.1185", 17, ["everywhere", "Gaussian pooling"]),
             ("0.07584", 17, ["everywhere", "warping"]),
