@@ -114,8 +114,8 @@ typedef struct {
     unsigned long seed;
     int samples; /* above 0, nothing is predicted, and the fits are tested on this many signals */
     /* As in ckn_norm_options. Real fits warp the kernel on further, unlabelled signals. */
-    double warp;
     bool warped;
+    double warp;
 } ckn_learning_options;
 
 /* Each matrix is a row, with an entry for each number of examples. The errors are mean squares

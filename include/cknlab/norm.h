@@ -113,14 +113,15 @@ typedef struct {
     /* Above 0, sampling draws this number of signals, even where an exact route fits. With 0 it
      * takes over where none does, with the number that a few seconds allow. */
     int samples;
-    unsigned long seed;
-
-    /* These need a function on an alphabet and an exact route. With `warped`, the squared norm
-     * gains the penalty warp E (f(L x) - f(x))^2 / E K(x, x), where L shifts by one sample. */
-    double warp;
-    bool warped;
-    bool best_pool;    /* also find the last filter under which f has the least complexity */
     bool only_float64; /* ball arithmetic never takes over by itself, so more stays undetermined */
+
+    /* These three need a function on an alphabet and an exact route. With `warped`, the squared
+     * norm gains the penalty warp E (f(L x) - f(x))^2 / E K(x, x), where L shifts by one sample. */
+    bool best_pool; /* also find the last filter under which f has the least complexity */
+    bool warped;
+    double warp;
+
+    unsigned long seed; /* of sampling */
 } ckn_norm_options;
 
 /* Over all last filters at stride 1. The library allocates it, and it may gain fields at its end.

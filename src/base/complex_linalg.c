@@ -153,7 +153,7 @@ static void real_svd(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)
 {
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_svd svd = ckn_svd_of(ctx, ckn_cmat_real(ctx, a));
-    for (int i = 0; i < svd.values.cols && ckn_ok(ctx); i++) {
+    for (int i = 0; i < svd.values.cols && out.left.data && out.right.data; i++) {
         out.values.data[i] = svd.values.data[i];
         for (int row = 0; row < a.rows; row++)
             CKN_AT(out.left, i, row) = CKN_AT(svd.left, row, i);
