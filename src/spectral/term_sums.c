@@ -157,10 +157,10 @@ void ckn_term_sum_append(ckn_term_algebra *algebra, ckn_term_sum *sum, ckn_term_
 static void move_term(ckn_term_sum to, int index, ckn_term_sum from, int old_index)
 {
     to.places[index] = from.places[old_index];
-    if (!to.values || !from.values) {
+    if (to.balls)
         arb_swap(to.balls + index, from.balls + old_index);
+    if (!to.values)
         return;
-    }
 
     to.values[index] = from.values[old_index];
     to.magnitudes[index] = from.magnitudes[old_index];

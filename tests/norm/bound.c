@@ -29,7 +29,7 @@ static double x_of(const double *y_changes, double noise, double drift)
 static ckn_cmat column_of(int count, const double *values)
 {
     const ckn_cmat column = ckn_cmat_new(ctx, count, 1);
-    for (int i = 0; i < column.rows; i++)
+    for (int i = 0; column.data && i < count; i++)
         column.data[i] = values[i];
     return column;
 }
