@@ -131,6 +131,13 @@ class BestPool(Case):
             )
             np.testing.assert_allclose(answer["best_gains"], case["best_gains"], atol=1e-8)
 
+    def test_a_filter_that_is_flat_but_for_the_mean_is_not_called_dirac(self) -> None:
+        line = "norm --length 12 --function 'x(0)' --layer patch=3,kernel=exp"
+        best = self.json(f"{line} --best-pool")
+        fed_back = self.json(f"{line},pool={best['best_pool']}")["complexity"]
+        np.testing.assert_allclose(fed_back, best["best_complexity"], rtol=1e-8)
+        self.assertLess(fed_back, 0.99 * best["complexity"])
+
     def test_it_is_attained_and_never_beaten(self) -> None:
         draw = random.Random(10)
         formulas = ["x(0)*x(1)+x(u)", "x(u)/(2+cos(2*pi*u/n))", "(u<3)*x(u)", "x(u)", "x(0)"]

@@ -111,6 +111,11 @@ class Cases(Case):
         self.assertFalse(edge["certified"])
         self.assertTrue(self.json(f"{line} '1+sqrt(1-cos(1e-3))'")["certified"])
 
+    def test_a_tiny_term_out_of_reach_is_found_under_a_stride(self) -> None:
+        layers = "--length 16 --layer patch=2,kernel=exp,stride=2 --layer patch=2,kernel=exp"
+        answer = self.json(f"norm {layers} --function 'x(u)+1e-18*x(u)*x(u+7)'")
+        self.assertIs(answer["in_rkhs"], False)
+
     def test_a_float64_zero_is_no_proof(self) -> None:
         quadratic = "--length 8 --layer pool=dirac --layer kernel=power:2"
         for question in [

@@ -161,6 +161,19 @@ TEST(sources, the_window_keeps_the_contract)
     check_source(of_window, NULL);
 }
 
+/* A later patch repeats some positions more often than others, which couples a stride's aliases. */
+TEST(sources, the_window_keeps_it_under_uneven_copies)
+{
+    static const char *const lines[] = {"patch=2,kernel=exp patch=2,pool=taps:1:0.5,stride=3",
+                                        "patch=2,kernel=exp,pool=taps:1:0.4 patch=0:1:3,stride=3",
+                                        "patch=2,kernel=exp patch=0:1:2,stride=2"};
+    for (int i = 0; i < CKN_LENGTH(lines); i++) {
+        const source s = of_window(arch_of(6, lines[i]));
+        for (int index = 0; index < ckn_block_count(&s.blocks->layout); index++)
+            check_block(s, index, lines[i]);
+    }
+}
+
 TEST(sources, the_enumeration_keeps_the_contract)
 {
     check_source(of_enumeration, NULL);
