@@ -102,20 +102,20 @@ static double seconds(ckn_ctx *ctx, const ckn_question *q)
     if (!ckn_has_products(arch) || q->options.kind != CKN_GRAM_KERNEL)
         return CKN_NOT_APPLICABLE;
 
-    const ckn_tail tail = ckn_tail_of(ctx, arch);
+    const int last = ckn_tail_first(arch); /* non-linear layer */
     const bool diagonal = ckn_patch_is_diagonal(ctx, arch, alphabet);
     const int reads = ckn_window_reads(ctx, arch, alphabet);
     const double words = pow(alphabet->count, reads);
-    const double blocks = q->spectrum ? tail.length : 2;
-    if (tail.first == 0 && !diagonal && q->options.route == CKN_ROUTE_ANY)
+    const double blocks = q->spectrum ? arch->layers[last].length : 2;
+    if (last == 0 && !diagonal && q->options.route == CKN_ROUTE_ANY)
         return CKN_NOT_APPLICABLE; /* the window does the same work in float64 */
-    if (tail.first == 0 || reads > ckn_most_reads(alphabet->count))
+    if (last == 0 || reads > ckn_most_reads(alphabet->count))
         return per_row * blocks * fmin(words, CKN_MAX_WORDS);
 
     const double first_words = pow(alphabet->count, ckn_min(arch->layers[0].patch.size, reads));
     double columns = diagonal ? first_words / 2 : first_words;
     double terms = diagonal ? 1 : first_words / 2;
-    for (int l = 1; l <= tail.first; l++) {
+    for (int l = 1; l <= last; l++) {
         const ckn_layer below = arch->layers[l - 1];
         const int degree = arch->layers[l].kernel->degree;
         columns = pow(columns * arch->layers[l].patch.size, degree) / tgamma(degree + 1);
@@ -123,7 +123,7 @@ static double seconds(ckn_ctx *ctx, const ckn_question *q)
             pow(fmin(words, terms * ckn_filter_support(below.pool, below.length).count), degree);
     }
 
-    columns /= arch->layers[tail.first].patch.size;
+    columns /= arch->layers[last].patch.size;
     const double rows = fmin(words / 4, columns * terms);
     return fmin(CKN_PAST_LIMIT, per_pair * columns * terms +
                                     blocks * per_operation * rows * columns * fmin(rows, columns));

@@ -39,7 +39,7 @@ static ckn_problem *pose(ckn_ctx *ctx, const ckn_question *q)
 
 double ckn_retry_seconds(ckn_ctx *ctx, const ckn_arch *arch)
 {
-    return ckn_tail_of(ctx, arch).first > 0 ? 1 : 0;
+    return ckn_ok(ctx) && ckn_tail_first(arch) > 0 ? 1 : 0;
 }
 
 /* The kernel between the words, and an eigendecomposition for each block. */
@@ -53,10 +53,9 @@ static double seconds(ckn_ctx *ctx, const ckn_question *q)
     if (reads > ckn_most_reads(alphabet->count) || alphabet->count > CKN_MAX_BASIS)
         return CKN_PAST_LIMIT;
 
-    const ckn_tail tail = ckn_tail_of(ctx, q->arch);
     const double words = pow(alphabet->count, reads);
     const double rows = words / (alphabet->opposite ? 4 : 2);
-    const double blocks = q->spectrum ? tail.length : 2;
+    const double blocks = q->spectrum ? q->arch->layers[ckn_tail_first(q->arch)].length : 2;
     return per_entry * words * words + blocks * per_cubed_row * pow(rows, 3) +
            ckn_retry_seconds(ctx, q->arch);
 }

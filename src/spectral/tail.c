@@ -24,13 +24,19 @@ static double *count_copies(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *
     return copies;
 }
 
+int ckn_tail_first(const ckn_arch *arch)
+{
+    int first = arch->depth - 1;
+    while (first > 0 && ckn_kernel_is_linear(arch->layers[first].kernel))
+        first--;
+    return first;
+}
+
 ckn_tail ckn_tail_of(ckn_ctx *ctx, const ckn_arch *arch)
 {
     if (!ckn_ok(ctx))
         return (ckn_tail){0};
-    int first = arch->depth - 1;
-    while (first > 0 && ckn_kernel_is_linear(arch->layers[first].kernel))
-        first--;
+    const int first = ckn_tail_first(arch);
     const int m = arch->layers[first].length;
     ckn_tail tail = {.first = first,
                      .length = m,

@@ -73,7 +73,7 @@ int ckn_window_reads(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alp
 {
     ckn_level levels[CKN_MAX_LAYERS];
     const ckn_scope scope = ckn_scope_begin(ctx);
-    const int last = ckn_tail_of(ctx, arch).first;
+    const int last = ckn_ok(ctx) ? ckn_tail_first(arch) : 0;
     const bool fits = find_levels(ctx, arch, last, alphabet->count, levels) > last;
     ckn_scope_end(ctx, scope);
     return fits ? levels[last].reads : ckn_most_reads(alphabet->count) + 1;
