@@ -81,11 +81,11 @@ class Lessons(Case):
         for value, number, names in (
             ("9.316", 6, ["0.5", "2"]),
             ("428.1", 6, ["1", "2"]),
-            ("3.743", 17, ["everywhere", "no pooling"]),
-            ("0.1185", 17, ["everywhere", "Gaussian pooling"]),
-            ("0.07584", 17, ["everywhere", "warping"]),
-            ("0.292", 17, ["slowly varying", "Gaussian pooling"]),
-            ("2.241", 17, ["slowly varying", "warping"]),
+            ("3.743", 17, ["no pooling", "everywhere"]),
+            ("0.1185", 17, ["Gaussian pooling", "everywhere"]),
+            ("0.07584", 17, ["warping", "everywhere"]),
+            ("0.292", 17, ["Gaussian pooling", "slowly varying"]),
+            ("2.241", 17, ["warping", "slowly varying"]),
         ):
             self.assertIn(value, main)
             self.assertIn(value, frame_at(data, number, names)["output"].split())
