@@ -21,7 +21,7 @@ install(DIRECTORY python/notebooks DESTINATION ${CMAKE_INSTALL_DOCDIR}/python)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cknlab)
 install(EXPORT cknlab NAMESPACE cknlab:: FILE cknlabConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(cknlabConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(cknlabConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/cknlabConfigVersion.cmake DESTINATION ${package_folder})
 
 # Relative to the .pc file, so that it is right under any prefix.

@@ -38,6 +38,5 @@ if(CKN_PYTHON_PACKAGE)
 endif()
 
 # Compiled here too, so that the linters see them.
-file(GLOB released_examples data/released/*/example.c)
-add_library(extras OBJECT fuzz/readers.c ../docs/examples/norm.c ${released_examples})
+add_library(extras OBJECT fuzz/readers.c ../docs/examples/norm.c)
 target_link_libraries(extras PRIVATE core)

@@ -14,7 +14,7 @@ class Signals(Structure):
     _fields_ = [("count", c_int), ("length", c_int), ("channels", c_int), ("data", c_void_p)]
 
 
-lib = CDLL(sys.argv[1] if len(sys.argv) > 1 else "libcknlab.so.0")
+lib = CDLL(sys.argv[1] if len(sys.argv) > 1 else "libcknlab.so.1")
 for name, result, arguments in [
     ("ckn_ctx_new", c_void_p, []),
     ("ckn_ctx_free", None, [c_void_p]),

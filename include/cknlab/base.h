@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define CKN_VERSION "0.2.0"
+#define CKN_VERSION "0.3.0"
 
 #ifdef __cplusplus
 #define CKN_API extern "C" __attribute__((visibility("default")))

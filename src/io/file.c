@@ -132,12 +132,9 @@ void ckn_file_check(ckn_ctx *ctx, const char *path)
 /* -1 where the system or the file system has no such files. */
 static int open_nameless(const char *folder)
 {
-#if defined(O_TMPFILE) && !defined(CKN_POSIX_ONLY)
-    if (access("/proc/self/fd", X_OK) == 0)
-        return open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-#endif
-    (void)folder;
-    return -1;
+    if (access("/proc/self/fd", X_OK) != 0)
+        return -1;
+    return open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
 }
 
 /* The file has no name until it is complete, so not even a kill leaves a part of it behind. Where

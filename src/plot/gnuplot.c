@@ -13,22 +13,6 @@
 
 enum { STREAMS = 3 };
 
-/* A file without a name, which no other child inherits; -1 on failure. */
-static int open_stream(void)
-{
-#if defined(MFD_CLOEXEC) && !defined(CKN_POSIX_ONLY)
-    return memfd_create("gnuplot", MFD_CLOEXEC);
-#else
-    FILE *file = tmpfile();
-    if (!file)
-        return -1;
-
-    const int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, STREAMS);
-    fclose(file);
-    return descriptor;
-#endif
-}
-
 /* Returns an errno. */
 static int run(const int streams[STREAMS], int *status)
 {
@@ -66,7 +50,7 @@ ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script)
     int error = 0;
     int status = 0;
     for (int i = 0; i < STREAMS; i++) {
-        streams[i] = open_stream();
+        streams[i] = memfd_create("gnuplot", MFD_CLOEXEC);
         error = streams[i] < 0 ? errno : error;
     }
     if (!error && (!ckn_write_all(streams[0], script) || lseek(streams[0], 0, SEEK_SET) != 0))
