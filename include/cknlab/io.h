@@ -70,6 +70,9 @@ typedef struct {
     int axes;
     int shape[CKN_MAX_AXES];
     double *data;
+    /* From ckn_array_read: for each entry, how far the number that was saved may be from it. NULL
+     * when all are exact. */
+    double *rounding;
 } ckn_array;
 
 /* A .npy array, or a plain table without labels. */

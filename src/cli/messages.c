@@ -42,6 +42,10 @@ static cli_option option_for(ckn_setting setting)
         return OPT_DROP;
     case CKN_SETTING_SAMPLES:
         return OPT_SAMPLES;
+    case CKN_SETTING_EXACT:
+        return OPT_EXACT;
+    case CKN_SETTING_ENCODING:
+    case CKN_SETTING_LABEL_CASE:
     case CKN_SETTING_NONE:
         break;
     }
@@ -67,9 +71,12 @@ void cli_complain(const cli *run, const char *label, const char *message)
         const cli_option option = option_for(advice.setting);
         if (option == OPTIONS || !cli_takes(run->command, option))
             continue;
-        const char *lead = *advice.value ? " (pass " : " (see ";
-        fprintf(stderr, "%s%s %s", flags++ ? " or " : lead, CLI_OPTIONS[option].name,
-                *advice.value ? advice.value : CLI_OPTIONS[option].value);
+
+        const cli_option_info *info = &CLI_OPTIONS[option];
+        const char *lead = *advice.value || !info->value ? " (pass " : " (see ";
+        fprintf(stderr, "%s%s", flags++ ? " or " : lead, info->name);
+        if (info->value)
+            fprintf(stderr, " %s", *advice.value ? advice.value : info->value);
     }
     fputs(flags ? ")\n" : "\n", stderr);
     cli_progress_resume();

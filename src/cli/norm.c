@@ -21,8 +21,8 @@ static ckn_array terms_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_array f)
     const int n = ckn_arch_length(arch);
     const int order = ckn_weights_order(ctx, arch);
     if (order == CKN_MAX_AXES)
-        return (ckn_array){3, {terms.rows, n * n, n * n}, terms.data};
-    return (ckn_array){1 + order, {terms.rows, n, n, n}, terms.data};
+        return (ckn_array){3, {terms.rows, n * n, n * n}, terms.data, NULL};
+    return (ckn_array){1 + order, {terms.rows, n, n, n}, terms.data, NULL};
 }
 
 static bool is_on_alphabet(const cli *run)

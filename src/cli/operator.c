@@ -55,8 +55,9 @@ static const ckn_op *build(cli *run, which name, const ckn_arch *arch)
 
 static void give_signals(cli *run, ckn_signals y)
 {
-    cli_give_array(run, "result",
-                   (ckn_array){y.channels > 1 ? 3 : 2, {y.count, y.length, y.channels}, y.data});
+    cli_give_array(
+        run, "result",
+        (ckn_array){y.channels > 1 ? 3 : 2, {y.count, y.length, y.channels}, y.data, NULL});
     ckn_figure_panel(
         run->figure,
         (ckn_axes){.title = "The result", .x_label = "entry", .y_label = "row of the file"});

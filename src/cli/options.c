@@ -21,6 +21,10 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
                            "the function's values on all signals in counting order, or with "
                            "--offsets on one window's words",
                            NULL},
+    [OPT_EXACT] =
+        {"--exact", NULL,
+         "the numbers of --weights-file or --function-file are meant exactly, and are not rounded",
+         NULL},
     [OPT_OFFSETS] =
         {"--offsets", "A,B,...",
          "the file is a table g, and the function is the sum over u of g(x[u+A], x[u+B], ...)",

@@ -11,6 +11,7 @@ typedef enum {
     OPT_DECOMPOSITION,
     OPT_FUNCTION,
     OPT_FUNCTION_FILE,
+    OPT_EXACT,
     OPT_OFFSETS,
     OPT_ALPHABET,
     OPT_SIGNALS,
@@ -87,7 +88,8 @@ __extension__ typedef unsigned __int128 cli_options;
 _Static_assert(OPTIONS <= 128, "a set of options has a bit for each");
 #define WITH(option) ((cli_options)1 << OPT_##option)
 #define WITH_ARCH (WITH(LENGTH) | WITH(LAYER))
-#define WITH_FUNCTION (WITH(FUNCTION) | WITH(FUNCTION_FILE) | WITH(OFFSETS) | WITH(ALPHABET))
+#define WITH_FUNCTION                                                                              \
+    (WITH(FUNCTION) | WITH(FUNCTION_FILE) | WITH(EXACT) | WITH(OFFSETS) | WITH(ALPHABET))
 #define WITH_READING                                                                               \
     (WITH(LABELS) | WITH(COLUMNS) | WITH(DROP) | WITH(LAYOUT) | WITH(CHANNELS) | WITH(RESAMPLE) |  \
      WITH(DIFFERENCE) | WITH(HEADER))

@@ -7,7 +7,7 @@ static ckn_array read_array(ckn_ctx *ctx, const char *path, double count)
 {
     const ckn_bytes bytes = ckn_file_read(ctx, path);
     if (ckn_is_npy(bytes))
-        return ckn_npy_decode(&(ckn_reader){.ctx = ctx, .name = path}, bytes);
+        return ckn_npy_decode(&(ckn_reader){.ctx = ctx, .name = path, .numbers_only = true}, bytes);
 
     ckn_reader reader =
         ckn_reader_new(ctx, path, (ckn_load_options){.read.labels = CKN_LABELS_NONE});
@@ -15,7 +15,12 @@ static ckn_array read_array(ckn_ctx *ctx, const char *path, double count)
     const ckn_mat table = ckn_signals_mat(ckn_reader_run(&reader, bytes).signals);
     if (reader.empty_last_column && table.rows * (table.cols + 1.0) == count)
         ckn_reject(&reader, 0, "the last column is empty; fill it in, with 0 where that is meant");
-    return table.data ? (ckn_array){2, {table.rows, table.cols}, table.data} : (ckn_array){0};
+    if (!table.data)
+        return (ckn_array){0};
+    return (ckn_array){2,
+                       {table.rows, table.cols},
+                       table.data,
+                       ckn_text_rounding(ctx, reader.printing, table.data, ckn_mat_size(table))};
 }
 
 ckn_array ckn_array_read(ckn_ctx *ctx, const char *path)
@@ -25,9 +30,15 @@ ckn_array ckn_array_read(ckn_ctx *ctx, const char *path)
 
 ckn_array ckn_array_read_expecting(ckn_ctx *ctx, const char *path, double count)
 {
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    const ckn_array array = read_array(ctx, path, count);
-    ckn_scope_keep_block(ctx, scope, array.data);
+    const ckn_scope work = ckn_scope_begin(ctx);
+    ckn_array array = read_array(ctx, path, count);
+    const int size = ckn_count(ctx, ckn_array_size(array));
+
+    const ckn_scope results = ckn_scope_begin(ctx);
+    array.data = ckn_mat_copy(ctx, (ckn_mat){1, size, array.data}).data;
+    if (array.rounding)
+        array.rounding = ckn_mat_copy(ctx, (ckn_mat){1, size, array.rounding}).data;
+    ckn_scope_drop(ctx, work, results);
     return ckn_ok(ctx) ? array : (ckn_array){0};
 }
 

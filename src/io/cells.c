@@ -140,6 +140,8 @@ double ckn_cell_value(ckn_reader *reader, ckn_cell cell, int line, int column)
     if (cell.kind == CKN_CELL_WORD)
         ckn_reject(reader, line, "value %d, '%.40s', is not a finite number; correct it",
                    column + 1, cell.text);
+    if (cell.kind == CKN_CELL_NUMBER && reader->numbers_only)
+        ckn_printing_add(&reader->printing, cell.text, cell.value);
     return cell.value;
 }
 

@@ -133,6 +133,9 @@ ckn_array ckn_npy_decode(ckn_reader *reader, ckn_bytes bytes)
         array.data[i] =
             value_at(bytes.data + start + header_size + (size_t)at * (size_t)form.size, form);
     }
+    if (reader->numbers_only)
+        array.rounding = ckn_binary_rounding(
+            reader->ctx, form.kind == 'f' ? form.size : (int)sizeof(double), array.data, count);
     return array;
 }
 

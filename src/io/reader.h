@@ -5,6 +5,7 @@
 #include "base/matrix.h"
 #include "base/source.h"
 #include "io/file.h"
+#include "io/rounding.h"
 
 typedef struct {
     char *text;
@@ -57,6 +58,7 @@ typedef struct {
     bool task_declared, classes_declared;
     ckn_task task;
     ckn_source source;
+    ckn_printing printing; /* of a table of numbers */
 
     /* For the note on how the file was read, which comes only after a guess. */
     bool guessed, empty_last_column;

@@ -36,7 +36,7 @@ const ckn_result *ckn_result_of_features(ckn_ctx *ctx, const ckn_arch *arch, ckn
         return NULL;
 
     const int layer = ckn_explicit_layers(arch, x.channels);
-    const features_case c = {{3, {y.count, y.channels, y.length}, features.data},
+    const features_case c = {{3, {y.count, y.channels, y.length}, features.data, NULL},
                              layer == ckn_arch_depth(arch)};
     if (!c.is_explicit)
         ckn_note(ctx,

@@ -147,7 +147,7 @@ static void add_classes(ckn_report *report, ckn_prediction prediction)
     ckn_json_set(report->json, "predictions", names);
     ckn_json_set(report->json, "scores", scores);
     if (!report->unsaved)
-        report->array = (ckn_array){1, {numbers.rows}, numbers.data};
+        report->array = (ckn_array){1, {numbers.rows}, numbers.data, NULL};
 }
 
 static void view_prediction(ckn_report *report, const void *subject)
@@ -164,7 +164,7 @@ static void view_prediction(ckn_report *report, const void *subject)
         ckn_json_set(report->json, "predictions", ckn_json_row(prediction.outputs));
         ckn_text_add(&report->text, "%s",
                      ckn_array_csv(ctx, ckn_array_of(prediction.outputs)).data);
-        report->array = (ckn_array){1, {prediction.outputs.rows}, prediction.outputs.data};
+        report->array = (ckn_array){1, {prediction.outputs.rows}, prediction.outputs.data, NULL};
     }
     if (!isnan(prediction.score))
         report->remark = add_score(report, c->model, prediction);

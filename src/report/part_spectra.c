@@ -169,7 +169,7 @@ void ckn_report_gram_spectrum(ckn_report *report, ckn_mat gram)
         CKN_PUT(report->table, ckn_whole(i + 1), value);
     }
     report->saved = ckn_table_matrix(report->ctx, report->table);
-    report->array = (ckn_array){1, {values.cols}, values.data};
+    report->array = (ckn_array){1, {values.cols}, values.data, NULL};
     ckn_json_set(report->json, "eigenvalues", ckn_json_row(values));
     ckn_json_set(report->json, "rounding_level", ckn_json_real(level));
     ckn_report_say_table(report);

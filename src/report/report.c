@@ -79,7 +79,7 @@ const char *ckn_remedy_with_cost(ckn_ctx *ctx, const char *remedy, double second
 
 ckn_array ckn_array_of(ckn_mat matrix)
 {
-    return (ckn_array){2, {matrix.rows, matrix.cols}, matrix.data};
+    return (ckn_array){2, {matrix.rows, matrix.cols}, matrix.data, NULL};
 }
 
 void ckn_json_set(json_t *object, const char *key, json_t *value)

@@ -59,7 +59,7 @@ void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], 
 
     const ckn_mat responses = responses_of(ctx, layer, pq, count, places);
     report->table = peaks_of(ctx, responses, n, places);
-    report->array = (ckn_array){3, {count, n, n}, responses.data};
+    report->array = (ckn_array){3, {count, n, n}, responses.data, NULL};
     ckn_json_set(report->json, "peaks", ckn_table_json(ctx, report->table));
     ckn_report_say_table(report);
 

@@ -112,6 +112,6 @@ TEST(retention, of_models_and_files)
     const char *path = scratch("signals.csv");
     const ckn_array array = {.axes = 2, .shape = {COUNT, N}, .data = data.signals.data};
     KEEPS(0, ckn_array_write(ctx, path, array));
-    KEEPS(DATA, ckn_array_read(ctx, path));
+    KEEPS(2 * DATA, ckn_array_read(ctx, path));
     KEEPS(DATA, ckn_dataset_read(ctx, path, (ckn_read_options){.labels = CKN_LABELS_NONE}));
 }
