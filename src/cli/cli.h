@@ -39,7 +39,7 @@ struct cli {
     const char **arguments;
     const ckn_arch *arch; /* the last one that was made */
     cli_ledger *ledger;   /* the files that it reads and writes */
-    const char *folder;   /* of relative paths, with its last slash; NULL for the working one */
+    const char *folder; /* a lesson's, with its last slash, to which reading is confined; or NULL */
     bool reads_no_files;
 
     FILE *out;

@@ -107,8 +107,7 @@ const char *cli_path(const cli *run, const char *name)
         ckn_fail(run->ctx, CKN_ERR_INPUT,
                  "the explorer reads no file; to use '%.60s', run the command in a shell", name);
 
-    const bool relative = run->folder && *name != '/' && strcmp(name, "-") != 0;
-    return relative ? ckn_format(run->ctx, "%s%s", run->folder, name) : name;
+    return run->folder ? ckn_lesson_file(run->ctx, run->folder, name) : name;
 }
 
 double cli_amount(cli *run, cli_option option, double fallback)

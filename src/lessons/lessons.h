@@ -39,6 +39,9 @@ void ckn_lessons_check_build(ckn_ctx *ctx);
 const ckn_lesson *ckn_lesson_at(int index);
 /* In any encoding that a table may have. */
 ckn_lesson ckn_lesson_read(ckn_ctx *ctx, const char *path);
+/* The path of a file that a lesson names. Its contents go into a page that is meant for publishing,
+ * so this fails unless it lies in or under the lesson's folder, which ends in a slash or is "". */
+const char *ckn_lesson_file(ckn_ctx *ctx, const char *folder, const char *name);
 /* A mistake's message starts with its file and line. */
 ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
                            const ckn_lesson *lessons);

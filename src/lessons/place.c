@@ -1,6 +1,11 @@
 #include "lessons/place.h"
 
+#include "lessons/lessons.h"
+
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LONGEST_MESSAGE = 1024 };
 
@@ -29,4 +34,28 @@ const char *ckn_folder_of(ckn_ctx *ctx, ckn_place place)
 {
     const char *slash = strrchr(place.file, '/');
     return ckn_format(ctx, "%.*s", slash ? (int)(slash + 1 - place.file) : 0, place.file);
+}
+
+const char *ckn_lesson_file(ckn_ctx *ctx, const char *folder, const char *name)
+{
+    const char *path = ckn_format(ctx, "%s%s", *name == '/' ? "" : folder, name);
+    char home[PATH_MAX] = "";
+    char file[PATH_MAX] = "";
+
+    /* Links are followed. A name that leads nowhere fails when it is read, but for a pipe's. */
+    bool inside = strcmp(name, "-") != 0;
+    if (realpath(path, file)) {
+        const char *resolved = realpath(*folder ? folder : ".", home);
+        const char *prefix = ckn_format(ctx, "%s/", strcmp(home, "/") == 0 ? "" : home);
+        inside &= resolved && strncmp(file, prefix, strlen(prefix)) == 0;
+    } else {
+        inside &= access(path, F_OK) != 0;
+    }
+
+    if (!inside)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "a lesson reads only in and under its own folder, and '%.200s' is elsewhere; copy "
+                 "the file there if the page may show it",
+                 name);
+    return path;
 }

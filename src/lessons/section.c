@@ -152,8 +152,7 @@ static const char *image(section *s, const char *tag)
                  "lesson, and name that file",
                  path);
 
-    const char *found =
-        ckn_format(ctx, "%s%s", *path == '/' ? "" : ckn_folder_of(ctx, place), path);
+    const char *found = ckn_lesson_file(ctx, ckn_folder_of(ctx, place), path);
     s->host->will_read(s->host, found);
     ckn_text_add(&s->html, "<img src=\"%s\"", ckn_picture_address(ctx, found));
     ckn_locate_error(ctx, place, "");

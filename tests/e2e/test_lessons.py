@@ -159,6 +159,29 @@ class Lessons(Case):
         for name in ("my.md", "w.csv", "a b.png"):
             self.refused(f"lessons 'week 1/my.md' -o 'week 1/{name}'", "would be overwritten")
 
+    def test_a_lesson_reads_only_in_and_under_its_folder(self) -> None:
+        folder = self.folder / "week"
+        (folder / "data").mkdir(parents=True)
+        (self.folder / "week 2").mkdir()
+        for name in ("mine.csv", "mine.png", "week 2/w.csv", "week/data/w.csv"):
+            (self.folder / name).write_text("3,4\n")
+        (folder / "link.csv").symlink_to("../mine.csv")
+        (folder / "up").symlink_to("..")
+
+        norm = "norm --length 2 --layer pool=dirac --weights-file"
+        names = ["../mine.csv", "'../week 2/w.csv'", "link.csv", "up/mine.csv", "-", "/dev/stdin"]
+        texts = [block(f"{norm} {name}") for name in [*names, self.folder / "mine.csv"]]
+        texts += [block("gram ../mine.csv --layer patch=1"), "![a](../mine.png)"]
+        texts += ["![a](%2E%2E/mine.png)", f"![a]({self.folder}/mine.png)"]
+        for text in texts:
+            (folder / "my.md").write_text(text)
+            self.refused("lessons week/my.md -o p.html", "under its own folder", input="3,4\n")
+        self.assertFalse((self.folder / "p.html").exists())
+
+        (folder / "my.md").write_text(block(f"{norm} data/../data/w.csv"))
+        frames = self.page("week/my.md")[1]["blocks"][0]["frames"]
+        self.assertEqual(frames[0]["result"], "Squared norm 25")
+
     def test_a_lesson_writes_no_file(self) -> None:
         for line in (
             f"{REACH} --weights 1 -o f.csv",
