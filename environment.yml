@@ -14,6 +14,7 @@ dependencies:
   - gsl
   - jansson
   - libflint >=3
+  - libutf8proc
   - openblas
   - gnuplot >=6
   - katex

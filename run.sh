@@ -9,7 +9,7 @@ source cmake/packages.sh
 
 mode=${1:-all}
 packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev liblapacke-dev libopenblas-dev
-    libjansson-dev gnuplot-nox $(arb_packages))
+    libjansson-dev libutf8proc-dev gnuplot-nox $(arb_packages))
 extras=(libmd4c-dev libmd4c-html0-dev libjs-katex fonts-katex fonts-dejavu-core libmicrohttpd-dev)
 case $mode in
 all | build) ;;

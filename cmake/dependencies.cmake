@@ -6,7 +6,7 @@ include(CMakePushCheckState)
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 
-pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET fftw3 gsl jansson)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET fftw3 gsl jansson libutf8proc)
 
 # Not every system has openblas.pc. Only OpenBLAS has openblas_config.h, and its cblas.h is beside it.
 pkg_check_modules(OPENBLAS_PC QUIET openblas)

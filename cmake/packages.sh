@@ -45,6 +45,7 @@ is_present() {
     libfftw3-dev) pkg-config --exists fftw3 ;;
     libgsl-dev) pkg-config --exists gsl ;;
     libjansson-dev) pkg-config --exists jansson ;;
+    libutf8proc-dev) pkg-config --exists libutf8proc ;;
     libopenblas-dev) has_header openblas_config.h || has_header openblas/openblas_config.h ;;
     libcriterion-dev) pkg-config --exists criterion ;;
     liblapacke-dev) pkg-config --exists lapacke || has_header lapacke.h || has_header openblas/lapacke.h ;;

@@ -22,9 +22,9 @@ static void check_early(cli *run)
 
     const bool to_file = plot && ckn_picture_of(run->ctx, plot) != CKN_TERMINAL;
     cli_check_look(run);
-    cli_check_outputs(run);
     if (!cli_has(run, OPT_SWEEP)) /* whose cases name their own */
         cli_check_inputs(run);
+    cli_check_outputs(run);
     if (cli_has(run, OPT_SCRIPT) && !to_file && (plot || run->command != &cli_reproduce))
         ckn_fail(run->ctx, CKN_ERR_INPUT,
                  "--script saves beside a picture; add --plot with a file's name");

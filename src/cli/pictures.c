@@ -1,6 +1,8 @@
 /* A figure's way into files. */
 #include "cli/cli.h"
 
+#include "plot/own_files.h"
+
 #include <string.h>
 
 static ckn_look look_of(cli *run)
@@ -79,10 +81,11 @@ void cli_save_figure(cli *run, const ckn_figure *figure, const char *path)
 
     if (cli_has(run, OPT_SCRIPT)) {
         const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-        ckn_file_write(ctx, ckn_picture_beside(ctx, path, CKN_DATA_ENDING),
-                       ckn_figure_data(ctx, shown));
-        ckn_file_write(ctx, ckn_picture_beside(ctx, path, ".gp"),
-                       ckn_figure_script(ctx, shown, picture, name));
+        const ckn_bytes data = ckn_figure_data(ctx, shown);
+        const ckn_bytes script =
+            ckn_sealed_script(ctx, ckn_figure_script(ctx, shown, picture, name), data);
+        ckn_file_write(ctx, ckn_picture_beside(ctx, path, CKN_DATA_ENDING), data);
+        ckn_file_write(ctx, ckn_picture_beside(ctx, path, ".gp"), script);
     }
     ckn_figure_save(ctx, shown, path);
 }

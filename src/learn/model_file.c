@@ -1,5 +1,6 @@
 /* The model file: a line with the format's version, a line of JSON, the arrays that it lists as
  * little-endian float64, and an FNV-1a checksum of all that. */
+#include "base/checksum.h"
 #include "base/text.h"
 #include "learn/model.h"
 #include "learn/source_json.h"
@@ -12,14 +13,6 @@
 
 static const char MAGIC[] = "cknlab-model ";
 enum { VERSION = 3, WORD = 8 };
-
-static uint64_t checksum(const char *data, size_t size)
-{
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ (unsigned char)data[i]) * 0x100000001b3U;
-    return hash;
-}
 
 static void release_json(void *value)
 {
@@ -105,7 +98,7 @@ ckn_bytes ckn_model_encode(ckn_ctx *ctx, const ckn_model *model)
             memcpy(&word, &arrays[a]->data[i], WORD);
             add_word(&text, word);
         }
-    add_word(&text, checksum(text.data, text.size));
+    add_word(&text, ckn_checksum(text.data, text.size));
     ckn_scope_end(ctx, scope);
     ckn_text_trim(&text);
     return ckn_text_bytes(&text);
@@ -262,7 +255,7 @@ static const char *open_file(ckn_ctx *ctx, ckn_bytes bytes)
             "cknlab",
             version, VERSION);
     if (version < 1 ||
-        word_at(bytes.data + bytes.size - WORD) != checksum(bytes.data, bytes.size - WORD))
+        word_at(bytes.data + bytes.size - WORD) != ckn_checksum(bytes.data, bytes.size - WORD))
         damaged(ctx, "it is cut short or its checksum is wrong");
     return end && ckn_ok(ctx) ? end + 1 : NULL;
 }

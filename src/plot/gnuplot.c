@@ -13,8 +13,24 @@
 
 enum { STREAMS = 3 };
 
+/* gnuplot 5.4 sets up the terminal in GNUTERM whatever the script says, and fails if it lacks it.
+ */
+static char **environment_without_terminal(ckn_ctx *ctx)
+{
+    static const char SETTING[] = "GNUTERM=";
+    int count = 0;
+    while (environ && environ[count])
+        count++;
+
+    char **kept = CKN_NEW(ctx, char *, count + 1);
+    for (int from = 0, to = 0; kept && from < count; from++)
+        if (strncmp(environ[from], SETTING, strlen(SETTING)) != 0)
+            kept[to++] = environ[from];
+    return kept;
+}
+
 /* Returns an errno. */
-static int run(const int streams[STREAMS], int *status)
+static int run(const int streams[STREAMS], char *const *environment, int *status)
 {
     char name[] = "gnuplot";
     char defaults[] = "--default-settings";
@@ -28,7 +44,7 @@ static int run(const int streams[STREAMS], int *status)
         error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     pid_t child = 0;
     if (!error)
-        error = posix_spawnp(&child, name, &actions, NULL, arguments, environ);
+        error = posix_spawnp(&child, name, &actions, NULL, arguments, environment);
     posix_spawn_file_actions_destroy(&actions);
     while (!error && waitpid(child, status, 0) < 0 && errno == EINTR)
         continue;
@@ -43,7 +59,8 @@ static ckn_bytes contents(ckn_ctx *ctx, int stream)
 
 ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script)
 {
-    if (!ckn_ok(ctx))
+    char *const *environment = environment_without_terminal(ctx);
+    if (!environment)
         return (ckn_bytes){"", 0};
 
     int streams[STREAMS];
@@ -55,7 +72,7 @@ ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script)
     }
     if (!error && (!ckn_write_all(streams[0], script) || lseek(streams[0], 0, SEEK_SET) != 0))
         error = errno;
-    const int unstarted = error ? 0 : run(streams, &status);
+    const int unstarted = error ? 0 : run(streams, environment, &status);
     if (unstarted)
         ckn_fail(ctx, CKN_ERR_IO,
                  "no picture was drawn, because gnuplot cannot be started: %s; install it (on "

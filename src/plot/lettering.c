@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <utf8proc.h>
 
 static double letter_width(unsigned char byte)
 {
@@ -84,16 +85,32 @@ ckn_words ckn_fold(ckn_ctx *ctx, const char *text, double room)
     return (ckn_words){lines ? count : 0, lines};
 }
 
+/* gnuplot copies "]]>" and "&#x" into SVG as they are. XML forbids the one and reads the other as
+ * the start of a character's number, which is also the way to write both. */
+static bool breaks_xml(const char *text, const char *c)
+{
+    return strncmp(c, "&#x", 3) == 0 || (c - text >= 2 && strncmp(c - 2, "]]>", 3) == 0);
+}
+
 /* Only single quotes keep gnuplot from running backquotes, and a control character could end them.
  * It reads two quotes in a row wrongly at the start, so the typographic one stands in. */
 const char *ckn_quote(ckn_ctx *ctx, const char *text, ckn_picture picture)
 {
+    enum { FIRST_NONCHARACTER = 0xFFFE, LAST_NONCHARACTER = 0xFFFF };
     ckn_text plain = ckn_text_new(ctx);
-    for (const char *c = text ? text : ""; *c; c++)
-        if (*c == '\'')
+    for (const char *c = text; c && *c;) {
+        utf8proc_int32_t code = 0;
+        const int size = (int)utf8proc_iterate((const utf8proc_uint8_t *)c, -1, &code);
+        if (size < 1 || code == FIRST_NONCHARACTER || code == LAST_NONCHARACTER)
+            ckn_text_add(&plain, "\uFFFD");
+        else if (*c == '\'')
             ckn_text_add(&plain, "’");
+        else if (picture == CKN_SVG && breaks_xml(text, c))
+            ckn_text_add(&plain, "&#x%X;", (unsigned)code);
         else
-            ckn_text_append(&plain, (unsigned char)*c < ' ' ? " " : c, 1);
+            ckn_text_append(&plain, code < ' ' ? " " : c, (size_t)size);
+        c += ckn_max(size, 1);
+    }
 
     const char *shown = ckn_text_bytes(&plain).data;
     return ckn_format(ctx, "'%s'", picture == CKN_TEX ? ckn_tex_of(ctx, shown) : shown);

@@ -1,5 +1,6 @@
 /* Figures as pictures and as their files. */
 #include "plot/lettering.h"
+#include "plot/own_files.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -121,6 +122,7 @@ static ckn_bytes take_file(ckn_ctx *ctx, const char *path, ckn_picture picture)
 static void save_tex(ckn_ctx *ctx, const ckn_figure *figure, const char *path)
 {
     static const char INCLUDED[] = "{./drawing}";
+    ckn_spare_document(ctx, path);
     const char *drawing_path = ckn_picture_drawing(ctx, path);
     const ckn_bytes script = ckn_figure_whole_script(ctx, figure, CKN_TEX, "drawing.tex");
     const char *setting = getenv("TMPDIR");

@@ -268,9 +268,8 @@ ckn_bytes ckn_figure_script(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture 
 
     ckn_find_rows(w.figure, picture, w.rows);
     ckn_text_add(&w.script,
-                 "# Run this with gnuplot in the folder of its data, whose columns 3 to 5 are x, y "
-                 "and the value.\n"
-                 "# A logarithmic axis is a linear one in the exponent.\n"
+                 "# Run this with gnuplot beside its data, whose columns 3 to 5 are x, y and the "
+                 "value. A logarithmic axis is a linear one in the exponent.\n"
                  "data = %s\n",
                  ckn_quote_path(ctx, ckn_picture_beside(ctx, name, CKN_DATA_ENDING)));
     add_figure(&w, name);

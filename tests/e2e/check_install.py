@@ -35,6 +35,7 @@ class Install(Case):
             "openblas",
             "flint",
             "jansson",
+            "utf8proc",
             "gomp",
             "microhttpd",
         ):

@@ -6,6 +6,7 @@ import re
 import resource
 import shutil
 import struct
+import xml.etree.ElementTree as ET
 
 from support import Case
 
@@ -89,6 +90,41 @@ class Plots(Case):
         self.assertIn("Mine", self.cknlab(f"{REACH} --plot - --panel 2 --title Mine").stdout)
         self.refused(f"{REACH} --plot b.svg --panel cost", "2 'Distance")
 
+    def test_any_title_is_text_in_svg(self) -> None:
+        path = self.folder / "a.svg"
+        titles = {title: title for title in ("x[p[u]]>0", "]]>]]>", "a &#x b &#x41; &lt;")}
+        for title, shown in {**titles, "a\udcffb\uffff": "a\ufffdb\ufffd"}.items():
+            self.cknlab(f"{FIGURE2} --title '{title}' --plot a.svg --script")
+            self.assertIn(f"{shown}: Dirac at 10", ET.parse(path).getroot().itertext())
+            self.call(["gnuplot", "-d", "a.gp"])
+            self.assertIn(f"{shown}: Dirac at 10", ET.parse(path).getroot().itertext())
+
+    def test_the_users_terminal_does_not_matter(self) -> None:
+        right = self.picture(FIGURE2, "a.svg")
+        for terminal in ("qt", "no such terminal"):
+            self.cknlab(f"{FIGURE2} --plot b.svg", env={**os.environ, "GNUTERM": terminal})
+            self.assertEqual((self.folder / "b.svg").read_bytes(), right)
+
+    def test_edits_to_a_script_or_its_data_are_kept(self) -> None:
+        line = f"{FIGURE2} --plot a.png --script"
+        self.cknlab(f"{line} --title other")
+        self.cknlab(line)
+        for path in (self.folder / "a.gp", self.folder / "a.data.csv"):
+            written = path.read_text()
+            for edited in (written + "# mine\n", written.replace("0", "1"), "plot sin(x)"):
+                path.write_text(edited)
+                self.refused(line, "would be overwritten")
+                self.assertEqual(path.read_text(), edited)
+            path.write_text(written)
+
+    def test_a_latex_document_is_not_replaced(self) -> None:
+        picture = self.picture(FIGURE2, "paper.tex").decode()
+        self.assertIn("Mine", self.picture(f"{FIGURE2} --title Mine", "paper.tex").decode())
+        for text in ("\\section{Results}\n", picture + "\\begin{document}\n"):
+            (self.folder / "paper.tex").write_text(text)
+            self.refused(f"{FIGURE2} --plot paper.tex", "paper.tex is not a plot")
+            self.assertEqual((self.folder / "paper.tex").read_text(), text)
+
     def test_a_cut_file_never_replaces_the_old_one(self) -> None:
         """Each limit is a little less than one of the files needs."""
         for ending in ("png", "svg", "pdf", "eps", "tex"):
@@ -97,7 +133,10 @@ class Plots(Case):
                 self.cknlab(line)
                 sizes = {path: path.stat().st_size for path in self.folder.iterdir()}
                 for cut, size in sizes.items():
-                    cut.write_text("old")
+                    for path in sizes:
+                        path.unlink()
+                    self.cknlab(f"{line} --title old --size 5inx3in")
+                    old = cut.read_bytes()
                     limit = (size - 20, size - 20)
                     done = self.cknlab(
                         line,
@@ -105,7 +144,7 @@ class Plots(Case):
                         preexec_fn=lambda n=limit: resource.setrlimit(resource.RLIMIT_FSIZE, n),
                     )
                     self.assertRegex(done.stderr, "ulimit|too large")
-                    self.assertEqual(cut.read_text(), "old")
+                    self.assertEqual(cut.read_bytes(), old)
                 self.assertEqual(set(self.folder.iterdir()), set(sizes))
                 for path in sizes:
                     path.unlink()
