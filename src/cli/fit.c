@@ -71,6 +71,14 @@ static const ckn_result *ask_fit(cli *run)
 static void run_fit(cli *run)
 {
     cli_run_cases(run, ask_fit);
+    if (!cli_has(run, OPT_OUTPUT))
+        return;
+
+    /* Whoever passes the model on should know what goes with it. */
+    const bool exact = !cli_has(run, OPT_NYSTROM);
+    ckn_json_set(run->json, "holds_training_signals", json_boolean(exact));
+    cli_say(run, "model file     %s, which holds %s\n", run->values[OPT_OUTPUT],
+            exact ? "the training signals" : "anchors made from patches of the training signals");
 }
 
 const cli_command cli_fit = {

@@ -36,6 +36,12 @@ class Files(Case):
             self.assertEqual(self.cknlab(f"{COPY} x.csv").stdout, "0.5,1,2,3\n")
         self.assertEqual(self.cknlab(f"{COPY} -", input=text).stdout, "0.5,1,2,3\n")
 
+    def test_a_model_says_that_it_holds_the_signals(self):
+        self.cknlab("generate --count 8 -o x.csv")
+        self.assertIn("m.ckn, which holds the training", self.cknlab("fit x.csv -o m.ckn").stdout)
+        self.assertTrue(self.json("fit x.csv -o m.ckn")["holds_training_signals"])
+        self.assertFalse(self.json("fit x.csv --nystrom 4,4 -o m.ckn")["holds_training_signals"])
+
     def test_class_names_stay_text(self):
         (self.folder / "x.csv").write_text('"=1+1",0.5,1.5\n"a,""b""",2.5,-1.5\n')
         self.cknlab("fit x.csv -o m.ckn")
