@@ -1,16 +1,18 @@
 #include "cli/cli.h"
 
 #include <limits.h>
+#include <string.h>
 
 static const ckn_result *ask_learning_curve(cli *run)
 {
     enum { MOST_SIZES = 256, MOST_REPEATS = 10000 };
     int examples[MOST_SIZES];
+    const bool fixed = cli_has(run, OPT_LAMBDA) && strcmp(run->values[OPT_LAMBDA], "auto") != 0;
     ckn_learning_options options = {.size = sizeof options,
                                     .kind = cli_gram_kind(run),
                                     .examples = examples,
-                                    .fixed_lambda = cli_has(run, OPT_LAMBDA),
-                                    .lambda = cli_amount(run, OPT_LAMBDA, 0),
+                                    .fixed_lambda = fixed,
+                                    .lambda = fixed ? cli_amount(run, OPT_LAMBDA, 0) : 0,
                                     .noise = cli_amount(run, OPT_NOISE, 0),
                                     .repeats = cli_int(run, OPT_MEASURE, 0, 1, MOST_REPEATS),
                                     .seed = cli_seed(run),

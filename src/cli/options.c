@@ -77,10 +77,10 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
     [OPT_DATA] = {"--data", "FILE", "training signals, in place of the generated ones", NULL},
     [OPT_TEST] = {"--test", "FILE", "signals to score on; they never choose anything", NULL},
     [OPT_NTK] = {"--ntk", NULL, "the neural tangent kernel; every layer must be relu", NULL},
-    [OPT_LAMBDA] =
-        {"--lambda", "auto|X",
-         "the ridge, relative to the trace of K (default auto, or 1e-6 for learning-curve)",
-         "auto"},
+    [OPT_LAMBDA] = {"--lambda", "auto|X",
+                    "the ridge, relative to the trace of K; auto, the default, is by leave-one-out "
+                    "for fit and 1e-6 for learning-curve",
+                    "auto"},
     [OPT_WHITEN] = {"--whiten", NULL, "centre and whiten the first layer's patches", NULL},
     [OPT_INVARIANCE] = {"--invariance", "shift:W",
                         "warp the kernel against shifts, with the weight W", "shift:1"},

@@ -31,6 +31,11 @@ class WithData(Case):
 
 
 class Files(WithData):
+    def test_a_learning_curve_takes_the_ridge_that_its_help_offers(self) -> None:
+        line = "learning-curve --length 6 --layer patch=2,kernel=exp --function 'x(u)*x(u+1)'"
+        self.assertIn("--lambda auto|X", self.cknlab("learning-curve --help").stdout)
+        self.assertEqual(self.json(f"{line} --lambda auto"), self.json(f"{line} --lambda 1e-6"))
+
     def test_no_input_is_overwritten(self) -> None:
         gram = f"--labels first {L}"
         weights = "--length 4 --layer pool=dirac --weights-file w{i}.csv --sweep i=1,2"
