@@ -37,7 +37,7 @@ def norm_options(
 ) -> questions.NormOptions:
     return questions.NormOptions(
         digits=optional(digits, "digits"),
-        ntk=bool(ntk),
+        ntk=v.flag(ntk, "ntk"),
         samples=optional(samples, "samples"),
         seed=v.whole(seed, "seed", least=0),
     )
@@ -148,7 +148,9 @@ class Architecture:
                 "decomposition or both"
             )
         options = norm_options(digits, ntk, samples, seed)._replace(
-            curve=bool(curve), warp=warp_weight(warp), best_pool=bool(best_pool)
+            curve=v.flag(curve, "curve"),
+            warp=warp_weight(warp),
+            best_pool=v.flag(best_pool, "best_pool"),
         )
 
         if function is not None:
@@ -210,7 +212,7 @@ class Architecture:
         self, X: ArrayLike, *, ntk: bool = False, invariance: float | str = 0
     ) -> results.GramSpectrum:
         """The eigenvalues of gram(X), and the level under which they are rounding."""
-        request = (v.signals(X, "X", copy=True), bool(ntk), v.invariance(invariance))
+        request = (v.signals(X, "X", copy=True), v.flag(ntk, "ntk"), v.invariance(invariance))
         return results.GramSpectrum(partial(questions.gram_spectrum, self._design, *request))
 
     def learning_curve(
@@ -246,7 +248,7 @@ class Architecture:
             noise=v.amount(noise, "noise"),
             repeats=optional(measure, "measure"),
             seed=v.whole(seed, "seed", least=0),
-            ntk=bool(ntk),
+            ntk=v.flag(ntk, "ntk"),
             samples=optional(samples, "samples"),
             warp=warp_weight(warp),
         )
@@ -277,7 +279,7 @@ class Architecture:
         """
         move = questions.Deformation(
             tau=v.on_circle(tau, self.length, "tau"),
-            rounded=bool(rounded),
+            rounded=v.flag(rounded, "rounded"),
             against=None if against is None else v.on_circle(against, self.length, "against"),
             invariance=v.invariance(invariance),
         )

@@ -40,6 +40,13 @@ def wholes(values: Iterable[SupportsIndex], name: str) -> tuple[int, ...]:
     return tuple(whole(value, f"an entry of {name}") for value in values)
 
 
+def flag(value: object, name: str) -> bool:
+    """bool("False") would be True."""
+    if not isinstance(value, int | np.integer | np.bool_) or value not in (0, 1):
+        raise TypeError(f"{name} is {value!r}; give True or False")
+    return bool(value)
+
+
 def amount(value: object, name: str) -> float:
     number = float(reals(value, name)) if isinstance(value, numbers.Real) else math.nan
     if not 0 <= number < math.inf:
@@ -155,11 +162,11 @@ def c_signals(ctx: Context, array: Floats) -> CData:
 
 
 def c_kind(ntk: bool) -> CData:
-    return lib.CKN_GRAM_TANGENT if ntk else lib.CKN_GRAM_KERNEL
+    return lib.CKN_GRAM_TANGENT if flag(ntk, "ntk") else lib.CKN_GRAM_KERNEL
 
 
 def c_sampling(rounded: bool) -> CData:
-    return lib.CKN_ROUNDED if rounded else lib.CKN_INTERPOLATED
+    return lib.CKN_ROUNDED if flag(rounded, "rounded") else lib.CKN_INTERPOLATED
 
 
 def borrowed(data: CData, *shape: int) -> Floats:

@@ -3,7 +3,7 @@
 import pathlib
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, Self, get_args
+from typing import Any, ClassVar, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 from cknlab import _model
 from cknlab import _values as v
 from cknlab._architecture import Architecture
-from cknlab._context import warn
 from cknlab._layers import Layers, default_design, design_of
 from cknlab._native import lib
 
@@ -144,6 +143,13 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     layout: Layout | None = None  # for estimators that were pickled before it existed
 
+    # The others may be given in several forms, and are checked as they are converted.
+    _parameter_constraints: ClassVar[dict[str, list[object]]] = {
+        "ntk": [bool, np.bool_],
+        "whiten": [bool, np.bool_],
+        "difference": [bool, np.bool_],
+    }
+
     def __init__(
         self,
         layers: Layers | None = None,
@@ -199,6 +205,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         if self.__sklearn_is_fitted__():
             del self.model_
 
+        self._validate_params()
         if np.ma.is_masked(y):
             raise ValueError("y has masked entries; drop those signals")
 
@@ -214,9 +221,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         checked, targets = _validate(self, rows, y, ensure_min_samples=2)
         x = _signals(checked, own or said or 1, first)
         if own and not said and self.layout is None and x.shape[1] < own:
-            warn(
-                f"X is read as signals of length {x.shape[1]} with {own} channels; if it is "
-                '(signals, channels, length), pass layout="channels-first"'
+            raise ValueError(
+                f"X would be signals of length {x.shape[1]} with {own} channels; say which axis "
+                'has the channels, with layout="channels-first" or layout="channels-last"'
             )
         return x, targets
 

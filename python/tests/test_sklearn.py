@@ -144,7 +144,7 @@ def test_the_commands_model_matches_columns_by_name(command: Command, options: d
 
 
 def test_the_layout_of_aeon(command: Command) -> None:
-    with pytest.warns(cknlab.Note, match='layout="channels-first"'):
+    with pytest.raises(ValueError, match='layout="channels-first"'):
         CKNClassifier(["kernel=exp"], ridge=1e-3).fit(X[:, None, :], CLASSES)
 
     first = X.reshape(-1, 2, 6)
@@ -224,6 +224,9 @@ def test_a_fit_that_fails_leaves_no_model() -> None:
         ({"nystrom": [0, 0]}, "nystrom"),
         ({"nystrom": [4]}, "each of the 2 layers"),
         ({"layers": ["stride=5"]}, "stride"),
+        ({"ntk": "False"}, "The 'ntk' parameter of CKNRegressor must be"),
+        ({"difference": "no"}, "The 'difference' parameter"),
+        ({"whiten": None}, "The 'whiten' parameter"),
         ({"layout": "aeon"}, "channels-first"),
         ({"invariance": "scale:1"}, "invariance"),
         ({"random_state": -1}, "random_state"),
@@ -232,6 +235,12 @@ def test_a_fit_that_fails_leaves_no_model() -> None:
 def test_bad_parameters(parameters: dict, words: str) -> None:
     with pytest.raises(ValueError, match=words):
         CKNRegressor(**parameters).fit(X, VALUES)
+
+
+def test_a_word_turns_no_option_on() -> None:
+    arch = cknlab.Architecture(12, ["kernel=relu"])
+    with pytest.raises(TypeError, match="ntk is 'False'"):
+        arch.gram(X, ntk="False")
 
 
 def test_masked_entries_are_refused() -> None:
