@@ -110,7 +110,7 @@ typedef struct {
     bool fixed_lambda; /* otherwise it is 1e-6 */
     double lambda;     /* the system is (K + lambda N E K(x, x) I) alpha = y, with no centring */
     double noise;      /* the labels' standard deviation */
-    int repeats;       /* of real fits, for each number of examples */
+    int repeats;       /* of real fits, for each number of examples; 0 lets a budget choose */
     unsigned long seed;
     int samples; /* above 0, nothing is predicted, and the fits are tested on this many signals */
     /* As in ckn_norm_options. Real fits warp the kernel on further, unlabelled signals. */
@@ -123,7 +123,9 @@ typedef struct {
 typedef struct {
     size_t size;
     ckn_mat examples;
-    ckn_mat predicted; /* an approximation; infinite where a fit without a ridge has no margin */
+    /* An approximation. It is infinite where a fit without a ridge has no margin, and NaN where it
+     * is withheld: fits contradict it, or it is in doubt and they would take too long. */
+    ckn_mat predicted;
     ckn_mat degrees_of_freedom;
     ckn_mat measured, measured_error; /* the fits' mean and its standard error; empty without any */
     double lambda;
@@ -139,6 +141,9 @@ typedef struct {
     ckn_mat misclassified; /* the mean share of those, where f stands for classes; or empty */
     bool warped;
     double warp;
+    /* Fits checked the predictions up to so many examples, and `measured` is NaN beyond. Unless
+     * they were asked for, they are kept only on rare letters or beside a withheld prediction. */
+    int checked_up_to;
 } ckn_learning_curve;
 
 /* The labels of the signals of ckn_alphabet_of_data. Two classes count as -1 and 1. More give an

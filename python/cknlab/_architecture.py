@@ -233,7 +233,8 @@ class Architecture:
         """The predicted error of ridge regression, for 8, 16, ... 1024 examples unless given.
 
         `ridge` is the command's lambda, 1e-6 unless given. `noise` is the labels' standard
-        deviation. `measure` also runs so many real fits for each number of examples.
+        deviation. `measure` runs so many real fits for each number of examples; without it, a few
+        check the prediction. It is NaN where they contradict it.
 
         Without an exact spectrum, the curve is only measured. That is so with `samples`, the number
         of test signals, and with `signals`. On those, the function may be their labels: numbers,

@@ -173,7 +173,8 @@ class GramSpectrum(Plotted):
 
 
 class LearningCurve(Routed):
-    """Mean squared errors of ridge regression. The prediction is an approximation."""
+    """Mean squared errors of ridge regression. The prediction is an approximation, and is NaN
+    where it is withheld."""
 
     _arrays = {
         "examples": int,
@@ -193,6 +194,7 @@ class LearningCurve(Routed):
     misclassified: Floats | None = None
     repeats: int | None = None
     tests: int | None = None
+    checked_up_to: int | None = None
     approximation: bool
     warp: float | None = None
     trace: float | None

@@ -110,7 +110,9 @@ def test_spectra_and_curves(case: dict, peer: Command | None) -> None:
     curve = arch.learning_curve(**asked, examples=case["examples"], ridge=case["lambda"])
     options |= {"examples": ",".join(map(str, case["examples"])), "lambda": case["lambda"]}
     assert not peer or curve.to_dict() == peer("learning-curve", **options)
-    assert_allclose(curve.predicted, case["predicted"], rtol=TEN_DIGITS)
+    printed = ~np.isnan(curve.predicted)
+    assert printed.all() or (printed[0] and "normal" in case["alphabet"])
+    assert_allclose(curve.predicted[printed], np.array(case["predicted"])[printed], rtol=TEN_DIGITS)
 
 
 @pytest.mark.parametrize("case", sampled(PRECISE))

@@ -142,7 +142,9 @@ def test_a_comparison_is_the_commands_sweep(command: Command) -> None:
     }
     comparison = cknlab.compare(curves, "pool")
     assert [row["predicted"] for row in comparison.rows] == [
-        error for curve in curves.values() for error in curve.predicted
+        "withheld" if np.isnan(error) else error
+        for curve in curves.values()
+        for error in curve.predicted
     ]
 
     options = {"length": 8, "layer": "patch=2,kernel=exp", "function": F, "examples": "2,4"}

@@ -38,8 +38,10 @@ const cli_command cli_learning_curve = {
     .summary = "Predict how many examples a kernel needs to learn a function",
     .details =
         "The error of ridge regression follows approximately from the kernel's exact spectrum. "
-        "--measure checks it with real fits, and without an exact spectrum only those are run. -o "
-        "saves the table's columns.",
+        "Real fits check it as far as they are quick, or as --measure asks, and a prediction that "
+        "they "
+        "contradict is withheld. Without an exact spectrum only the fits are run. -o saves the "
+        "table's columns.",
     .example = "--length 32 --layer patch=3,kernel=exp --function 'tanh(x(u)*x(u+2))' --sweep "
                "pool=dirac,box:3,global",
     .options = WITH_ARCH | WITH_FUNCTION | WITH(NTK) | WITH(EXAMPLES) | WITH(LAMBDA) | WITH(NOISE) |

@@ -1,6 +1,7 @@
 /* Learning curves: predicted from the spectrum, and measured on real fits. */
 #include "learn/measured_curve.h"
 #include "norm/route.h"
+#include "spectral/window.h"
 
 #include <math.h>
 
@@ -8,6 +9,10 @@ static const double DEFAULT_LAMBDA = 1e-6;
 /* Eigenvalues under this share of the ridge are not learnt, whatever they are. */
 static const double UNLEARNT = 1e-3;
 static const int DOUBLINGS[] = {8, 16, 32, 64, 128, 256, 512, 1024};
+/* A prediction is withheld where it and the fits differ by more than this factor. */
+static const double CONTRADICTION = 2;
+/* Letters are rare under this probability. */
+static const double RARE = 0.25;
 
 enum { MOST_SIZES = 1000, MOST_REPEATS = 10000 };
 
@@ -88,6 +93,56 @@ static void predict(levels all, const ckn_learning_options *options,
     curve->degrees_of_freedom.data[point] = degrees_of_freedom(all, log_kappa);
 }
 
+static double rarest_letter(const ckn_alphabet *alphabet)
+{
+    double least = 1;
+    for (int i = 0; i < alphabet->count; i++)
+        least = fmin(least, alphabet->probabilities.data[i]);
+    return least;
+}
+
+/* The formula takes the eigenfunctions for Gaussian, but a fit cannot learn a word that it has not
+ * seen. That matters where letters are rare, or signals are so few that they recur, until the
+ * examples hold the window's rarest word many times. */
+static bool is_in_doubt(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet,
+                        double examples)
+{
+    enum { MANY = 16 };
+    const double rarest = rarest_letter(alphabet);
+    const bool recur = MANY * examples > pow(alphabet->count, ckn_arch_length(arch));
+    return (rarest < RARE || recur) &&
+           examples * pow(rarest, ckn_window_reads(ctx, arch, alphabet)) < MANY;
+}
+
+/* Withholds each prediction that the fits contradict, or that is in doubt and has no fit. Fits that
+ * nobody asked for stay only where they have something to add. */
+static void check_predictions(ckn_ctx *ctx, const ckn_fits_plan *plan, bool fits_asked,
+                              ckn_learning_curve *curve)
+{
+    const ckn_alphabet *alphabet = plan->sampler.f->alphabet;
+    const double rounding = DBL_EPSILON * curve->energy;
+    bool keeps_fits = fits_asked || rarest_letter(alphabet) < RARE;
+    for (int point = 0; point < curve->examples.cols; point++) {
+        double *predicted = &curve->predicted.data[point];
+        bool withheld = is_in_doubt(ctx, plan->arch, alphabet, curve->examples.data[point]);
+        if (curve->examples.data[point] <= plan->largest) {
+            const double measured = curve->measured.data[point];
+            withheld =
+                fmax(measured, *predicted) > CONTRADICTION * fmin(measured, *predicted) + rounding;
+        }
+        if (withheld && isfinite(*predicted)) {
+            *predicted = NAN;
+            keeps_fits = true;
+        }
+    }
+
+    curve->checked_up_to = plan->largest;
+    if (!keeps_fits) {
+        curve->measured = curve->measured_error = (ckn_mat){0};
+        curve->repeats = curve->tests = 0;
+    }
+}
+
 static ckn_learning_options options_of(ckn_ctx *ctx, const ckn_learning_options *given)
 {
     ckn_learning_options options = {0};
@@ -147,6 +202,21 @@ static const ckn_spectrum *spectrum_for(ckn_ctx *ctx, const ckn_arch *arch, cons
     return ckn_ok(ctx) ? spectrum : NULL;
 }
 
+static ckn_fits_plan plan_for(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
+                              const ckn_spectrum *spectrum, ckn_learning_options options)
+{
+    const double warp_weight =
+        spectrum->warp > 0 ? spectrum->warp / pow(10, spectrum->log10_plain_trace) : 0;
+    if (spectrum->sampled)
+        return ckn_plan_fits(ctx, arch, f, options, warp_weight, options.examples == DOUBLINGS);
+
+    int doubtful = 0;
+    for (int i = 0; i < options.count; i++)
+        if (is_in_doubt(ctx, arch, f->alphabet, options.examples[i]))
+            doubtful = ckn_max(doubtful, options.examples[i]);
+    return ckn_plan_checks(ctx, arch, f, options, warp_weight, doubtful);
+}
+
 /* With its rows still to be filled. */
 static ckn_learning_curve *curve_new(ckn_ctx *ctx, const ckn_spectrum *spectrum,
                                      const ckn_fits_plan *plan, bool has_classes)
@@ -195,14 +265,10 @@ const ckn_learning_curve *ckn_learning_curve_of(ckn_ctx *ctx, const ckn_arch *ar
     }
 
     const levels all = levels_of(ctx, spectrum);
-    ckn_fits_plan plan = spectrum->sampled
-                             ? ckn_plan_fits(ctx, arch, f, options, options.examples == DOUBLINGS)
-                             : ckn_plan_checks(ctx, arch, f, options);
-    plan.warp_weight =
-        spectrum->warp > 0 ? spectrum->warp / pow(10, spectrum->log10_plain_trace) : 0;
+    const ckn_fits_plan plan = plan_for(ctx, arch, f, spectrum, options);
     const bool has_classes = f->labels.data && f->alphabet->given.task == CKN_CLASSIFICATION;
     const ckn_scope results = ckn_scope_begin(ctx);
-    const ckn_learning_curve *curve = curve_new(ctx, spectrum, &plan, has_classes);
+    ckn_learning_curve *curve = curve_new(ctx, spectrum, &plan, has_classes);
     for (int point = 0; curve && point < plan.options.count && ckn_proceed(ctx); point++) {
         curve->examples.data[point] = options.examples[point];
         curve->predicted.data[point] = curve->degrees_of_freedom.data[point] = NAN;
@@ -213,6 +279,8 @@ const ckn_learning_curve *ckn_learning_curve_of(ckn_ctx *ctx, const ckn_arch *ar
     const ckn_scope fits = ckn_scope_begin(ctx);
     if (curve && curve->repeats > 0)
         ckn_measure_curve(ctx, &plan, curve);
+    if (ckn_ok(ctx) && !spectrum->sampled)
+        check_predictions(ctx, &plan, options.repeats > 0, curve);
     ckn_scope_end(ctx, fits);
     ckn_scope_drop(ctx, work, results);
     return ckn_ok(ctx) ? curve : NULL;

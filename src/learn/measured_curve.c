@@ -5,9 +5,15 @@
 #include "learn/model.h"
 #include "warp/warping.h"
 
+#include <limits.h>
 #include <math.h>
 
-enum { MOST_TESTS = 1000, FEWEST_REPEATS = 3, MOST_REPEATS = 8 };
+enum { FEWEST_TESTS = 128, MOST_TESTS = 1000, FEWEST_REPEATS = 3, MOST_REPEATS = 8 };
+/* A check takes more repeats, as one fit in many can miss a word and outweigh all the others. */
+enum { FEWEST_CHECKS = 8, USUAL_CHECKS = 20, MOST_CHECKS = 512 };
+
+/* What a prediction that is in no doubt may spend on its check. */
+static const double QUICK_BUDGET = CKN_SAMPLING_BUDGET / 20;
 
 /* Default sizes leave this share of the given signals to test on. */
 static const double HELD_OUT = 0.2;
@@ -37,53 +43,82 @@ const ckn_function *ckn_function_of_labels(ckn_ctx *ctx, const ckn_alphabet *alp
     return ckn_ok(ctx) ? f : NULL;
 }
 
-static int largest_size(const ckn_learning_options *options)
+static double cost_of_repeat(const ckn_fits_plan *plan, ckn_sampling_cost cost)
+{
+    enum { EIGENVECTORS = 30 }; /* against a Cholesky factor */
+    const double size = plan->largest;
+    const double unlabelled = plan->warp_weight > 0 ? 2 * CKN_UNLABELLED : 0;
+    const double entries = size * (size / 2 + plan->tests) + unlabelled * (size + plan->tests);
+    double cubes = 0;
+    for (int i = 0; i < plan->options.count; i++)
+        cubes += plan->options.examples[i] <= size ? pow(plan->options.examples[i], 3) : 0;
+    cubes *= plan->options.lambda < CKN_LEAST_RIDGE ? EIGENVECTORS : 1;
+    return (size + plan->tests) * cost.per_signal + entries * cost.per_entry +
+           cubes * cost.per_cube;
+}
+
+/* The largest number of examples under the limit; 0 for none. */
+static int largest_under(const ckn_learning_options *options, int limit)
 {
     int largest = 0;
     for (int i = 0; i < options->count; i++)
-        largest = ckn_max(largest, options->examples[i]);
+        largest = options->examples[i] < limit ? ckn_max(largest, options->examples[i]) : largest;
     return largest;
 }
 
-ckn_fits_plan ckn_plan_checks(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
-                              ckn_learning_options options)
+static void cut_checks_to_budget(ckn_fits_plan *plan, ckn_sampling_cost cost, int doubtful)
 {
-    const int n = ckn_arch_length(arch);
-    if (options.repeats == 0)
-        return (ckn_fits_plan){.options = options};
-
-    /* The exact route has shown that f has tables, and they are quicker than its formula. */
-    ckn_fits_plan plan = {arch, ckn_sampler_of(ctx, f, n), options, MOST_TESTS, 0};
-    plan.sampler.pieces = ckn_pieces_of(ctx, f, n);
-    return plan;
+    for (; plan->largest > 0; plan->largest = largest_under(&plan->options, plan->largest)) {
+        const double budget = plan->largest <= doubtful ? CKN_SAMPLING_BUDGET : QUICK_BUDGET;
+        plan->tests = ckn_min(MOST_TESTS, ckn_max(FEWEST_TESTS, plan->largest));
+        const double each = cost_of_repeat(plan, cost);
+        if (budget / each >= FEWEST_CHECKS) {
+            const double wanted = fmin(MOST_CHECKS, fmax(USUAL_CHECKS, QUICK_BUDGET / each));
+            plan->options.repeats = (int)fmin(wanted, budget / each);
+            return;
+        }
+    }
 }
 
-static double cost_of_repeat(const ckn_fits_plan *plan, ckn_sampling_cost cost)
+ckn_fits_plan ckn_plan_checks(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
+                              ckn_learning_options options, double warp_weight, int doubtful)
 {
-    const double size = largest_size(&plan->options);
-    double cubes = 0;
-    for (int i = 0; i < plan->options.count; i++)
-        cubes += pow(plan->options.examples[i], 3);
-    return (size + plan->tests) * cost.per_signal +
-           size * (size / 2 + plan->tests) * cost.per_entry + cubes * cost.per_cube;
+    const int n = ckn_arch_length(arch);
+    ckn_fits_plan plan = {.arch = arch,
+                          .sampler = ckn_sampler_of(ctx, f, n),
+                          .options = options,
+                          .largest = largest_under(&options, CKN_MOST_MEASURED + 1),
+                          .tests = MOST_TESTS,
+                          .warp_weight = warp_weight};
+
+    /* The exact route has shown that f has tables, and they are quicker than its formula. */
+    plan.sampler.pieces = ckn_pieces_of(ctx, f, n);
+    if (options.repeats == 0 && ckn_ok(ctx))
+        cut_checks_to_budget(&plan, ckn_sampling_cost_of(ctx, &plan.sampler, arch, options.kind),
+                             doubtful);
+    return plan;
 }
 
 /* Where the sizes were cut to the budget, so are the tests. */
 static int tests_for(const ckn_fits_plan *plan, bool cut)
 {
-    const int size = largest_size(&plan->options);
-    const int usual = cut ? ckn_min(MOST_TESTS, 2 * size) : MOST_TESTS;
+    const int usual = cut ? ckn_min(MOST_TESTS, 2 * plan->largest) : MOST_TESTS;
     const int wanted = plan->options.samples > 0 ? plan->options.samples : usual;
     const bool given = plan->sampler.f->kind == CKN_FUNCTION_ON_DATA;
-    return given ? (int)fmin(wanted, plan->sampler.population - size) : wanted;
+    return given ? (int)fmin(wanted, plan->sampler.population - plan->largest) : wanted;
 }
 
-/* The default sizes rise, so these drop the last ones. */
+/* The default sizes rise. */
+static void drop_last_size(ckn_fits_plan *plan)
+{
+    plan->options.count--;
+    plan->largest = plan->options.examples[plan->options.count - 1];
+}
+
 static void cut_to_given_signals(ckn_fits_plan *plan)
 {
-    while (plan->options.count > 1 &&
-           largest_size(&plan->options) > (1 - HELD_OUT) * plan->sampler.population)
-        plan->options.count--;
+    while (plan->options.count > 1 && plan->largest > (1 - HELD_OUT) * plan->sampler.population)
+        drop_last_size(plan);
 }
 
 static void cut_to_budget(ckn_ctx *ctx, ckn_fits_plan *plan, ckn_sampling_cost cost)
@@ -91,20 +126,24 @@ static void cut_to_budget(ckn_ctx *ctx, ckn_fits_plan *plan, ckn_sampling_cost c
     const int wanted = plan->options.count;
     while (plan->options.count > 1 &&
            FEWEST_REPEATS * cost_of_repeat(plan, cost) > CKN_SAMPLING_BUDGET) {
-        plan->options.count--;
+        drop_last_size(plan);
         plan->tests = tests_for(plan, true);
     }
     if (plan->options.count < wanted)
         ckn_note(ctx,
                  "the curve stops at %d examples, to answer in seconds; name larger numbers of "
                  "examples to go on",
-                 largest_size(&plan->options));
+                 plan->largest);
 }
 
 ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
-                            ckn_learning_options options, bool may_cut)
+                            ckn_learning_options options, double warp_weight, bool may_cut)
 {
-    ckn_fits_plan plan = {arch, ckn_sampler_of(ctx, f, ckn_arch_length(arch)), options, 0, 0};
+    ckn_fits_plan plan = {.arch = arch,
+                          .sampler = ckn_sampler_of(ctx, f, ckn_arch_length(arch)),
+                          .options = options,
+                          .largest = largest_under(&options, INT_MAX),
+                          .warp_weight = warp_weight};
     const ckn_sampling_cost cost = ckn_sampling_cost_of(ctx, &plan.sampler, arch, options.kind);
     if (!ckn_ok(ctx))
         return (ckn_fits_plan){0};
@@ -122,13 +161,12 @@ ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_functi
         ckn_fail(ctx, CKN_ERR_INPUT,
                  "a fit on %d of the %.0f given signals leaves none to test it; ask for fewer "
                  "examples, or give more signals",
-                 largest_size(&plan.options), plan.sampler.population);
-    for (int i = 0; i < options.count; i++)
-        if (options.examples[i] > CKN_MOST_MEASURED)
-            ckn_fail(ctx, CKN_ERR_INPUT,
-                     "no exact spectrum fits, so the curve is measured, and a fit cannot have %d "
-                     "examples; use at most %d",
-                     options.examples[i], CKN_MOST_MEASURED);
+                 plan.largest, plan.sampler.population);
+    if (plan.largest > CKN_MOST_MEASURED)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "no exact spectrum fits, so the curve is measured, and a fit cannot have %d "
+                 "examples; use at most %d",
+                 plan.largest, CKN_MOST_MEASURED);
     return plan;
 }
 
@@ -205,7 +243,7 @@ static void measure_once(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_lear
                          const warping *w, ckn_rng *rng, ckn_mat errors)
 {
     const ckn_learning_options *options = &plan->options;
-    const int size = largest_size(options);
+    const int size = plan->largest;
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_sample sample = ckn_sample_draw(ctx, rng, &plan->sampler, size + plan->tests);
     const ckn_signals train = ckn_signals_slice(sample.x, 0, size);
@@ -220,6 +258,10 @@ static void measure_once(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_lear
 
     for (int point = 0; point < errors.cols && ckn_ok(ctx); point++) {
         const int count = options->examples[point];
+        errors.data[point] = NAN;
+        if (count > size)
+            continue;
+
         const ckn_scope fit = ckn_scope_begin(ctx);
         const ckn_mat alpha = ridge_solution(ctx, ckn_mat_block(ctx, gram, 0, 0, count, count),
                                              ckn_mat_rows(labels, 0, count), options->lambda,

@@ -15,7 +15,8 @@ typedef enum {
     CKN_CAVEAT_ROUNDING = 32,  /* it is no larger than its own error */
     CKN_CAVEAT_OFF_SCALE = 64, /* only in a plot: it is 0, and the axis is logarithmic */
     CKN_CAVEAT_LOWER_BOUND = 128,
-    CKN_CAVEAT_ESTIMATE = 256 /* from random signals */
+    CKN_CAVEAT_ESTIMATE = 256, /* from random signals */
+    CKN_CAVEAT_WITHHELD = 512  /* a prediction that real fits do not bear out */
 } ckn_caveat;
 
 typedef unsigned ckn_caveats;

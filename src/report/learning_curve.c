@@ -36,6 +36,11 @@ static void add_charts(ckn_report *report, const ckn_learning_curve *curve)
         ckn_report_add_chart(report, ckn_chart_of(axes, EXAMPLES, MISCLASSIFIED));
 }
 
+static bool is_withheld(const ckn_learning_curve *curve, int point)
+{
+    return !curve->sampled && isnan(curve->predicted.data[point]);
+}
+
 static void add_table(ckn_report *report, const ckn_learning_curve *curve)
 {
     static const char *const headings[COLUMNS] = {"examples",           "predicted",
@@ -53,9 +58,14 @@ static void add_table(ckn_report *report, const ckn_learning_curve *curve)
 
     report->table = ckn_table_of(report->ctx, columns, headings);
     for (int i = 0; i < curve->examples.cols; i++)
-        for (int c = 0; c < columns; c++)
-            CKN_PUT(report->table, isinf(lists[c].data[i]) ? ckn_no_value(CKN_CAVEAT_UNDETERMINED)
-                                                           : ckn_real(lists[c].data[i], digits[c]));
+        for (int c = 0; c < columns; c++) {
+            ckn_value value = ckn_real(lists[c].data[i], digits[c]);
+            if (isinf(lists[c].data[i]))
+                value = ckn_no_value(CKN_CAVEAT_UNDETERMINED);
+            if (c == PREDICTED && is_withheld(curve, i))
+                value = ckn_no_value(CKN_CAVEAT_WITHHELD);
+            CKN_PUT(report->table, value);
+        }
     for (int c = 0; c < columns; c++)
         ckn_json_set(report->json, keys[c], ckn_json_row(lists[c]));
 }
@@ -70,6 +80,8 @@ static void add_json(json_t *json, const ckn_learning_curve *curve)
     ckn_json_set(json, "energy", ckn_json_real(curve->energy));
     ckn_json_set(json, "energy_outside", ckn_json_real(curve->energy_outside));
     ckn_sampled_add_json(json, curve->sampled);
+    if (!curve->sampled)
+        ckn_json_set(json, "checked_up_to", json_integer(curve->checked_up_to));
     if (curve->warped)
         ckn_json_set(json, "warp", ckn_json_real(curve->warp));
     if (curve->repeats > 0) {
@@ -86,12 +98,21 @@ static void say_predicted(ckn_report *report, const ckn_learning_curve *curve)
                  report->domain, curve->lambda, curve->energy);
     if (curve->energy_outside > 0)
         ckn_text_add(&report->text, ", and %.6g of it is outside the space", curve->energy_outside);
-    ckn_text_add(&report->text, ".\n\n");
+    ckn_text_add(&report->text, ".\n");
+    if (curve->checked_up_to > 0)
+        ckn_text_add(&report->text, "Real fits checked the prediction up to %d examples.\n",
+                     curve->checked_up_to);
+    ckn_text_add(&report->text, "\n");
 
-    report->remark = ckn_format(report->ctx,
-                                "On %s. The prediction is an approximation, and is worst where the "
-                                "examples are near\nthe kernel's rank.\n",
-                                report->domain);
+    bool withheld = false;
+    for (int point = 0; point < curve->examples.cols; point++)
+        withheld |= is_withheld(curve, point);
+    report->remark = ckn_format(
+        report->ctx, "On %s. The prediction is an approximation.\n%s", report->domain,
+        withheld ? "It is withheld where real fits contradict it, or are needed and would take too "
+                   "long.\n"
+                   "It fails near the kernel's rank, and where the examples miss rare words.\n"
+                 : "");
 }
 
 static void say_measured(ckn_report *report, const ckn_learning_curve *curve)
@@ -136,10 +157,11 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
     add_charts(report, curve);
 
     const int last = curve->examples.cols - 1;
-    const ckn_value error =
-        ckn_table_at(report->table, last, curve->sampled ? MEASURED : PREDICTED);
+    const bool predicted = !isnan(curve->predicted.data[last]);
+    const bool measured = !predicted && curve->measured.data && !isnan(curve->measured.data[last]);
+    const ckn_value error = ckn_table_at(report->table, last, measured ? MEASURED : PREDICTED);
     report->headline =
-        ckn_format(ctx, "%s error %s with %.0f examples", curve->sampled ? "Measured" : "Predicted",
+        ckn_format(ctx, "%s error %s with %.0f examples", measured ? "Measured" : "Predicted",
                    ckn_value_text(ctx, error), curve->examples.data[last]);
 
     (curve->sampled ? say_measured : say_predicted)(report, curve);

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import compress
 
 import numpy as np
 
@@ -68,7 +69,12 @@ class Local(Compared):
             with self.subTest(question(case)):
                 curve = self.json(curve_line(case, case["examples"]))
                 self.close(curve["trace"], case["trace"])
-                self.close(curve["predicted"], case["predicted"])
+                printed = [value is not None for value in curve["predicted"]]
+                self.close(
+                    list(compress(curve["predicted"], printed)),
+                    list(compress(case["predicted"], printed)),
+                )
+                self.assertTrue(all(printed) or (printed[0] and "normal" in case["alphabet"]))
 
     def test_measured_curves_follow_the_prediction(self) -> None:
         """The prediction is within 15% of the mean of 12 fits, except near the kernel's rank."""
