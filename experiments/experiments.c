@@ -31,10 +31,11 @@ void set_point(ckn_mat points, int row, double x, double y)
     CKN_AT(points, row, 1) = y;
 }
 
-ckn_value norm_cell(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f)
+ckn_cell norm_cell(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f)
 {
     enum { DIGITS = 5 };
-    return ckn_norm_value(ckn_norm_solve(ctx, arch, f, NULL), DIGITS);
+    const ckn_answer *answer = ckn_norm_solve(ctx, arch, f, NULL);
+    return answer ? ckn_member_cell(answer, answer->norm.squared, DIGITS) : ckn_no_value(0);
 }
 
 const char *paper_layer(ckn_ctx *ctx, int patch, const char *kernel, int pooling)

@@ -48,7 +48,7 @@ const ckn_arch *layers(ckn_ctx *ctx, int length, const char *first, const char *
 /* Sets a row of x and y, if the matrix is there. */
 void set_point(ckn_mat points, int row, double x, double y);
 /* The squared norm, as a cell of a table. */
-ckn_value norm_cell(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
+ckn_cell norm_cell(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
 /* A layer of the paper: Gaussian pooling whose size follows its stride. */
 const char *paper_layer(ckn_ctx *ctx, int patch, const char *kernel, int pooling);
 

@@ -24,17 +24,17 @@ static void add_spectrum(ckn_table *table, ckn_table *points, const char *name,
     for (int i = 0; i < spectrum->count; i++)
         for (int twin = 0; twin < spectrum->eigenvalues[i]->multiplicity; twin++) {
             const double log10_share =
-                spectrum->eigenvalues[i]->log10_value - spectrum->log10_trace;
+                spectrum->eigenvalues[i]->log10_value - spectrum->trace.log10_value;
             needed += held < 0.99;
             held += pow(10, log10_share);
             rank++;
             CKN_PUT(points, ckn_word(name), ckn_whole(rank), ckn_power_of_ten(log10_share, 4));
         }
 
-    const ckn_value all =
+    const ckn_cell all =
         isinf(spectrum->log10_hidden) ? ckn_whole(rank) : ckn_no_value(CKN_CAVEAT_UNDETERMINED);
-    CKN_PUT(table, ckn_word(name), ckn_power_of_ten(spectrum->log10_trace, 4), ckn_whole(needed),
-            all);
+    CKN_PUT(table, ckn_word(name), ckn_power_of_ten(spectrum->trace.log10_value, 4),
+            ckn_whole(needed), all);
 }
 
 static void draw(ckn_figure *figure, const char *title, const ckn_table *points)

@@ -25,8 +25,7 @@ static void add_curve(ckn_ctx *ctx, const experiment_input *in, const kernel *k,
                       const ckn_function *f, ckn_table *table)
 {
     const char *layer = ckn_format(ctx, "%s,kernel=series:0:0.2:0.2:0.2:0.2:0.2", k->layer);
-    ckn_learning_options options = {
-        .size = sizeof options, .examples = SIZES, .repeats = REPEATS, .seed = in->seed};
+    ckn_learning_options options = {.examples = SIZES, .repeats = REPEATS, .seed = in->seed};
     while (options.count < CKN_LENGTH(SIZES) && SIZES[options.count] <= k->most_examples)
         options.count++;
 

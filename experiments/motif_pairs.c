@@ -2,6 +2,8 @@
  * 1% of a function that joins two motifs at a distance. */
 #include "experiments.h"
 
+#include <math.h>
+
 enum { N = 32, NEAREST = 2, FARTHEST = 7, CURVES = 3 };
 static const double ERROR = 0.01;
 
@@ -24,19 +26,20 @@ static const ckn_function *function_of(ckn_ctx *ctx, target kind, int d)
     return ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "-1,1"), formula);
 }
 
-static ckn_value cost_within(ckn_ctx *ctx, curve c, const ckn_function *f)
+static ckn_cell cost_within(ckn_ctx *ctx, curve c, const ckn_function *f)
 {
     enum { DIGITS = 3 };
     const ckn_arch *arch = layers(
         ctx, N, ckn_format(ctx, "patch=3,kernel=exp,pool=gauss:%g", c.first_width),
         ckn_format(ctx, "patch=%d,kernel=power:2,pool=gauss:%g", c.patch, c.second_width), NULL);
-    const ckn_norm_options options = {.size = sizeof options, .only_float64 = true};
+    const ckn_norm_options options = {.only_float64 = true};
     const ckn_answer *answer = ckn_norm_solve(ctx, arch, f, &options);
-    for (int i = 0; answer && i < answer->within.rows; i++)
-        if (CKN_AT(answer->within, i, 0) == ERROR)
-            return ckn_power_of_ten(CKN_AT(answer->within, i, 1), DIGITS);
+    for (int i = 0; answer && i < answer->within.count; i++)
+        if (answer->within.items[i].error == ERROR)
+            return ckn_value_cell(answer->within.items[i].high, DIGITS);
 
-    const bool too_far = answer && answer->norm.digits > 0 && answer->norm.distance > ERROR;
+    const bool too_far = answer && answer->norm.distance.relation == CKN_EXACT &&
+                         answer->norm.distance.log10_value > log10(ERROR);
     return ckn_no_value(too_far ? CKN_CAVEAT_OUTSIDE : CKN_CAVEAT_UNDETERMINED);
 }
 
@@ -71,10 +74,10 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
             CKN_PUT(out->table, ckn_word(panels[p].title), ckn_word(c->label));
             for (int d = NEAREST; d <= FARTHEST; d++) {
                 const ckn_scope scope = ckn_scope_begin(ctx);
-                const ckn_value cost = cost_within(ctx, *c, function_of(ctx, panels[p].kind, d));
+                const ckn_cell cost = cost_within(ctx, *c, function_of(ctx, panels[p].kind, d));
                 ckn_scope_end(ctx, scope);
                 CKN_PUT(out->table, cost);
-                if (cost.kind != CKN_VALUE_NONE)
+                if (cost.kind != CKN_CELL_NONE)
                     CKN_PUT(points, ckn_word(c->label), ckn_whole(d), cost);
             }
         }

@@ -3,7 +3,7 @@
 enum { N = 18, NEAREST = 3, DISTANCES = 6 };
 
 /* sum_u x[u] x[u + 1] x[u + third] x[u + fourth] */
-static ckn_value norm_of(ckn_ctx *ctx, const ckn_arch *arch, int third, int fourth)
+static ckn_cell norm_of(ckn_ctx *ctx, const ckn_arch *arch, int third, int fourth)
 {
     const ckn_mat weights = ckn_mat_new(ctx, N * N, N * N);
     for (int u = 0; weights.data && u < N; u++)
@@ -28,7 +28,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
             CKN_PUT(out->table, ckn_word(triple ? "a triple and one" : "two pairs"),
                     ckn_word(names[a]));
             for (int d = NEAREST; d < NEAREST + DISTANCES; d++) {
-                const ckn_value norm = norm_of(ctx, archs[a], triple ? 2 : d - 1, d);
+                const ckn_cell norm = norm_of(ctx, archs[a], triple ? 2 : d - 1, d);
                 CKN_PUT(out->table, norm);
                 CKN_PUT(points, ckn_word(names[a]), ckn_whole(d), norm);
             }

@@ -14,7 +14,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
             const double sigma = 0.25 * (i + 1);
             const ckn_arch *arch =
                 layers(ctx, N, ckn_format(ctx, "pool=gauss:%g", sigma), NULL, NULL);
-            const ckn_value row[] = {
+            const ckn_cell row[] = {
                 ckn_word(weights[w][0]), ckn_real(sigma, 6),
                 norm_cell(ctx, arch, ckn_function_of_weight_formula(ctx, weights[w][1]))};
             ckn_table_put(points, CKN_LENGTH(row), row);

@@ -13,7 +13,7 @@ static void sweep(ckn_ctx *ctx, experiment_output *out, ckn_table *points, int l
         const ckn_arch *arch = layers(
             ctx, N, layer == 1 ? filter : "pool=dirac",
             ckn_format(ctx, "patch=9,kernel=power:2,%s", layer == 2 ? filter : "pool=dirac"), NULL);
-        const ckn_value norm = norm_cell(ctx, arch, f);
+        const ckn_cell norm = norm_cell(ctx, arch, f);
         CKN_PUT(points, ckn_word(name), ckn_real(sigma, 6), norm);
         if (i % (WIDTHS - 1) == 0)
             CKN_PUT(out->table, ckn_word(layer == 1 ? "A1" : "A2"), ckn_word(name),

@@ -13,8 +13,7 @@ static void add_case(ckn_ctx *ctx, const experiment_input *in, const ckn_functio
 {
     const ckn_arch *arch =
         layers(ctx, N, ckn_format(ctx, "patch=5,kernel=exp,pool=%s", filter), NULL, NULL);
-    const ckn_learning_options options = {.size = sizeof options,
-                                          .count = CKN_LENGTH(SIZES),
+    const ckn_learning_options options = {.count = CKN_LENGTH(SIZES),
                                           .examples = SIZES,
                                           .fixed_lambda = true,
                                           .lambda = 1e-4,

@@ -73,7 +73,7 @@ const char *score_name(const experiment_input *in)
     return in->test.labels ? "test accuracy (%)" : "leave-one-out accuracy (%)";
 }
 
-ckn_value score_cell(const experiment_input *in, double value)
+ckn_cell score_cell(const experiment_input *in, double value)
 {
     return in->train.task == CKN_REGRESSION ? ckn_real(value, 4) : ckn_fixed(value, 1);
 }

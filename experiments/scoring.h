@@ -14,6 +14,6 @@ ckn_dataset subset(ckn_ctx *ctx, ckn_dataset data, int count, const char **label
 double score(ckn_ctx *ctx, const experiment_input *in, const ckn_arch *arch, int examples,
              ckn_fit_options options);
 const char *score_name(const experiment_input *in);
-ckn_value score_cell(const experiment_input *in, double value);
+ckn_cell score_cell(const experiment_input *in, double value);
 
 #endif

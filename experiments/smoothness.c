@@ -16,16 +16,15 @@ static const char *neuron(ckn_ctx *ctx, int patch, bool smooth)
     return smooth ? ckn_format(ctx, "%s*log(1+exp(3*x(u)/%s))/3/n", size, size) : "relu(x(u))/n";
 }
 
-/* Rows of an error and log10 of the least squared norm. */
-static ckn_mat curve_of(ckn_ctx *ctx, const char *kernel, int patch, bool smooth)
+static ckn_error_prices curve_of(ckn_ctx *ctx, const char *kernel, int patch, bool smooth)
 {
-    const ckn_norm_options options = {.size = sizeof options, .curve = true};
+    const ckn_norm_options options = {.curve = true};
     const ckn_arch *arch = layers(
         ctx, N, ckn_format(ctx, "patch=%d,kernel=%s,pool=global", patch, kernel), NULL, NULL);
     const ckn_function *f =
         ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "real"), neuron(ctx, patch, smooth));
     const ckn_answer *answer = ckn_norm_solve(ctx, arch, f, &options);
-    return answer ? answer->norm.curve : (ckn_mat){0};
+    return answer ? answer->curve : (ckn_error_prices){0};
 }
 
 static void add_panel(ckn_ctx *ctx, experiment_output *out, const char *kernel, bool smooth)
@@ -33,10 +32,10 @@ static void add_panel(ckn_ctx *ctx, experiment_output *out, const char *kernel, 
     const char *name = smooth ? "softplus" : "ReLU";
     ckn_table *points = CKN_TABLE(ctx, "patch", "error", "squared norm");
     for (int patch = SMALLEST_PATCH; patch <= LARGEST_PATCH; patch++) {
-        const ckn_mat curve = curve_of(ctx, kernel, patch, smooth);
-        for (int i = 0; i < curve.rows; i++) {
-            const ckn_value error = ckn_real(CKN_AT(curve, i, 0), DIGITS);
-            const ckn_value norm = ckn_power_of_ten(CKN_AT(curve, i, 1), DIGITS);
+        const ckn_error_prices curve = curve_of(ctx, kernel, patch, smooth);
+        for (int i = 0; i < curve.count; i++) {
+            const ckn_cell error = ckn_real(curve.items[i].error, DIGITS);
+            const ckn_cell norm = ckn_value_cell(curve.items[i].high, DIGITS);
             if (error.number <= LARGEST_ERROR && error.number >= SMALLEST_ERROR)
                 CKN_PUT(points, ckn_whole(patch), error, norm);
             if (fabs(error.number / TABULATED_ERROR - 1) < 0.1)

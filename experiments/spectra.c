@@ -27,7 +27,7 @@ static void add_curves(ckn_ctx *ctx, experiment_output *out, ckn_spectrum_kind k
 
         CKN_PUT(out->table, ckn_word(title), ckn_word(names[i]));
         for (int half = 0; half <= 2 && ckn_ok(ctx); half++) {
-            ckn_value value = ckn_table_at(spectrum, half * (ckn_table_rows(spectrum) - 1) / 2, 1);
+            ckn_cell value = ckn_table_at(spectrum, half * (ckn_table_rows(spectrum) - 1) / 2, 1);
             value.digits = ckn_min(value.digits, 4);
             CKN_PUT(out->table, value);
         }

@@ -13,7 +13,7 @@ enum { KERNELS, APART, NEAREST, DISTANCE };
 /* Outside the space a case needs ball arithmetic, which runs on one thread. */
 typedef struct {
     ckn_job job;
-    ckn_value *nearest, *distances;
+    ckn_cell *nearest, *distances;
 } pricing;
 
 static void price(ckn_ctx *ctx, const ckn_job *job, int index)
@@ -28,15 +28,18 @@ static void price(ckn_ctx *ctx, const ckn_job *job, int index)
                                 ckn_format(ctx, "x(u)*x(u+%d)", 1 + index % FARTHEST));
 
     const ckn_answer *answer = ckn_norm_solve(ctx, arch, f, NULL);
-    results->nearest[index] = ckn_nearest_value(answer, 5);
-    results->distances[index] = ckn_distance_value(answer, 3);
+    if (!answer)
+        return;
+
+    results->nearest[index] = ckn_value_cell(answer->norm.nearest, 5);
+    results->distances[index] = ckn_value_cell(answer->norm.distance, 3);
 }
 
 static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
 {
     const double bytes_of_a_case = 1e8;
-    ckn_value nearest[CASES] = {0};
-    ckn_value distances[CASES] = {0};
+    ckn_cell nearest[CASES] = {0};
+    ckn_cell distances[CASES] = {0};
     const pricing results = {{"costs", CASES, bytes_of_a_case, price, false}, nearest, distances};
     (void)in;
     ckn_parallel(ctx, &results.job);
@@ -45,10 +48,10 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
     ckn_table *nonzero = CKN_TABLE(ctx, "kernels", "d", "squared norm");
     for (int i = 0; i < CASES; i++) {
         const char *const *kernels = PAIRS[i / FARTHEST];
-        const ckn_value row[] = {ckn_word(ckn_format(ctx, "%s, %s", kernels[0], kernels[1])),
-                                 ckn_whole(1 + i % FARTHEST), nearest[i], distances[i]};
+        const ckn_cell row[] = {ckn_word(ckn_format(ctx, "%s, %s", kernels[0], kernels[1])),
+                                ckn_whole(1 + i % FARTHEST), nearest[i], distances[i]};
         ckn_table_put(out->table, CKN_LENGTH(row), row);
-        if (ckn_value_log10(nearest[i]) != -HUGE_VAL) /* the second panel shows where it is 0 */
+        if (ckn_cell_log10(nearest[i]) != -HUGE_VAL) /* the second panel shows where it is 0 */
             ckn_table_put(nonzero, DISTANCE, row);
     }
 

@@ -13,7 +13,7 @@ typedef struct {
 } columns;
 
 /* A size for each layer, with blanks between them. */
-static ckn_value sizes_cell(ckn_ctx *ctx, const row *r, const int *sizes)
+static ckn_cell sizes_cell(ckn_ctx *ctx, const row *r, const int *sizes)
 {
     ckn_text text = ckn_text_new(ctx);
     for (int l = 0; l < 3 && r->kernels[l]; l++)

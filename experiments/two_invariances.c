@@ -22,16 +22,16 @@ static void add_case(ckn_ctx *ctx, const ckn_function *f, rival r, ckn_table *ta
                      ckn_table *points)
 {
     const ckn_arch *arch = pooled_by(ctx, r.pool);
-    const ckn_norm_options for_norm = {.size = sizeof for_norm, .warp = r.warp};
+    const ckn_norm_options for_norm = {.warp = r.warp};
     const ckn_learning_options for_curve = {
-        .size = sizeof for_curve, .count = CKN_LENGTH(SIZES), .examples = SIZES, .warp = r.warp};
+        .count = CKN_LENGTH(SIZES), .examples = SIZES, .warp = r.warp};
     const ckn_answer *answer = ckn_norm_solve(ctx, arch, f, &for_norm);
     const ckn_learning_curve *curve = ckn_learning_curve_of(ctx, arch, f, &for_curve);
     if (!answer || !curve)
         return;
 
     const double *errors = curve->predicted.data;
-    CKN_PUT(table, ckn_word(r.name), ckn_power_of_ten(answer->log10_complexity, 4),
+    CKN_PUT(table, ckn_word(r.name), ckn_member_cell(answer, answer->complexity, 4),
             ckn_real(errors[FEW] / curve->energy, 3), ckn_real(errors[MANY] / curve->energy, 3));
     for (int i = 0; i < CKN_LENGTH(SIZES); i++)
         CKN_PUT(points, ckn_word(r.name), ckn_whole(SIZES[i]),
@@ -46,7 +46,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
                    {"slowly varying", "With a slowly varying weight",
                     "(1+cos(2*pi*u/n))*tanh(x(u)*x(u+1)+x(u+2))"},
                    {"one place", "At one position", "tanh(x(0)*x(1)+x(2))"}};
-    const ckn_norm_options best = {.size = sizeof best, .best_pool = true};
+    const ckn_norm_options best = {.best_pool = true};
     const ckn_alphabet *signs = ckn_alphabet_parse(ctx, "-1,1");
     (void)in;
     out->caption = "predicted errors over f's mean square, on signals of −1 and 1";

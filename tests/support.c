@@ -1,4 +1,5 @@
 #include "support.h"
+#include "function/function.h"
 
 #include "base/text.h"
 
@@ -130,4 +131,26 @@ long starve(void (*use)(ckn_ctx *), long step)
         if (status == CKN_OK)
             return allocations;
     }
+}
+
+static ckn_answer answer_for(ckn_ctx *c, const ckn_arch *arch, const ckn_function *f)
+{
+    const ckn_norm_options options = {.decomposition = true, .curve = true};
+    const ckn_answer *answer = ckn_norm_solve(c, arch, f, &options);
+    return answer ? *answer : (ckn_answer){.norm.reason = ""};
+}
+
+ckn_answer answer_for_weights(ckn_ctx *c, const ckn_arch *arch, ckn_mat weights)
+{
+    return answer_for(c, arch, ckn_function_of_weights(c, weights));
+}
+
+ckn_answer answer_for_values(ckn_ctx *c, const ckn_arch *arch, ckn_mat letters, ckn_mat values)
+{
+    return answer_for(c, arch, ckn_function_of_values(c, letters, ckn_arch_length(arch), values));
+}
+
+double number(ckn_value value)
+{
+    return pow(10, value.log10_value);
 }

@@ -41,6 +41,13 @@ const char *scratch(const char *name);
 /* Makes every step-th allocation of `use` fail in turn. Returns their number. */
 long starve(void (*use)(ckn_ctx *), long step);
 
+/* The answer for given numbers, with its decomposition and its curve; all zeros on failure. */
+ckn_answer answer_for_weights(ckn_ctx *c, const ckn_arch *arch, ckn_mat weights);
+/* The same for a function's values on all signals over the letters. */
+ckn_answer answer_for_values(ckn_ctx *c, const ckn_arch *arch, ckn_mat letters, ckn_mat values);
+/* NaN where it is unknown. */
+double number(ckn_value value);
+
 #define ROW(...) ((ckn_mat){1, CKN_LENGTH(((double[]){__VA_ARGS__})), (double[]){__VA_ARGS__}})
 
 void check_gap(double gap, double tolerance, const char *file, int line);

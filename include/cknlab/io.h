@@ -81,11 +81,4 @@ CKN_API ckn_array ckn_array_read(ckn_ctx *ctx, const char *path);
  */
 CKN_API void ckn_array_write(ckn_ctx *ctx, const char *path, ckn_array array);
 
-/* A table of text for people. Headings and rows have tabs between their cells. */
-typedef struct ckn_table ckn_table;
-CKN_API ckn_table *ckn_table_new(ckn_ctx *ctx, const char *headings);
-CKN_API void ckn_table_add(ckn_table *table, const char *row);
-/* In aligned columns. */
-CKN_API const char *ckn_table_text(ckn_ctx *ctx, const ckn_table *table);
-
 #endif

@@ -101,9 +101,8 @@ CKN_API const ckn_model *ckn_model_decode(ckn_ctx *ctx, ckn_bytes bytes);
  * at a distance that is the class. The length is at least 24. */
 CKN_API ckn_dataset ckn_dataset_motifs(ckn_ctx *ctx, ckn_rng *rng, int count, int length);
 
-/* Set `size` to the size of the struct and the rest to 0 for the defaults; NULL does the same. */
+/* All zeros gives the defaults, and so does NULL. */
 typedef struct {
-    size_t size;
     ckn_gram_kind kind;
     int count; /* of the numbers of examples; 0 for 8, 16, ... 1024 */
     const int *examples;
@@ -119,9 +118,8 @@ typedef struct {
 } ckn_learning_options;
 
 /* Each matrix is a row, with an entry for each number of examples. The errors are mean squares
- * against noisy labels. The library allocates this, and it may gain fields at its end. */
+ * against noisy labels. */
 typedef struct {
-    size_t size;
     ckn_mat examples;
     /* An approximation. It is infinite where a fit without a ridge has no margin, and NaN where it
      * is withheld: fits contradict it, or it is in doubt and they would take too long. */

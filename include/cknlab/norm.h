@@ -4,53 +4,30 @@
 
 #include <cknlab/kernel.h>
 
+/* How a number stands to the truth. */
 typedef enum {
-    CKN_UNDETERMINED, /* rounding hides the answer, or only an upper bound was sought */
-    CKN_INSIDE,
-    CKN_OUTSIDE
-} ckn_membership;
+    CKN_UNKNOWN, /* there is no number, and its logarithm is NaN */
+    CKN_EXACT,
+    CKN_AT_LEAST,
+    CKN_AT_MOST,
+    CKN_ESTIMATED,      /* from random signals or by quadrature, and so are its digits */
+    CKN_WITHIN_ROUNDING /* exact for a function that only rounding may set apart from f */
+} ckn_relation;
 
-/* What to compute beside the norm. */
+/* A number of any size that is not negative. */
 typedef struct {
-    bool decomposition, curve;
-} ckn_norm_request;
-
-typedef struct {
-    ckn_membership membership;
-    bool exact; /* otherwise an upper bound */
-    /* Of f when it is inside, and otherwise of the nearest member; -inf for the zero function.
-     * It means nothing when digits is 0. */
-    double log10_norm_squared;
-    int digits;      /* the squared norm's relative error is below 10^-digits */
-    double distance; /* from the nearest member, relative to f */
-    /* Fourier coefficients under rounding level count as 0. The answer describes f without them,
-     * and zeroed_matter says that they could have changed its trusted digits. */
-    int zeroed;
-    bool zeroed_matter;
-    const char *reason;   /* why f is not inside; "" when it is */
-    ckn_mat by_frequency; /* rows: cycles per signal, share of the norm, share of f's energy */
-    ckn_mat by_distance;  /* rows: distance in samples, share of the norm; may be empty */
-    /* For weights, the least F with f = <F, Psi>: a row for each channel of the last feature map.
-     * For a function, a row alpha with f = sum_i alpha_i K(x_i, .). Empty when it overflows. */
-    ckn_mat decomposition;
-    ckn_mat curve; /* rows: allowed relative error, log10 of the least squared norm */
-} ckn_norm;
+    double log10_value; /* -inf for 0 */
+    int digits;         /* its relative error, or that of the bound, is below 10^-digits */
+    ckn_relation relation;
+} ckn_value;
 
 /* The order r of the weights that an architecture takes: the product of its degrees above the
  * first layer. Fails unless those layers are linear or power:D and the size is within the limits.
  */
 CKN_API int ckn_weights_order(ckn_ctx *ctx, const ckn_arch *arch);
-/* The norm of f(x) = sum W[u_1, ..., u_r] g(x_u1) ... g(x_ur) with |g| = 1, as the minimum over all
- * decompositions. The weights have length^r entries, in any shape. This and the next call are
- * ckn_norm_solve with its defaults. */
-CKN_API ckn_norm ckn_norm_of_weights(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat weights,
-                                     ckn_norm_request request);
-/* The norm of the function with these values on ckn_signals_enumerate(length, alphabet). */
-CKN_API ckn_norm ckn_norm_of_function(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat alphabet,
-                                      ckn_mat values, ckn_norm_request request);
 
 /* A function of signals, for any length. A formula is exact, and is read again at any precision.
- * Numbers are taken to carry the rounding of float64. */
+ * Whole numbers are exact too, and others carry the rounding of float64. */
 typedef struct ckn_function ckn_function;
 
 typedef enum {
@@ -60,7 +37,8 @@ typedef enum {
     CKN_FUNCTION_ON_DATA      /* of the signals of ckn_alphabet_of_data */
 } ckn_function_kind;
 
-/* The weights of ckn_norm_of_weights. The matrix is not copied. */
+/* f(x) = sum W[u_1, ..., u_r] g(x_u1) ... g(x_ur) with |g| = 1, whose norm is the minimum over all
+ * decompositions. The weights have length^r entries, in any shape, and are not copied. */
 CKN_API const ckn_function *ckn_function_of_weights(ckn_ctx *ctx, ckn_mat weights);
 /* The same, as a formula of ckn_formula_on_grid. */
 CKN_API const ckn_function *ckn_function_of_weight_formula(ckn_ctx *ctx, const char *formula);
@@ -88,7 +66,12 @@ typedef bool (*ckn_callable)(void *data, int rows, const double *samples, double
 CKN_API void ckn_function_add_callable(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
                                        ckn_callable g, void *data, ckn_mat weights);
 
-/* The list may grow. */
+/* f, for numbers that were rounded before they became doubles. Its weights, or each of its tables,
+ * are off by at most this share of their Euclidean norm. With 0, decimals of up to 15 digits are
+ * meant exactly. The result borrows f. */
+CKN_API const ckn_function *ckn_function_rounded(ckn_ctx *ctx, const ckn_function *f,
+                                                 double rounding);
+
 typedef enum {
     CKN_ROUTE_ANY,
     CKN_ROUTE_WEIGHTS,
@@ -101,9 +84,8 @@ typedef enum {
 
 enum { CKN_MAX_DIGITS = 5000, CKN_MAX_SAMPLES = 16384 };
 
-/* Set `size` to the size of the struct and the rest to 0 for the defaults; NULL does the same. */
+/* All zeros gives the defaults, and so does NULL. */
 typedef struct {
-    size_t size;
     /* With 0, ball arithmetic takes over where float64 is in doubt, within a budget of a few
      * seconds. Otherwise it runs until this number of digits is proven. */
     int digits;
@@ -124,52 +106,60 @@ typedef struct {
     unsigned long seed; /* of sampling */
 } ckn_norm_options;
 
-/* Over all last filters at stride 1. The library allocates it, and it may gain fields at its end.
- */
+typedef enum { CKN_UNDETERMINED, CKN_INSIDE, CKN_OUTSIDE } ckn_membership;
+
+/* The verdict and its numbers. */
 typedef struct {
-    size_t size;
-    /* Of f without a last filter. Where f is outside, no filter helps, and the rest describes the
-     * nearest member. */
     ckn_membership membership;
-    const char *reason;      /* why f is not inside; "" when it is */
-    double log10_complexity; /* NaN where there is no best filter, and the rest is then empty */
-    int digits;
-    /* Rows with an entry for each frequency from 0 to half the last layer's length. */
-    ckn_mat gains;       /* the largest is 1 */
-    ckn_mat given_gains; /* of the architecture's own last filter, likewise */
-    ckn_mat costs;       /* the shares of the squared norm without a last filter */
-    ckn_mat taps;        /* a row, for the offsets of a patch as long as the last layer's input */
-    const char *pool;    /* a text for pool= */
-} ckn_best_pool;
+    const char *reason; /* why f is not inside; "" when it is */
 
-/* What the route by sampling drew. The library allocates it, and it may gain fields at its end. */
+    /* f's squared norm. Without a verdict, it is what f costs if it is a member. */
+    ckn_value squared;
+    double log10_norm_squared; /* that of a member, and NaN where only a bound or less is known */
+
+    ckn_value distance; /* from the nearest member, relative to f */
+    ckn_value nearest;  /* that member's squared norm */
+    /* The nearest member's. For weights, the least F with f = <F, Psi>: a row for each channel of
+     * the last feature map. For a function, a row alpha with f = sum_i alpha_i K(x_i, .). Empty
+     * unless it was asked for, and when it overflows. */
+    ckn_mat decomposition;
+} ckn_norm;
+
+/* How an answer was found. */
 typedef struct {
-    size_t size;
-    int samples;         /* the number of signals */
-    const char *refusal; /* why no exact route fits; "" where sampling was asked for */
-    bool given, whole;   /* they are a caller's data; they are all the signals of the domain */
-    /* The mean of K(x, x), and its standard error relative to it. */
-    double log10_trace, trace_error;
+    ckn_route route;
+    ckn_relation relation; /* of the squared norms that the route gives for this question */
+    int words;             /* of the window, or the number of signals */
+    int bits;              /* of the arithmetic; 53 for float64 */
+    bool certified;        /* ball arithmetic has proven every rank, the verdict and the digits */
+    int zeroed;            /* Fourier coefficients under rounding level, which count as 0 */
+    bool zeroed_matter;    /* they cost digits */
+} ckn_method;
 
-    /* These are only for a norm. Every member that agrees with f on the answer's domain has at
-     * least this squared norm, whatever the rounding; -inf for a bound of 0. */
-    double log10_lower_bound;
-    ckn_mat growth; /* rows: a number of signals, log10 of the bound from them */
-    int shifts;     /* that each signal stands for; above 1 only where f is shift-invariant */
-    /* Rounding holds the bound down, as it does for a function outside the space or at a huge norm.
-     * Its growth then says nothing. */
-    bool limited_by_rounding;
-} ckn_sampled;
+/* Where the nearest member spends its squared norm. Any of these may be empty. */
+typedef struct {
+    ckn_mat by_frequency; /* rows: cycles per signal, share of the norm, share of f's energy */
+    ckn_mat by_distance, by_degree, by_span; /* rows: that number, share of the norm */
+    /* A row for the costliest terms, with their translates. A term's share is its coefficient in f
+     * times that in K^+ f, over the squared norm, and may be negative. */
+    ckn_mat by_term;
+    const char *const *term_names;
+} ckn_shares;
 
-typedef enum {
-    CKN_BOUND_NONE,
-    CKN_BOUND_LOWER, /* exact on the alphabet's signals, and at most the norm on real ones */
-    CKN_BOUND_UPPER  /* weights under a first layer that is not plain */
-} ckn_bound;
+/* The least squared norm of a member within a relative error of f lies between two values. An exact
+ * route gives the same for both. */
+typedef struct {
+    double error;
+    ckn_value low, high;
+} ckn_error_price;
+
+typedef struct {
+    int count;
+    ckn_error_price *items; /* by falling error */
+} ckn_error_prices;
 
 /* How the cost of each further degree of spherical harmonics behaves, as far as it was followed. */
 typedef enum {
-    CKN_TREND_NONE, /* f was not expanded */
     CKN_TREND_ENDS, /* the formula proves that the degrees end; only this one allows a verdict */
     CKN_TREND_FALLING,
     CKN_TREND_LEVEL,
@@ -178,63 +168,85 @@ typedef enum {
     CKN_TREND_TOO_SHORT
 } ckn_trend;
 
-/* The columns of an answer's up_to_degree. More may follow. */
-enum {
-    CKN_UP_TO_DEGREE,
-    CKN_UP_TO_LOG10_NORM_SQUARED,
-    CKN_UP_TO_DISTANCE,
-    CKN_UP_TO_DIGITS /* of the squared norm; an estimate unless the degrees end */
-};
-
-/* The library allocates its results, which may gain fields at their end. */
+/* The nearest member that has no harmonic above some degree. */
 typedef struct {
-    size_t size;
-    ckn_norm norm;
-    /* The squared norm in decimal, with one digit more than can be trusted; "" with none. */
-    const char *norm_squared_text;
-    double log10_distance;
-    ckn_bound bound;
-    ckn_route route;
-    int order; /* of weights, and otherwise 0 */
-    int words; /* of the window, or the number of signals */
-    int bits;  /* of the arithmetic; 53 for float64 */
-    /* Ball arithmetic has proven every rank, the verdict and the digits. */
-    bool certified;
-    /* f is inside only in that its distance could not be told from 0. */
-    bool within_rounding;
-    ckn_setting remedy;  /* what would decide an open question, or give more digits */
-    const char *formula; /* as it was understood; "" for numbers */
+    ckn_value squared;
+    double distance;
+} ckn_truncation;
 
-    /* These are only for a function on an alphabet. A term's share is its coefficient in f times
-     * that in K^+ f, over the squared norm. The shares add up to 1, and some may be negative. */
-    double log10_complexity;    /* of the squared norm times E K(x, x); NaN unless f is inside */
-    ckn_mat by_degree, by_span; /* rows: degree or span in samples, share of the norm */
-    ckn_mat term_shares;        /* a row for the costliest terms, with their translates */
-    const char *const *term_names;
-    double log10_nearest_complexity; /* NaN when it is not known */
+typedef struct {
+    ckn_trend trend;
+    int degrees;
+    ckn_truncation *up_to_degree; /* for each degree from 0 on */
+} ckn_harmonics;
+
+/* What the route by sampling drew. */
+typedef struct {
+    int samples;         /* the number of signals */
+    const char *refusal; /* why no exact route fits; "" where sampling was asked for */
+    bool given, whole;   /* they are a caller's data; they are all the signals of the domain */
+    /* The mean of K(x, x), and its standard error relative to it. */
+    double log10_trace, trace_error;
+
+    /* These are only for a norm. Every member that agrees with f on the sampled signals has at
+     * least this squared norm, whatever the rounding. */
+    ckn_value lower_bound;
+    ckn_mat growth; /* rows: a number of signals, log10 of the bound from them */
+    int shifts;     /* that each signal stands for; above 1 only where f is shift-invariant */
+    /* The ridge against rounding holds the bound down, as it does for a function outside the space
+     * or at a huge norm. Its growth then says nothing. */
+    bool limited_by_rounding;
+} ckn_sampled;
+
+/* The nearest member's squared norm is the sum of these two, and the shares are the first's. */
+typedef struct {
+    double weight;
+    ckn_value plain, penalty;
+} ckn_warping;
+
+/* Over all last filters at stride 1. */
+typedef struct {
+    /* Of f without a last filter. Where f is outside, no filter helps, and the rest describes the
+     * nearest member. */
+    ckn_membership membership;
+    const char *reason;   /* why f is not inside; "" when it is */
+    ckn_value complexity; /* unknown where there is no best filter, and the rest is then empty */
+    /* Rows with an entry for each frequency from 0 to half the last layer's length. */
+    ckn_mat gains;       /* the largest is 1 */
+    ckn_mat given_gains; /* of the architecture's own last filter, likewise */
+    ckn_mat costs;       /* the shares of the squared norm without a last filter */
+    ckn_mat taps;        /* a row, for the offsets of a patch as long as the last layer's input */
+    const char *pool;    /* a text for pool= */
+} ckn_best_pool;
+
+typedef struct {
+    ckn_norm norm;
+    /* The nearest member's squared norm in decimal, with one digit more than can be trusted, and
+     * the same where that member is f; "" otherwise. */
+    const char *nearest_text, *norm_squared_text;
+    ckn_value complexity, nearest_complexity; /* squared norms times E K(x, x) */
 
     ckn_function_kind function_kind;
-    const char *domain; /* where the answer holds, such as "signals of −1 and 1" */
-    /* Why f, as a function of real signals, is proven outside the RKHS; "" where it is not. */
+    const char *formula; /* as it was understood; "" for numbers */
+    const char *domain;  /* where the answer holds, such as "signals of −1 and 1" */
+    /* On other than real signals: why f is proven outside the RKHS on those; "" where it is not. */
     const char *real_reason;
-    /* f is outside, and its nearest member is 0 only in that it could not be told from 0. */
-    bool nearest_within_rounding;
-    /* Rows of the curve at the errors 10%, 1% and 0.1%, as far as a member comes so near. They are
-     * there where f is not inside, and for a member where they cost nothing to find. */
-    ckn_mat within;
-    /* Roughly how long it would take to follow the remedy CKN_SETTING_DIGITS. */
-    double remedy_seconds;
 
-    /* Only by harmonics, which also give by_degree: a row for each degree from 0 on, with the
-     * nearest member that has no higher one. */
-    ckn_trend trend;
-    ckn_mat up_to_degree;
+    ckn_method method;
+    ckn_setting remedy;    /* what would decide an open question, or give more digits */
+    double remedy_seconds; /* roughly how long that would take; 0 where it is not known */
 
-    /* NULL for an exact route. Sampling gives no norm, no digits and no distance. */
+    ckn_shares shares;
+    /* The prices of the errors 10%, 1% and 0.1%, as far as a member comes so near. They are there
+     * where f is not inside, and for a member where they cost nothing to find. */
+    ckn_error_prices within;
+    ckn_error_prices curve; /* where it was asked for */
+
+    /* Each is NULL unless its route answered, or it was asked for. */
+    const ckn_harmonics *harmonics;
     const ckn_sampled *sampled;
-    /* Under warping the squared norm is the sum of these two, and the shares are the first's. */
-    double log10_plain_norm_squared, log10_warp_penalty;
-    const ckn_best_pool *best; /* NULL unless it was asked for */
+    const ckn_warping *warping;
+    const ckn_best_pool *best;
 } ckn_answer;
 
 /* The norm of f, or of its nearest member. NULL on failure. */
@@ -260,7 +272,6 @@ CKN_API ckn_mat ckn_decomposition_terms(ckn_ctx *ctx, const ckn_arch *arch, ckn_
 typedef enum { CKN_MATCH_UNDETERMINED, CKN_MATCH_YES, CKN_MATCH_NO } ckn_match;
 
 typedef struct {
-    size_t size;
     double penalty, log10_penalty; /* |F|^2; the first may leave the range of float64 */
     ckn_match match;               /* whether F decomposes the weights, to within rounding */
     double mismatch;    /* between F's symmetrised weights and those, relative to the larger */
@@ -278,8 +289,9 @@ CKN_API const ckn_price *ckn_price_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_ma
 CKN_API int ckn_explicit_layers(const ckn_arch *arch, int channels);
 
 typedef struct {
-    double log10_value;
+    double log10_value; /* these three are a ckn_value, and a bound where rounding hides it */
     int digits;
+    ckn_relation relation;
     int multiplicity;      /* 2 where the frequencies k and -k both have it */
     int frequency, degree; /* of its leading term */
     const char *term;
@@ -287,20 +299,17 @@ typedef struct {
 } ckn_eigenvalue;
 
 typedef struct {
-    size_t size;
     int count;
     const ckn_eigenvalue *const *eigenvalues; /* those that are not 0, largest first */
-    double log10_trace;                       /* their sum, which is E K(x, x) */
+    ckn_value trace;                          /* their sum, which is E K(x, x) */
     /* Eigenvalues up to this one may be wrong or missing; -inf when the list is whole. */
     double log10_hidden;
     double energy, energy_outside; /* the mean square of f, and of its part outside the space */
-    int words, bits;
-    bool certified;        /* ball arithmetic has proven how many there are */
+    ckn_method method;     /* it is certified where ball arithmetic has proven how many there are */
     double remedy_seconds; /* roughly how long ball arithmetic would take to find them all, or 0 */
-    ckn_route route;
-    const char *domain; /* the signals that are drawn, such as "signals of −1 and 1" */
+    const char *domain;    /* the signals that are drawn, such as "signals of −1 and 1" */
     /* NULL for an exact route. With sampling all figures are estimates: the eigenvalues have no
-     * digits, frequency, degree or term, and the energy outside is NaN. */
+     * frequency, degree or term, and the energy outside is NaN. */
     const ckn_sampled *sampled;
     bool warped;
     double warp, log10_plain_trace; /* of a warped kernel: its weight, and E K(x, x) before it */

@@ -39,10 +39,6 @@ class Deformation(NamedTuple):
     invariance: float
 
 
-def c_options(ctx: Context, ctype: str, fields: dict[str, object]) -> CData:
-    return ctx.new(f"{ctype} *", {"size": ffi.sizeof(ctype), **fields})
-
-
 def c_warping(warp: float | None) -> dict[str, object]:
     return {"warp": warp or 0, "warped": warp is not None}
 
@@ -51,8 +47,8 @@ def c_norm_options(ctx: Context, options: NormOptions) -> CData:
     fields = {"digits": options.digits, "kind": v.c_kind(options.ntk), "curve": options.curve}
     sampling = {"samples": options.samples, "seed": options.seed}
     invariance = {**c_warping(options.warp), "best_pool": options.best_pool}
-    return c_options(
-        ctx, "ckn_norm_options", {**fields, **sampling, **invariance, "decomposition": True}
+    return ctx.new(
+        "ckn_norm_options *", {**fields, **sampling, **invariance, "decomposition": True}
     )
 
 
@@ -105,7 +101,7 @@ def learning_curve(
         **c_warping(options.warp),
     }
     _, f = c_subject(ctx, subject)
-    asked = c_options(ctx, "ckn_learning_options", fields)
+    asked = ctx.new("ckn_learning_options *", fields)
     return ctx.call(lib.ckn_result_of_learning_curve, c_arch(ctx, design), f, asked)
 
 

@@ -155,6 +155,29 @@ static const ckn_alphabet *uniform(ckn_ctx *ctx, ckn_mat letters, const fmpq *ex
     return alphabet;
 }
 
+const ckn_alphabet *ckn_two_letters_of(ckn_ctx *ctx, const ckn_alphabet *alphabet)
+{
+    if (alphabet->real)
+        return ckn_alphabet_parse(ctx, "-1,1");
+    if (!alphabet->exact)
+        ckn_fail(ctx, CKN_ERR_INPUT, "two Gauss-Hermite nodes are no alphabet; list the letters");
+    fmpq *exact = ckn_rationals(ctx, 2);
+    if (!exact)
+        return NULL;
+
+    const double *letters = alphabet->letters.data;
+    int chosen[] = {0, alphabet->count - 1};
+    for (int i = 0; i < alphabet->count; i++)
+        for (int j = 0; j < i; j++)
+            if (letters[i] == -letters[j]) {
+                chosen[0] = j;
+                chosen[1] = i;
+            }
+    fmpq_set(exact, alphabet->exact + chosen[0]);
+    fmpq_set(exact + 1, alphabet->exact + chosen[1]);
+    return uniform(ctx, (ckn_mat){1, 2, (double[]){letters[chosen[0]], letters[chosen[1]]}}, exact);
+}
+
 static bool parse_decimal(const char *word, double *value, fmpq_t exact)
 {
     return ckn_parse_real(word, value) && ckn_decimal_value(exact, word, strlen(word));

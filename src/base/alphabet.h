@@ -21,6 +21,10 @@ struct ckn_alphabet {
 /* True for two or more finite letters that all differ; fails otherwise. */
 bool ckn_letters_check(ckn_ctx *ctx, ckn_mat letters);
 
+/* An alphabet of two of its letters, opposite ones where it has any, and −1 and 1 for the reals.
+ * Fails where the letters are irrational. */
+const ckn_alphabet *ckn_two_letters_of(ckn_ctx *ctx, const ckn_alphabet *alphabet);
+
 /* The signals over it, such as "signals of −1 and 1". */
 const char *ckn_alphabet_domain(ckn_ctx *ctx, const ckn_alphabet *alphabet);
 #define CKN_REAL_SIGNALS "real signals"

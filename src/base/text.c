@@ -61,7 +61,7 @@ void ckn_text_append(ckn_text *text, const void *bytes, size_t size)
     text->data[text->size] = '\0';
 }
 
-CKN_PRINTF(2, 0) static void add(ckn_text *text, const char *format, va_list arguments)
+void ckn_text_add_list(ckn_text *text, const char *format, va_list arguments)
 {
     char small[256];
     va_list again;
@@ -80,7 +80,7 @@ void ckn_text_add(ckn_text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add(text, format, arguments);
+    ckn_text_add_list(text, format, arguments);
     va_end(arguments);
 }
 
@@ -113,7 +113,7 @@ const char *ckn_format(ckn_ctx *ctx, const char *format, ...)
     ckn_text text = ckn_text_new(ctx);
     va_list arguments;
     va_start(arguments, format);
-    add(&text, format, arguments);
+    ckn_text_add_list(&text, format, arguments);
     va_end(arguments);
     return ckn_text_bytes(&text).data;
 }

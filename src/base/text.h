@@ -19,6 +19,7 @@ typedef struct {
 ckn_text ckn_text_new(ckn_ctx *ctx);
 void ckn_text_append(ckn_text *text, const void *bytes, size_t size);
 void ckn_text_add(ckn_text *text, const char *format, ...) CKN_PRINTF(2, 3);
+void ckn_text_add_list(ckn_text *text, const char *format, va_list arguments) CKN_PRINTF(2, 0);
 /* A short spelling that reads back as the same double. */
 void ckn_text_add_exact(ckn_text *text, double value);
 /* Gives back the room that it has not used. */

@@ -1,4 +1,5 @@
 #include "claims/table.h"
+#include "function/function.h"
 
 #include <cknlab/norm.h>
 
@@ -41,11 +42,15 @@ static void once(ckn_trial *t)
     ckn_ctx *ctx = t->ctx;
     const ckn_mat signs = {1, 2, (double[]){-1, 1}};
     const ckn_mat x = ckn_signals_mat(ckn_signals_enumerate(ctx, 6, signs));
-    const ckn_norm norm =
-        ckn_norm_of_function(ctx, ckn_arch_from_line(ctx, 6, "patch=3"), signs,
-                             ckn_mat_block(ctx, x, 0, 0, x.rows, 1), (ckn_norm_request){0});
-    ckn_record_printed(t, 1 - ckn_recompute(t, "squared norm of x[0]",
-                                            pow(10, norm.log10_norm_squared), 1.0 / 3, 1e-12));
+    const ckn_function *f =
+        ckn_function_of_values(ctx, signs, 6, ckn_mat_block(ctx, x, 0, 0, x.rows, 1));
+    const ckn_answer *answer = ckn_norm_solve(ctx, ckn_arch_from_line(ctx, 6, "patch=3"), f, NULL);
+    if (!answer)
+        return;
+
+    ckn_record_printed(t,
+                       1 - ckn_recompute(t, "squared norm of x[0]",
+                                         pow(10, answer->norm.log10_norm_squared), 1.0 / 3, 1e-12));
     /* The bound is attained where patches do not overlap and share no constant function. */
     double in_sum = 0;
     double alone = 0;

@@ -1,4 +1,5 @@
 #include "claims/proposition.h"
+#include "function/function.h"
 
 #include <cknlab/norm.h>
 
@@ -47,9 +48,10 @@ static void check_walsh(ckn_trial *t, const ckn_arch *arch, unsigned set)
         walsh_coefficient(ctx, layer.kernel, layer.patch.size, __builtin_popcount(set));
     const double closed = pow(ckn_mat_norm(ckn_mul_tn(ctx, inverse, w)), 2) /
                           (lambda * (layer.patch.size - diameter));
-    const ckn_norm norm = ckn_norm_of_function(ctx, arch, signs, f, (ckn_norm_request){0});
-    ckn_record(t, norm.membership == CKN_INSIDE ? ckn_gap(pow(10, norm.log10_norm_squared), closed)
-                                                : 1);
+    const ckn_answer *answer =
+        ckn_norm_solve(ctx, arch, ckn_function_of_values(ctx, signs, layer.length, f), NULL);
+    const bool inside = answer && answer->norm.membership == CKN_INSIDE;
+    ckn_record(t, inside ? ckn_gap(pow(10, answer->norm.log10_norm_squared), closed) : 1);
 }
 
 static void once(ckn_trial *t)

@@ -70,7 +70,7 @@ static double dimension_of(ckn_layer layer)
 static const ckn_answer *by_harmonics(ckn_trial *t, const ckn_arch *arch, const char *formula)
 {
     ckn_ctx *ctx = t->ctx;
-    const ckn_norm_options options = {.size = sizeof options, .route = CKN_ROUTE_HARMONICS};
+    const ckn_norm_options options = {.route = CKN_ROUTE_HARMONICS};
     const ckn_answer *answer = ckn_norm_solve(
         ctx, arch, ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "real"), formula),
         &options);
@@ -99,8 +99,8 @@ static void check(ckn_trial *t, const ckn_arch *arch)
         return;
 
     /* The rounding of its weights may leave f just outside the space. */
-    const double norm = pow(10, answer->norm.log10_norm_squared);
-    ckn_record(t, answer->norm.digits > 0 ? answer->norm.distance : 1);
+    const double norm = pow(10, answer->norm.nearest.log10_value);
+    ckn_record(t, isnan(norm) ? 1 : pow(10, answer->norm.distance.log10_value));
 
     const double enough = dimension_of(layer) + SPARE_SIGNALS;
     const bool spanned = enough <= MOST_SIGNALS;
@@ -117,7 +117,8 @@ static void check(ckn_trial *t, const ckn_arch *arch)
     }
 
     ckn_compare(t, "the sum over harmonics", norm, "fᵀK⁺f on real signals", on_signals);
-    const double linear = answer->by_degree.rows > 1 ? CKN_AT(answer->by_degree, 1, 1) : 0;
+    const double linear =
+        answer->shares.by_degree.rows > 1 ? CKN_AT(answer->shares.by_degree, 1, 1) : 0;
     const int k = layer.patch.size;
     ckn_record_control(t, 0, ckn_gap(norm * (linear + (1 - linear) / k), on_signals));
     ckn_record_control(t, 1, ckn_gap(norm * (linear * k + 1 - linear), on_signals));

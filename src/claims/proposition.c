@@ -70,7 +70,7 @@ static double weights_residual(const proposition *p, ckn_mat weights, double exp
     enum { ENOUGH_DIGITS = 9 };
     double residual = 0;
     for (int digits = 0; digits <= (p->t->sharp ? ENOUGH_DIGITS : 0); digits += ENOUGH_DIGITS) {
-        const ckn_norm_options options = {.size = sizeof options, .digits = digits};
+        const ckn_norm_options options = {.digits = digits};
         const ckn_answer *answer = ckn_norm_solve(
             p->t->ctx, p->e.arch, ckn_function_of_weights(p->t->ctx, weights), &options);
         if (!answer)
@@ -79,9 +79,9 @@ static double weights_residual(const proposition *p, ckn_mat weights, double exp
         /* A random case may be too ill-conditioned to compare. The sharp one must be answered. */
         const ckn_norm norm = answer->norm;
         if (norm.membership == CKN_OUTSIDE)
-            residual = fmax(residual, norm.distance);
-        if (p->t->sharp || (norm.digits >= ENOUGH_DIGITS && !norm.zeroed_matter))
-            residual = fmax(residual, ckn_gap(pow(10, norm.log10_norm_squared), expected));
+            residual = fmax(residual, pow(10, norm.distance.log10_value));
+        if (p->t->sharp || norm.nearest.digits >= ENOUGH_DIGITS)
+            residual = fmax(residual, ckn_gap(pow(10, norm.nearest.log10_value), expected));
     }
     return residual;
 }
@@ -113,9 +113,10 @@ static void offer_any_function(const proposition *p, ckn_mat features, bool dete
     if (!determined)
         return;
 
-    const ckn_membership verdict =
-        ckn_norm_of_weights(ctx, arch, weights, (ckn_norm_request){0}).membership;
-    if (verdict == (out->outside > DBL_EPSILON ? CKN_INSIDE : CKN_OUTSIDE))
+    const ckn_answer *answer =
+        ckn_norm_solve(ctx, arch, ckn_function_of_weights(ctx, weights), NULL);
+    if (answer &&
+        answer->norm.membership == (out->outside > DBL_EPSILON ? CKN_INSIDE : CKN_OUTSIDE))
         out->norm = fmax(out->norm, 1);
 }
 

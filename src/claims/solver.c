@@ -1,18 +1,18 @@
 /* Every route of the norm solver against f^T K^+ f from the definition, on all signals. */
 #include "claims/trial.h"
-#include "spectral/products.h"
+#include "function/function.h"
+#include "routes/products/products.h"
 
 #include <cknlab/norm.h>
 
 void ckn_check_solver(ckn_trial *t, int length, const char *layers)
 {
-    enum { LONGEST = 6, DIGITS = 9 };
-    static const ckn_norm_options ways[] = {
-        {sizeof *ways, .route = CKN_ROUTE_ENUMERATION},
-        {sizeof *ways, .route = CKN_ROUTE_WINDOW},
-        {sizeof *ways, .route = CKN_ROUTE_WINDOW, .digits = DIGITS},
-        {sizeof *ways, .route = CKN_ROUTE_PRODUCTS},
-        {sizeof *ways, .route = CKN_ROUTE_PRODUCTS, .digits = DIGITS}};
+    enum { DIGITS = 9 };
+    static const ckn_norm_options ways[] = {{.route = CKN_ROUTE_ENUMERATION},
+                                            {.route = CKN_ROUTE_WINDOW},
+                                            {.route = CKN_ROUTE_WINDOW, .digits = DIGITS},
+                                            {.route = CKN_ROUTE_PRODUCTS},
+                                            {.route = CKN_ROUTE_PRODUCTS, .digits = DIGITS}};
     ckn_ctx *ctx = t->ctx;
     const ckn_mat letters = {1, 2, (double[]){-1, 1}};
     const ckn_arch *arch = ckn_arch_from_line(ctx, length, layers);
@@ -23,9 +23,7 @@ void ckn_check_solver(ckn_trial *t, int length, const char *layers)
     const double nearest = ckn_gram_norm(ctx, gram, values, &outside);
     const double mean_kernel = ckn_mat_trace(gram) / x.count;
 
-    ckn_function *f = ckn_function_new(ctx, ckn_alphabet_new(ctx, letters));
-    ckn_function_add(ctx, f, ckn_min(length, LONGEST), (const int[LONGEST]){0, 1, 2, 3, 4, 5},
-                     values);
+    const ckn_function *f = ckn_function_of_values(ctx, letters, length, values);
     for (int i = 0; i < CKN_LENGTH(ways); i++) {
         if (ways[i].route == CKN_ROUTE_PRODUCTS && !(arch && ckn_has_products(arch)))
             continue;
@@ -35,8 +33,9 @@ void ckn_check_solver(ckn_trial *t, int length, const char *layers)
 
         const ckn_membership known = outside > DBL_EPSILON ? CKN_OUTSIDE : CKN_INSIDE;
         ckn_record(t, answer->norm.membership != known);
-        ckn_record(t, fabs(answer->norm.distance - sqrt(outside)));
-        ckn_record(t, ckn_gap(pow(10, answer->norm.log10_norm_squared), nearest));
-        ckn_record(t, ckn_gap(pow(10, answer->log10_nearest_complexity), nearest * mean_kernel));
+        ckn_record(t, fabs(pow(10, answer->norm.distance.log10_value) - sqrt(outside)));
+        ckn_record(t, ckn_gap(pow(10, answer->norm.nearest.log10_value), nearest));
+        ckn_record(t,
+                   ckn_gap(pow(10, answer->nearest_complexity.log10_value), nearest * mean_kernel));
     }
 }

@@ -6,6 +6,7 @@
 #include "cli/options.h"
 
 #include "lessons/lessons.h"
+#include "report/comparison.h"
 #include "report/result.h"
 #include "report/views.h"
 

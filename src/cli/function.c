@@ -1,12 +1,19 @@
 /* From the options that give a function to the function. */
 #include "cli/cli.h"
 
+#include "base/matrix.h"
+
 #include <math.h>
+
+typedef struct {
+    ckn_mat values;
+    double rounding; /* relative to their norm; 0 where they are exact */
+} given_numbers;
 
 /* A file's array as a row, if it has `axes` axes of this size, some of which may be merged. A 6 x
  * 24 table has the 144 entries of a 12 x 12 one, and is not it. */
-static ckn_mat read_cube(cli *run, cli_option option, int size, int axes, const char *what,
-                         const char *remedy)
+static given_numbers read_cube(cli *run, cli_option option, int size, int axes, const char *what,
+                               const char *remedy)
 {
     const char *path = cli_path(run, run->values[option]);
     const ckn_array array = ckn_array_read_expecting(run->ctx, path, pow(size, axes));
@@ -22,7 +29,14 @@ static ckn_mat read_cube(cli *run, cli_option option, int size, int axes, const 
         ckn_fail(run->ctx, CKN_ERR_INPUT, "%s has %.0f values%s, and %s have %.15g; %s", path,
                  count, whole_axes ? "" : " in a shape that does not fit", what, pow(size, axes),
                  remedy);
-    return ckn_ok(run->ctx) ? (ckn_mat){1, (int)count, array.data} : (ckn_mat){0};
+    if (!ckn_ok(run->ctx))
+        return (given_numbers){0};
+
+    const ckn_mat values = {1, (int)count, array.data};
+    if (!array.rounding || cli_has(run, OPT_EXACT) || ckn_mat_max(values) == 0)
+        return (given_numbers){values, 0};
+    return (given_numbers){values, ckn_mat_norm((ckn_mat){1, values.cols, array.rounding}) /
+                                       ckn_mat_norm(values)};
 }
 
 const ckn_function *cli_weights(cli *run, const ckn_arch *arch)
@@ -33,10 +47,12 @@ const ckn_function *cli_weights(cli *run, const ckn_arch *arch)
 
     const int n = ckn_arch_length(arch);
     const int order = ckn_weights_order(ctx, arch);
-    return ckn_function_of_weights(
-        ctx, read_cube(run, OPT_WEIGHTS_FILE, n, order,
-                       ckn_format(ctx, "weights of order %d on length %d", order, n),
-                       "check --length and the layers' degrees"));
+    const given_numbers weights =
+        read_cube(run, OPT_WEIGHTS_FILE, n, order,
+                  ckn_format(ctx, "weights of order %d on length %d", order, n),
+                  "check --length and the layers' degrees");
+    return ckn_function_rounded(ctx, ckn_function_of_weights(ctx, weights.values),
+                                weights.rounding);
 }
 
 const ckn_alphabet *cli_alphabet(cli *run)
@@ -57,17 +73,17 @@ static const ckn_function *read_function(cli *run, const ckn_alphabet *alphabet,
     const int count =
         local ? cli_integers(run, OPT_OFFSETS, positions, MOST_POSITIONS, CKN_MAX_LENGTH) : length;
 
-    const ckn_mat table =
+    const given_numbers table =
         read_cube(run, OPT_FUNCTION_FILE, letters, count,
                   ckn_format(ctx, "%d samples of %d letters", count, letters),
                   local ? "check --offsets and --alphabet"
                         : "check --length and --alphabet, or give a local table its --offsets");
     ckn_function *f = ckn_function_new(ctx, alphabet);
     if (local)
-        ckn_function_add_sum(ctx, f, count, positions, table, (ckn_mat){0});
+        ckn_function_add_sum(ctx, f, count, positions, table.values, (ckn_mat){0});
     else
-        ckn_function_add(ctx, f, count, positions, table);
-    return f;
+        ckn_function_add(ctx, f, count, positions, table.values);
+    return ckn_function_rounded(ctx, f, table.rounding);
 }
 
 static const ckn_function *given_function(cli *run, const ckn_alphabet *alphabet, int length)

@@ -8,8 +8,7 @@ static const ckn_result *ask_learning_curve(cli *run)
     enum { MOST_SIZES = 256, MOST_REPEATS = 10000 };
     int examples[MOST_SIZES];
     const bool fixed = cli_has(run, OPT_LAMBDA) && strcmp(run->values[OPT_LAMBDA], "auto") != 0;
-    ckn_learning_options options = {.size = sizeof options,
-                                    .kind = cli_gram_kind(run),
+    ckn_learning_options options = {.kind = cli_gram_kind(run),
                                     .examples = examples,
                                     .fixed_lambda = fixed,
                                     .lambda = fixed ? cli_amount(run, OPT_LAMBDA, 0) : 0,

@@ -121,8 +121,7 @@ double cli_amount(cli *run, cli_option option, double fallback)
 
 ckn_norm_options cli_norm_options(cli *run)
 {
-    return (ckn_norm_options){.size = sizeof(ckn_norm_options),
-                              .digits = cli_int(run, OPT_DIGITS, 0, 1, CKN_MAX_DIGITS),
+    return (ckn_norm_options){.digits = cli_int(run, OPT_DIGITS, 0, 1, CKN_MAX_DIGITS),
                               .kind = cli_gram_kind(run),
                               .samples = cli_int(run, OPT_SAMPLES, 0, 1, CKN_MAX_SAMPLES),
                               .seed = cli_seed(run),

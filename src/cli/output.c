@@ -149,6 +149,9 @@ void cli_give_result(cli *run, const ckn_result *result)
     cli_say(run, "%s", ckn_result_text(result));
     json_object_update(run->json, report->json);
     run->array = report->array;
+    if (report->array_caveats && report->array.data && cli_has(run, OPT_OUTPUT) &&
+        !ckn_path_ends(run->values[OPT_OUTPUT], ".npy"))
+        run->contents = ckn_report_csv(report);
     run->unsaved = report->unsaved;
     run->figure = report->figure;
     run->result = result;

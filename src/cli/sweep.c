@@ -15,7 +15,7 @@ typedef struct {
     const char *name;
     int count;
     const char **texts;
-    const ckn_value *values;
+    const ckn_cell *values;
 } sweep;
 
 static bool read_range(ckn_ctx *ctx, const char *text, sweep *s)
@@ -135,7 +135,7 @@ static void set_value(cli *step, const char *name, const char *value)
 }
 
 /* The first sweep runs fastest, so that each curve's rows follow each other. */
-static cli case_at(const cli *run, const sweep *sweeps, int index, ckn_value *values)
+static cli case_at(const cli *run, const sweep *sweeps, int index, ckn_cell *values)
 {
     cli step = *run;
     for (int i = 0; i < run->sweep_count; index /= sweeps[i++].count) {
@@ -149,7 +149,7 @@ static cli case_at(const cli *run, const sweep *sweeps, int index, ckn_value *va
 static void check_case(const cli *run, const sweep *sweeps, int index)
 {
     const ckn_scope scope = ckn_scope_begin(run->ctx);
-    ckn_value values[CKN_MAX_VARIED];
+    ckn_cell values[CKN_MAX_VARIED];
     cli step = case_at(run, sweeps, index, values);
     if (run->ledger)
         cli_check_inputs(&step);
@@ -163,7 +163,7 @@ static void run_case(const cli *run, const sweep *sweeps, int index, cli_questio
 {
     ckn_ctx *ctx = run->ctx;
     const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_value values[CKN_MAX_VARIED];
+    ckn_cell values[CKN_MAX_VARIED];
     cli step = case_at(run, sweeps, index, values);
 
     const ckn_result *result = cli_ask(&step, question);

@@ -70,7 +70,7 @@ static json_t *answer_of(ckn_drawings *drawings, const ckn_outcome *outcome,
     json_t *answer = json_object();
     ckn_json_set(answer, "text", ckn_json_text(start_of(ctx, outcome->text)));
     ckn_json_set(answer, "notes", ckn_json_text(outcome->notes));
-    ckn_json_set(answer, "headline", ckn_json_text(outcome->report.headline));
+    ckn_json_set(answer, "headline", ckn_json_text(outcome->report.summary));
     ckn_json_set(answer, "remark", ckn_json_text(outcome->report.remark));
     ckn_json_set(answer, "json", json_deep_copy(outcome->json));
     if (!ckn_ok(ctx))

@@ -1,7 +1,8 @@
 /* Learning curves: predicted from the spectrum, and measured on real fits. */
+#include "ask/question.h"
+#include "ask/spectrum.h"
 #include "learn/measured_curve.h"
-#include "norm/route.h"
-#include "spectral/window.h"
+#include "routes/window/window.h"
 
 #include <math.h>
 
@@ -34,7 +35,7 @@ static levels levels_of(ckn_ctx *ctx, const ckn_spectrum *spectrum)
     levels all = {0, CKN_NEW(ctx, level, spectrum->count), spectrum->energy_outside};
     for (int i = 0; all.items && i < spectrum->count; i++) {
         const ckn_eigenvalue *e = spectrum->eigenvalues[i];
-        const double log_share = (e->log10_value - spectrum->log10_trace) * M_LN10;
+        const double log_share = (e->log10_value - spectrum->trace.log10_value) * M_LN10;
         if (all.count == 0 || fabs(all.items[all.count - 1].log_share - log_share) > same)
             all.items[all.count++].log_share = log_share;
         all.items[all.count - 1].multiplicity += e->multiplicity;
@@ -146,7 +147,8 @@ static void check_predictions(ckn_ctx *ctx, const ckn_fits_plan *plan, bool fits
 static ckn_learning_options options_of(ckn_ctx *ctx, const ckn_learning_options *given)
 {
     ckn_learning_options options = {0};
-    ckn_read_sized(ctx, &options, sizeof options, given ? &given->size : NULL);
+    if (given)
+        options = *given;
     if (options.count == 0) {
         options.count = CKN_LENGTH(DOUBLINGS);
         options.examples = DOUBLINGS;
@@ -179,8 +181,7 @@ static ckn_learning_options options_of(ckn_ctx *ctx, const ckn_learning_options 
 static const ckn_spectrum *spectrum_for(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
                                         const ckn_learning_options *options)
 {
-    const ckn_norm_options asked = {.size = sizeof asked,
-                                    .kind = options->kind,
+    const ckn_norm_options asked = {.kind = options->kind,
                                     .samples = options->samples,
                                     .seed = options->seed,
                                     .warp = options->warp,
@@ -189,15 +190,15 @@ static const ckn_spectrum *spectrum_for(ckn_ctx *ctx, const ckn_arch *arch, cons
     question.negligible = UNLEARNT * options->lambda;
     question.for_curve = true;
 
-    const ckn_spectrum *spectrum = ckn_ok(ctx) ? ckn_route_spectrum(ctx, question) : NULL;
+    const ckn_spectrum *spectrum = ckn_ask_spectrum(ctx, question);
     if (spectrum && !spectrum->sampled &&
-        spectrum->log10_hidden > spectrum->log10_trace + log10(options->lambda)) {
+        spectrum->log10_hidden > spectrum->trace.log10_value + log10(options->lambda)) {
         ckn_advise(ctx, CKN_SETTING_LAMBDA, "");
         ckn_fail(
             ctx, CKN_ERR_NUMERIC,
             "rounding hides the eigenvalues under %.1e of the trace, and a fit with so small a "
             "ridge would learn them; use a larger lambda",
-            pow(10, spectrum->log10_hidden - spectrum->log10_trace));
+            pow(10, spectrum->log10_hidden - spectrum->trace.log10_value));
     }
     return ckn_ok(ctx) ? spectrum : NULL;
 }
@@ -224,7 +225,6 @@ static ckn_learning_curve *curve_new(ckn_ctx *ctx, const ckn_spectrum *spectrum,
     const int count = plan->options.count;
     const int measured = plan->options.repeats > 0;
     const ckn_learning_curve filled = {
-        .size = sizeof filled,
         .examples = ckn_mat_new(ctx, 1, count),
         .predicted = ckn_mat_new(ctx, 1, count),
         .degrees_of_freedom = ckn_mat_new(ctx, 1, count),
@@ -234,8 +234,8 @@ static ckn_learning_curve *curve_new(ckn_ctx *ctx, const ckn_spectrum *spectrum,
         .lambda = plan->options.lambda,
         .energy = spectrum->energy,
         .energy_outside = spectrum->energy_outside,
-        .log10_trace = spectrum->log10_trace,
-        .route = spectrum->route,
+        .log10_trace = spectrum->trace.log10_value,
+        .route = spectrum->method.route,
         .domain = ckn_format(ctx, "%s", spectrum->domain),
         .sampled = ckn_sampled_copy(ctx, spectrum->sampled),
         .repeats = plan->options.repeats,

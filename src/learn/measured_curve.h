@@ -2,7 +2,7 @@
 #ifndef CKN_LEARN_MEASURED_CURVE_H
 #define CKN_LEARN_MEASURED_CURVE_H
 
-#include "norm/sample.h"
+#include "routes/sampling/sample.h"
 
 #include <cknlab/learn.h>
 

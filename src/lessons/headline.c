@@ -8,10 +8,10 @@
 enum { SHOWN_DIGITS = 4 };
 
 /* Returns true where the value is missing and the reason for that is the whole headline. */
-static bool add_cell(ckn_text *headline, const char *label, ckn_value value)
+static bool add_cell(ckn_text *headline, const char *label, ckn_cell value)
 {
     ckn_ctx *ctx = headline->ctx;
-    if (value.kind == CKN_VALUE_NONE && value.caveats && headline->size == 0) {
+    if (value.kind == CKN_CELL_NONE && value.caveats && headline->size == 0) {
         ckn_text_add(headline, "%s",
                      value.caveats & CKN_CAVEAT_OUTSIDE ? "not in the RKHS" : "undetermined");
         return true;
@@ -19,14 +19,14 @@ static bool add_cell(ckn_text *headline, const char *label, ckn_value value)
 
     const ckn_caveats bounds = CKN_CAVEAT_UPPER_BOUND | CKN_CAVEAT_LOWER_BOUND;
     const ckn_caveats others =
-        value.kind == CKN_VALUE_NONE ? 0 : value.caveats & ~(bounds | CKN_CAVEAT_ON_ALPHABET);
+        value.kind == CKN_CELL_NONE ? 0 : value.caveats & ~(bounds | CKN_CAVEAT_ON_ALPHABET);
     const char *relation = value.caveats & CKN_CAVEAT_UPPER_BOUND   ? "≤ "
                            : value.caveats & CKN_CAVEAT_LOWER_BOUND ? "≥ "
                                                                     : "";
-    if (value.kind == CKN_VALUE_REAL || value.kind == CKN_VALUE_LOG10)
+    if (value.kind == CKN_CELL_REAL || value.kind == CKN_CELL_LOG10)
         value.digits = ckn_min(value.digits, SHOWN_DIGITS);
     ckn_text_add(headline, "%s%s %s%s", headline->size > 0 ? ", " : "", label, relation,
-                 ckn_value_text(ctx, value));
+                 ckn_cell_text(ctx, value));
     if (others)
         ckn_text_add(headline, " (%s)", ckn_caveats_text(ctx, others));
     return false;
@@ -68,7 +68,7 @@ const char *ckn_headline(ckn_ctx *ctx, const ckn_code_block *block, const ckn_ou
     const ckn_chart *chart = &report->charts[0];
     const bool row = report->chart_count > 0 && chart->x == CKN_NO_COLUMN;
     if (block->results.count == 0 && !row)
-        return report->headline ? report->headline : "";
+        return report->summary ? report->summary : "";
 
     ckn_text headline = ckn_text_new(ctx);
     add_chosen(&headline, &block->results, report->table);

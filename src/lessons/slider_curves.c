@@ -1,5 +1,6 @@
 /* A result against a slider. */
 #include "lessons/display.h"
+#include "report/comparison.h"
 
 #include <math.h>
 #include <string.h>
@@ -43,7 +44,7 @@ static bool is_evenly_spaced(const ckn_slider *slider)
     return least > 0 && most <= MOST_UNEVEN * least;
 }
 
-static ckn_value value_of(const ckn_slider *slider, int position, bool as_number)
+static ckn_cell value_of(const ckn_slider *slider, int position, bool as_number)
 {
     enum { DIGITS = 12 };
     double number = 0;
@@ -63,7 +64,7 @@ static ckn_comparison compare(ckn_ctx *ctx, const ckn_code_block *block,
 
     for (int member = 0; member < (varied > 1 ? sliders[CURVE_SLIDER].values.count : 1); member++)
         for (int point = 0; point < sliders[X_SLIDER].values.count; point++) {
-            ckn_value values[CKN_MAX_VARIED] = {value_of(&sliders[X_SLIDER], point, scale)};
+            ckn_cell values[CKN_MAX_VARIED] = {value_of(&sliders[X_SLIDER], point, scale)};
             int other = ckn_frame_with(block, frame, X_SLIDER, point);
             if (varied > 1) {
                 values[CURVE_SLIDER] = value_of(&sliders[CURVE_SLIDER], member, true);

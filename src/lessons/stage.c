@@ -68,14 +68,14 @@ static json_t *frame_json(const ckn_stage *stage, const ckn_code_block *block,
                           const ckn_outcome *outcome, const ckn_panels *panels)
 {
     const char *headline = ckn_headline(stage->ctx, block, outcome);
+    const ckn_fact *reason = ckn_report_find(&outcome->report, "reason");
     json_t *indices = json_array();
     for (int p = 0; p < panels->count; p++)
         json_array_append_new(indices, picture_index(stage, &panels->items[p]));
 
-    json_t *frame =
-        json_pack("{ss ss ss ss ss so}", "command", outcome->command, "output", outcome->text,
-                  "notes", outcome->notes, "result", headline, "reason",
-                  outcome->report.reason ? outcome->report.reason : "", "panels", indices);
+    json_t *frame = json_pack("{ss ss ss ss ss so}", "command", outcome->command, "output",
+                              outcome->text, "notes", outcome->notes, "result", headline, "reason",
+                              reason ? reason->text : "", "panels", indices);
     if (!frame)
         ckn_fail_at(stage->ctx, block->place,
                     "the command's output is not UTF-8; save the files that it reads as that");

@@ -6,13 +6,13 @@ static const ckn_mark MARKS[] = {
     {CKN_CAVEAT_WITHHELD, 5, 'w', CKN_BELOW, "withheld", "prediction withheld"},
     {CKN_CAVEAT_OUTSIDE, 2, 'x', CKN_ABOVE, "outside", "not in the RKHS"},
     {CKN_CAVEAT_UPPER_BOUND, 11, '<', CKN_AT_POINT, "upper bound", "upper bound"},
-    {.caveat = CKN_CAVEAT_ON_ALPHABET, .name = "lower bound"},
-    {CKN_CAVEAT_ZEROED, 3, 'z', CKN_AT_POINT, "zeroed coefficients could matter",
-     "tiny coefficients were zeroed"},
+    {.caveat = CKN_CAVEAT_ON_ALPHABET, .name = "only on the alphabet"},
+    {.caveat = CKN_CAVEAT_ZEROED, .name = "zeroed coefficients could matter"},
     {CKN_CAVEAT_ROUNDING, 13, '~', CKN_BELOW, "under rounding", "below rounding error"},
     {CKN_CAVEAT_OFF_SCALE, 7, '0', CKN_BELOW, "0 is off the scale", "0, off the scale"},
     {CKN_CAVEAT_LOWER_BOUND, 9, '>', CKN_AT_POINT, "at least", "lower bound"},
-    {CKN_CAVEAT_ESTIMATE, 15, 'e', CKN_AT_POINT, "estimate", "estimate"}};
+    {CKN_CAVEAT_ESTIMATE, 15, 'e', CKN_AT_POINT, "estimate", "estimate"},
+    {CKN_CAVEAT_WITHIN_ROUNDING, 3, '*', CKN_AT_POINT, "within rounding", "to within rounding"}};
 
 const ckn_mark *ckn_mark_at(int index)
 {

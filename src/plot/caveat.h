@@ -6,17 +6,19 @@
 
 /* Saved arrays hold the sum of these, so their values stay. */
 typedef enum {
-    CKN_CAVEAT_UNDETERMINED = 1, /* there is no value */
+    CKN_CAVEAT_UNDETERMINED = 1, /* there is no value, or it holds only if f is a member */
     CKN_CAVEAT_OUTSIDE = 2,      /* there is none, as f is not in the RKHS */
     CKN_CAVEAT_UPPER_BOUND = 4,
     /* Exact on an alphabet, which text and plots name, and so a lower bound for real signals. */
     CKN_CAVEAT_ON_ALPHABET = 8,
-    CKN_CAVEAT_ZEROED = 16,    /* it leaves out coefficients that could change it */
+    CKN_CAVEAT_ZEROED = 16,    /* only in a saved row: zeroed coefficients cost digits */
     CKN_CAVEAT_ROUNDING = 32,  /* it is no larger than its own error */
     CKN_CAVEAT_OFF_SCALE = 64, /* only in a plot: it is 0, and the axis is logarithmic */
     CKN_CAVEAT_LOWER_BOUND = 128,
-    CKN_CAVEAT_ESTIMATE = 256, /* from random signals */
-    CKN_CAVEAT_WITHHELD = 512  /* a prediction that real fits do not bear out */
+    CKN_CAVEAT_ESTIMATE = 256,
+    CKN_CAVEAT_WITHIN_ROUNDING =
+        512,                   /* it is that of a function which rounding cannot tell from f */
+    CKN_CAVEAT_WITHHELD = 1024 /* a prediction that real fits do not bear out */
 } ckn_caveat;
 
 typedef unsigned ckn_caveats;

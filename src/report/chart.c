@@ -24,10 +24,10 @@ ckn_chart ckn_chart_grouped(ckn_chart chart, int column)
     return chart;
 }
 
-static bool same_value(ckn_value a, ckn_value b)
+static bool same_value(ckn_cell a, ckn_cell b)
 {
     return a.kind == b.kind &&
-           (a.kind == CKN_VALUE_TEXT ? strcmp(a.text, b.text) == 0 : a.number == b.number);
+           (a.kind == CKN_CELL_TEXT ? strcmp(a.text, b.text) == 0 : a.number == b.number);
 }
 
 static bool same_group(const drawing *d, int row, int other)
@@ -45,11 +45,11 @@ static const char *series_label(const drawing *d, const ckn_curve *curve, int ro
     ckn_ctx *ctx = d->figure->ctx;
     ckn_text label = ckn_text_new(ctx);
     for (int g = 0; g < d->chart->group_count; g++) {
-        const ckn_value value = ckn_table_at(d->table, row, d->chart->groups[g]);
+        const ckn_cell value = ckn_table_at(d->table, row, d->chart->groups[g]);
         ckn_text_add(&label, "%s", label.size > 0 ? ", " : "");
-        if (value.kind != CKN_VALUE_TEXT)
+        if (value.kind != CKN_CELL_TEXT)
             ckn_text_add(&label, "%s = ", ckn_table_heading(d->table, d->chart->groups[g]));
-        ckn_text_add(&label, "%s", ckn_value_text(ctx, value));
+        ckn_text_add(&label, "%s", ckn_cell_text(ctx, value));
     }
     if (curve->label)
         ckn_text_add(&label, "%s%s", label.size > 0 ? ": " : "", curve->label);
@@ -70,16 +70,16 @@ static ckn_words find_categories(const drawing *d)
     const char **names = CKN_NEW(ctx, const char *, d->end - d->first);
     ckn_words categories = {0, names};
     for (int row = d->first; names && row < d->end; row++) {
-        const ckn_value x = ckn_table_at(d->table, row, d->chart->x);
-        if (x.kind == CKN_VALUE_TEXT && category_of(categories, x.text) == categories.count)
+        const ckn_cell x = ckn_table_at(d->table, row, d->chart->x);
+        if (x.kind == CKN_CELL_TEXT && category_of(categories, x.text) == categories.count)
             names[categories.count++] = ckn_format(ctx, "%s", x.text);
     }
     return categories;
 }
 
-static double on_axis(ckn_scale scale, ckn_value value)
+static double on_axis(ckn_scale scale, ckn_cell value)
 {
-    return scale == CKN_EXPONENTS ? ckn_value_log10(value) : ckn_value_number(value);
+    return scale == CKN_EXPONENTS ? ckn_cell_log10(value) : ckn_cell_number(value);
 }
 
 /* A sweep may list its values in any order, and a line must join them from left to right. */
@@ -111,14 +111,14 @@ static void add_series(const drawing *d, const ckn_curve *curve, int leader, int
     for (int row = leader, i = 0; caveats && row < d->end; row++) {
         if (!same_group(d, row, leader))
             continue;
-        const ckn_value x = ckn_table_at(d->table, row, d->chart->x);
-        const ckn_value y = ckn_table_at(d->table, row, curve->y);
-        CKN_AT(points, i, 0) = x.kind == CKN_VALUE_TEXT ? category_of(d->panel->categories, x.text)
-                                                        : on_axis(axes->x_scale, x);
+        const ckn_cell x = ckn_table_at(d->table, row, d->chart->x);
+        const ckn_cell y = ckn_table_at(d->table, row, curve->y);
+        CKN_AT(points, i, 0) = x.kind == CKN_CELL_TEXT ? category_of(d->panel->categories, x.text)
+                                                       : on_axis(axes->x_scale, x);
         CKN_AT(points, i, 1) =
             y.caveats & CKN_CAVEAT_ROUNDING ? (double)NAN : on_axis(axes->y_scale, y);
         if (curve->style == CKN_ERROR_BARS)
-            CKN_AT(points, i, 2) = ckn_value_number(ckn_table_at(d->table, row, curve->y + 1));
+            CKN_AT(points, i, 2) = ckn_cell_number(ckn_table_at(d->table, row, curve->y + 1));
         caveats[i++] = y.caveats;
     }
 
@@ -133,9 +133,9 @@ static void add_series(const drawing *d, const ckn_curve *curve, int leader, int
         sort_by_x(points, caveats);
 }
 
-static bool is_blank(ckn_value value)
+static bool is_blank(ckn_cell value)
 {
-    return value.kind == CKN_VALUE_NONE && value.caveats == 0;
+    return value.kind == CKN_CELL_NONE && value.caveats == 0;
 }
 
 enum { EVERY_GROUP = -1 };
@@ -169,12 +169,13 @@ static bool find_shared_caveats(const drawing *d, ckn_caveats *shared)
 {
     bool numbers = false;
     bool missing = false;
-    *shared = CKN_CAVEAT_UPPER_BOUND | CKN_CAVEAT_LOWER_BOUND | CKN_CAVEAT_ESTIMATE;
+    *shared = CKN_CAVEAT_UPPER_BOUND | CKN_CAVEAT_LOWER_BOUND | CKN_CAVEAT_ESTIMATE |
+              CKN_CAVEAT_WITHIN_ROUNDING;
     for (int row = d->first; row < d->end; row++)
         for (int c = 0; c < d->chart->count; c++) {
-            const ckn_value y = ckn_table_at(d->table, row, d->chart->curves[c].y);
-            missing |= y.kind == CKN_VALUE_NONE && y.caveats;
-            if (y.kind != CKN_VALUE_NONE && ckn_value_log10(y) != -HUGE_VAL) {
+            const ckn_cell y = ckn_table_at(d->table, row, d->chart->curves[c].y);
+            missing |= y.kind == CKN_CELL_NONE && y.caveats;
+            if (y.kind != CKN_CELL_NONE && ckn_cell_log10(y) != -HUGE_VAL) {
                 numbers = true;
                 *shared &= y.caveats;
             }

@@ -1,11 +1,10 @@
-#include "report/report.h"
+#include "report/comparison.h"
 
-#include <float.h>
 #include <string.h>
 
-const ckn_value *ckn_comparison_labels(ckn_ctx *ctx, ckn_words labels, int digits)
+const ckn_cell *ckn_comparison_labels(ckn_ctx *ctx, ckn_words labels, int digits)
 {
-    ckn_value *values = CKN_NEW(ctx, ckn_value, labels.count);
+    ckn_cell *values = CKN_NEW(ctx, ckn_cell, labels.count);
     bool numbers = true;
     for (int i = 0; values && i < labels.count; i++) {
         values[i] = ckn_real(0, digits);
@@ -24,12 +23,14 @@ ckn_comparison ckn_comparison_new(ckn_ctx *ctx, int varied, const char *const *n
                                  .varied = varied,
                                  .table = ckn_table_empty(ctx),
                                  .saved = ckn_table_empty(ctx),
+                                 .facts = ckn_table_empty(ctx),
                                  .json = ckn_json_adopt(ctx, json_array()),
                                  .remark = ckn_text_new(ctx)};
     for (int i = 0; i < varied; i++) {
         comparison.names[i] = names[i];
         ckn_table_add_column(comparison.table, names[i]);
         ckn_table_add_column(comparison.saved, names[i]);
+        ckn_table_add_column(comparison.facts, names[i]);
     }
     return comparison;
 }
@@ -42,7 +43,7 @@ static void take_form(ckn_comparison *c, const ckn_report *report)
     const int known = ckn_table_columns(c->table) - c->varied;
     for (int column = known; column < ckn_table_columns(report->table); column++)
         ckn_table_add_column(c->table, ckn_table_heading(report->table, column));
-    for (int column = ckn_table_columns(c->saved) - c->varied; column < report->saved.cols;
+    for (int column = ckn_table_columns(c->saved) - c->varied; column < report->saved.rows.cols;
          column++)
         ckn_table_add_column(c->saved, "");
 
@@ -55,7 +56,7 @@ static void take_form(ckn_comparison *c, const ckn_report *report)
         snprintf(c->charts[i].domain, sizeof c->charts[i].domain, "each case's signals");
 }
 
-void ckn_comparison_add(ckn_comparison *c, const ckn_value *values, const ckn_report *report)
+void ckn_comparison_add(ckn_comparison *c, const ckn_cell *values, const ckn_report *report)
 {
     if (!ckn_ok(c->ctx))
         return;
@@ -64,32 +65,50 @@ void ckn_comparison_add(ckn_comparison *c, const ckn_value *values, const ckn_re
     if (report->remark && !strstr(c->remark.data, report->remark))
         ckn_text_add(&c->remark, "%s", report->remark);
 
-    const ckn_value blank = ckn_no_value(0);
+    const ckn_cell blank = ckn_no_value(0);
     const int columns = ckn_table_columns(report->table);
     for (int row = 0; row < ckn_table_rows(report->table); row++) {
         ckn_table_put(c->table, c->varied, values);
         for (int column = 0; column < ckn_table_columns(c->table) - c->varied; column++)
             CKN_PUT(c->table, column < columns ? ckn_table_at(report->table, row, column) : blank);
     }
-    for (int row = 0; row < report->saved.rows; row++) {
+    for (int row = 0; row < report->saved.rows.rows; row++) {
         ckn_table_put(c->saved, c->varied, values);
-        for (int column = 0; column < ckn_table_columns(c->saved) - c->varied; column++)
-            CKN_PUT(c->saved, column < report->saved.cols
-                                  ? ckn_real(CKN_AT(report->saved, row, column), DBL_DIG)
-                                  : blank);
+        ckn_put_saved_row(c->saved, report->saved, row, ckn_table_columns(c->saved) - c->varied);
+    }
+
+    const ckn_fact *fact = ckn_report_find(report, report->compared);
+    if (fact && ckn_table_columns(c->facts) == c->varied)
+        ckn_table_add_column(c->facts, fact->label);
+    if (fact) {
+        ckn_table_put(c->facts, c->varied, values);
+        CKN_PUT(c->facts, ckn_word(fact->text));
     }
 
     json_t *sweep = json_object();
     for (int i = 0; i < c->varied; i++)
-        ckn_json_set(sweep, c->names[i], ckn_value_json(c->ctx, values[i]));
+        ckn_json_set(sweep, c->names[i], ckn_cell_json(c->ctx, values[i]));
     ckn_json_set(report->json, "sweep", sweep);
     json_array_append(c->json, report->json);
 }
 
+/* One line where all cases agree, and otherwise a table. */
+static const char *facts_text(const ckn_comparison *c)
+{
+    if (ckn_table_rows(c->facts) == 0)
+        return "";
+
+    const char *first = ckn_table_at(c->facts, 0, c->varied).text;
+    for (int row = 1; row < ckn_table_rows(c->facts); row++)
+        if (strcmp(ckn_table_at(c->facts, row, c->varied).text, first) != 0)
+            return ckn_format(c->ctx, "\n%s", ckn_table_text(c->ctx, c->facts));
+    return ckn_format(c->ctx, "The %s is %s.\n", ckn_table_heading(c->facts, c->varied), first);
+}
+
 const char *ckn_comparison_text(const ckn_comparison *c)
 {
-    return ckn_format(c->ctx, "%s%s", ckn_table_text(c->ctx, c->table),
-                      ckn_text_bytes(&c->remark).data);
+    return ckn_format(c->ctx, "%s%s%s", ckn_table_text(c->ctx, c->table),
+                      ckn_text_bytes(&c->remark).data, facts_text(c));
 }
 
 /* What is varied tells the curves apart, but for the one thing that is their x. Rows that a case

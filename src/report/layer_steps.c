@@ -25,7 +25,7 @@ static ckn_signals after_step(ckn_ctx *ctx, ckn_layer layer, int step, ckn_signa
     return ckn_feature_map(ctx, ckn_arch_new(ctx, x.length, 1, step == POOLED ? &layer : &part), x);
 }
 
-static ckn_value relative_change(ckn_ctx *ctx, ckn_signals y)
+static ckn_cell relative_change(ckn_ctx *ctx, ckn_signals y)
 {
     const double rounding = 1e-12;
     const double change = ckn_mat_norm(ckn_mat_sum(ctx, ckn_signal(y, 0), -1, ckn_signal(y, 1))) /
@@ -79,16 +79,16 @@ static void view_steps(ckn_report *report, const void *subject)
     for (int step = SIGNAL; step < STEPS && ckn_ok(ctx); step++) {
         const ckn_signals y = after_step(ctx, c->layer, step, x);
         const ckn_mat channels = ckn_mat_transpose(ctx, ckn_signal(y, 0));
-        const ckn_value change = relative_change(ctx, y);
+        const ckn_cell change = relative_change(ctx, y);
         CKN_PUT(report->table, ckn_word(names[step]), ckn_whole(y.length), ckn_whole(y.channels),
                 ckn_power_of_ten(2 * log10(ckn_mat_norm(channels)), 6), change);
         if (ckn_ok(ctx))
             draw(report->figure, step, channels);
 
         report->array = ckn_array_of(channels);
-        if (step == POOLED && change.kind != CKN_VALUE_NONE)
-            report->headline = ckn_format(ctx, "A shift changes A M P x by %s of its size",
-                                          ckn_value_text(ctx, change));
+        if (step == POOLED && change.kind != CKN_CELL_NONE)
+            report->summary = ckn_format(ctx, "A shift changes A M P x by %s of its size",
+                                         ckn_cell_text(ctx, change));
     }
 
     /* Pooling shows only on the colours that the features had before it. */

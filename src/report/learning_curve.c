@@ -1,6 +1,7 @@
 /* A learning curve, predicted and perhaps measured. */
-#include "norm/route.h"
+#include "report/sampled.h"
 #include "report/views.h"
+#include "routes/route.h"
 
 #include <math.h>
 
@@ -59,7 +60,7 @@ static void add_table(ckn_report *report, const ckn_learning_curve *curve)
     report->table = ckn_table_of(report->ctx, columns, headings);
     for (int i = 0; i < curve->examples.cols; i++)
         for (int c = 0; c < columns; c++) {
-            ckn_value value = ckn_real(lists[c].data[i], digits[c]);
+            ckn_cell value = ckn_real(lists[c].data[i], digits[c]);
             if (isinf(lists[c].data[i]))
                 value = ckn_no_value(CKN_CAVEAT_UNDETERMINED);
             if (c == PREDICTED && is_withheld(curve, i))
@@ -79,7 +80,7 @@ static void add_json(json_t *json, const ckn_learning_curve *curve)
     ckn_json_set(json, "trace", ckn_json_power_of_ten(curve->log10_trace));
     ckn_json_set(json, "energy", ckn_json_real(curve->energy));
     ckn_json_set(json, "energy_outside", ckn_json_real(curve->energy_outside));
-    ckn_sampled_add_json(json, curve->sampled);
+    ckn_add_sampled_json(json, curve->sampled);
     if (!curve->sampled)
         ckn_json_set(json, "checked_up_to", json_integer(curve->checked_up_to));
     if (curve->warped)
@@ -92,17 +93,17 @@ static void add_json(json_t *json, const ckn_learning_curve *curve)
 
 static void say_predicted(ckn_report *report, const ckn_learning_curve *curve)
 {
-    ckn_text_add(&report->text,
-                 "On %s: the mean squared error of ridge regression with lambda %g.\nf's mean "
-                 "square is %.6g",
-                 report->domain, curve->lambda, curve->energy);
-    if (curve->energy_outside > 0)
-        ckn_text_add(&report->text, ", and %.6g of it is outside the space", curve->energy_outside);
-    ckn_text_add(&report->text, ".\n");
+    ckn_ctx *ctx = report->ctx;
+    report->headline =
+        ckn_format(ctx, "the mean squared error of ridge regression with lambda %g", curve->lambda);
+    ckn_report_fact(
+        report, CKN_SUPPORTING, "f", "its mean square is %.6g%s", curve->energy,
+        curve->energy_outside > 0
+            ? ckn_format(ctx, ", and %.6g of it is outside the space", curve->energy_outside)
+            : "");
     if (curve->checked_up_to > 0)
-        ckn_text_add(&report->text, "Real fits checked the prediction up to %d examples.\n",
-                     curve->checked_up_to);
-    ckn_text_add(&report->text, "\n");
+        ckn_report_fact(report, CKN_SUPPORTING, "checked", "by real fits, up to %d examples",
+                        curve->checked_up_to);
 
     bool withheld = false;
     for (int point = 0; point < curve->examples.cols; point++)
@@ -118,24 +119,22 @@ static void say_predicted(ckn_report *report, const ckn_learning_curve *curve)
 static void say_measured(ckn_report *report, const ckn_learning_curve *curve)
 {
     ckn_ctx *ctx = report->ctx;
-    ckn_text_add(&report->text,
-                 "On %s: measured, not predicted: the mean squared error of ridge regression with "
-                 "lambda %g\n",
-                 curve->domain, curve->lambda);
-    ckn_say_item(
-        report, "fits",
-        ckn_format(ctx, "%d for each number of examples, each tested on %d further signals%s",
-                   curve->repeats, curve->tests,
-                   curve->sampled->given ? ". They share the given signals, so the standard error "
-                                           "understates what other data would change"
-                                         : ""));
+    report->headline = ckn_format(
+        ctx, "measured, not predicted: the mean squared error of ridge regression with lambda %g",
+        curve->lambda);
+    ckn_report_fact(report, CKN_SUPPORTING, "fits",
+                    "%d for each number of examples, each tested on %d further signals%s",
+                    curve->repeats, curve->tests,
+                    curve->sampled->given ? ". They share the given signals, so the standard error "
+                                            "understates what other data would change"
+                                          : "");
     if (curve->misclassified.data)
-        ckn_say_item(report, "f", "1 for a signal's class, and −1 for any other");
+        ckn_report_fact(report, CKN_SUPPORTING, "f",
+                        "1 for a signal's class, and −1 for any other");
     else
-        ckn_say_item(report, "f", ckn_format(ctx, "its mean square is about %.3g", curve->energy));
-    ckn_say_item(report, "E K(x, x)", ckn_sampled_trace_words(ctx, curve->sampled));
-    ckn_say_refusal(report, curve->sampled);
-    ckn_text_add(&report->text, "\n");
+        ckn_report_fact(report, CKN_SUPPORTING, "f", "its mean square is about %.3g",
+                        curve->energy);
+    ckn_add_sampling_facts(report, curve->sampled);
 
     report->remark = ckn_format(
         ctx,
@@ -151,18 +150,18 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
 
     add_table(report, curve);
     add_json(report->json, curve);
-    report->saved = ckn_table_matrix(ctx, report->table);
-    report->array = ckn_array_of(report->saved);
+    report->saved = ckn_saved_table(ctx, report->table);
+    ckn_report_save(report, report->saved);
     report->domain = ckn_warped_domain(ctx, curve->domain, curve->warped);
     add_charts(report, curve);
 
     const int last = curve->examples.cols - 1;
     const bool predicted = !isnan(curve->predicted.data[last]);
     const bool measured = !predicted && curve->measured.data && !isnan(curve->measured.data[last]);
-    const ckn_value error = ckn_table_at(report->table, last, measured ? MEASURED : PREDICTED);
-    report->headline =
+    const ckn_cell error = ckn_table_at(report->table, last, measured ? MEASURED : PREDICTED);
+    report->summary =
         ckn_format(ctx, "%s error %s with %.0f examples", measured ? "Measured" : "Predicted",
-                   ckn_value_text(ctx, error), curve->examples.data[last]);
+                   ckn_cell_text(ctx, error), curve->examples.data[last]);
 
     (curve->sampled ? say_measured : say_predicted)(report, curve);
     ckn_report_say_table(report);

@@ -74,9 +74,9 @@ static void add_model_text(ckn_text *text, const ckn_model *model)
     ckn_ctx *ctx = text->ctx;
     const ckn_model_info info = ckn_model_describe(model);
     const bool classes = info.task == CKN_CLASSIFICATION;
-    const ckn_value norm = isnan(info.norm_squared)
-                               ? ckn_power_of_ten(ckn_model_log10_norm_squared(model), SHOWN_DIGITS)
-                               : ckn_real(info.norm_squared, SHOWN_DIGITS);
+    const ckn_cell norm = isnan(info.norm_squared)
+                              ? ckn_power_of_ten(ckn_model_log10_norm_squared(model), SHOWN_DIGITS)
+                              : ckn_real(info.norm_squared, SHOWN_DIGITS);
 
     ckn_text_add(text, "task           %s, from %d signals of length %d\n",
                  classes ? ckn_format(ctx, "classification into %d classes", info.classes)
@@ -91,7 +91,7 @@ static void add_model_text(ckn_text *text, const ckn_model *model)
                      ckn_layer_text(ctx, ckn_arch_layer(info.arch, l)));
 
     ckn_text_add(text, "\nlambda         %g%s\nsquared norm   %s, %s\n", info.options.lambda,
-                 info.options.fixed_lambda ? "" : ", by leave-one-out", ckn_value_text(ctx, norm),
+                 info.options.fixed_lambda ? "" : ", by leave-one-out", ckn_cell_text(ctx, norm),
                  classes ? "of the fit to the targets 0.9 and -0.1, summed over the classes"
                          : "of the fit to the centred target, without its mean");
     if (isfinite(info.loo_error) && classes)

@@ -58,11 +58,11 @@ void ckn_draw_layer_spectrum(ckn_figure *figure, const ckn_table *spectrum, ckn_
     ckn_caveats *caveats = CKN_NEW(figure->ctx, ckn_caveats, points.rows);
     points.rows = 0;
     for (int k = 0; caveats && k < ckn_table_rows(spectrum); k++) {
-        const ckn_value value = ckn_table_at(spectrum, k, VALUE);
+        const ckn_cell value = ckn_table_at(spectrum, k, VALUE);
         if (kind == CKN_SPECTRUM_PATCH && isinf(value.number))
             continue;
         CKN_AT(points, points.rows, 0) = k;
-        CKN_AT(points, points.rows, 1) = ckn_value_log10(value);
+        CKN_AT(points, points.rows, 1) = ckn_cell_log10(value);
         caveats[points.rows++] = value.caveats;
     }
 
@@ -75,7 +75,7 @@ static json_t *layer_json(const ckn_table *spectrum, ckn_spectrum_kind kind)
 {
     json_t *entries = json_array();
     for (int k = 0; k < ckn_table_rows(spectrum); k++) {
-        const double exponent = ckn_value_log10(ckn_table_at(spectrum, k, VALUE));
+        const double exponent = ckn_cell_log10(ckn_table_at(spectrum, k, VALUE));
         json_array_append_new(
             entries,
             json_pack("{si so so so}", INDICES[kind], k, "value", ckn_json_power_of_ten(exponent),
@@ -92,11 +92,11 @@ static ckn_mat add_layer(ckn_report *report, const ckn_table *spectrum, int numb
 {
     const ckn_mat rows = ckn_mat_new(report->ctx, ckn_table_rows(spectrum), 4);
     for (int k = 0; k < rows.rows; k++) {
-        const ckn_value value = ckn_table_at(spectrum, k, VALUE);
-        const ckn_value cells[] = {ckn_whole(number), ckn_whole(k), value,
-                                   ckn_table_at(spectrum, k, EXTRA)};
-        double saved[] = {number, k, value.kind == CKN_VALUE_NONE ? 0 : ckn_value_number(value),
-                          ckn_value_log10(value)};
+        const ckn_cell value = ckn_table_at(spectrum, k, VALUE);
+        const ckn_cell cells[] = {ckn_whole(number), ckn_whole(k), value,
+                                  ckn_table_at(spectrum, k, EXTRA)};
+        double saved[] = {number, k, value.kind == CKN_CELL_NONE ? 0 : ckn_cell_number(value),
+                          ckn_cell_log10(value)};
         ckn_table_put(report->table, ckn_table_columns(report->table), cells);
         ckn_mat_put(report->ctx, rows, k, 0, (ckn_mat){1, CKN_LENGTH(saved), saved});
     }
@@ -124,13 +124,14 @@ void ckn_report_layer_spectra(ckn_report *report, int count, const ckn_layer *la
         const char *name = kind == CKN_SPECTRUM_PATCH ? ckn_kernel_text(layers[l].kernel)
                                                       : ckn_filter_text(layers[l].pool);
         const ckn_table *spectrum = ckn_layer_spectrum(ctx, layers[l], request);
-        report->saved = ckn_mat_stack(ctx, report->saved, add_layer(report, spectrum, l + 1));
+        report->saved.rows =
+            ckn_mat_stack(ctx, report->saved.rows, add_layer(report, spectrum, l + 1));
         ckn_draw_layer_spectrum(report->figure, spectrum, kind,
                                 ckn_format(ctx, "layer %d: %s", l + 1, name));
         json_array_append_new(list, json_pack("{si ss so}", "layer", l + 1, "name", name, "values",
                                               layer_json(spectrum, kind)));
     }
-    report->array = ckn_array_of(report->saved);
+    ckn_report_save(report, report->saved);
     ckn_report_say_table(report);
 }
 
@@ -164,11 +165,11 @@ void ckn_report_gram_spectrum(ckn_report *report, ckn_mat gram)
     const double level = rounding_level(values);
     report->table = CKN_TABLE(report->ctx, "rank", "eigenvalue");
     for (int i = 0; i < values.cols; i++) {
-        ckn_value value = ckn_real(values.data[i], 10);
+        ckn_cell value = ckn_real(values.data[i], 10);
         value.caveats = values.data[i] > level ? 0 : CKN_CAVEAT_ROUNDING;
         CKN_PUT(report->table, ckn_whole(i + 1), value);
     }
-    report->saved = ckn_table_matrix(report->ctx, report->table);
+    report->saved = ckn_saved_table(report->ctx, report->table);
     report->array = (ckn_array){1, {values.cols}, values.data, NULL};
     ckn_json_set(report->json, "eigenvalues", ckn_json_row(values));
     ckn_json_set(report->json, "rounding_level", ckn_json_real(level));

@@ -1,16 +1,8 @@
 #include "report/report.h"
 
+#include <float.h>
 #include <math.h>
-
-static void release_json(void *value)
-{
-    json_decref(value);
-}
-
-json_t *ckn_json_adopt(ckn_ctx *ctx, json_t *value)
-{
-    return ckn_adopt(ctx, value, release_json) ? value : NULL;
-}
+#include <string.h>
 
 ckn_report ckn_report_new(ckn_ctx *ctx, ckn_forms forms)
 {
@@ -19,6 +11,121 @@ ckn_report ckn_report_new(ckn_ctx *ctx, ckn_forms forms)
                         .text = ckn_text_new(ctx),
                         .json = ckn_json_adopt(ctx, json_object()),
                         .figure = ckn_figure_new(ctx)};
+}
+
+void ckn_report_fact(ckn_report *report, ckn_prominence prominence, const char *label,
+                     const char *format, ...)
+{
+    ckn_ctx *ctx = report->ctx;
+    ckn_text text = ckn_text_new(ctx);
+    va_list arguments;
+    va_start(arguments, format);
+    ckn_text_add_list(&text, format, arguments);
+    va_end(arguments);
+
+    char *key = CKN_NEW(ctx, char, (double)strlen(label) + 1);
+    if (!key || report->fact_count == CKN_MAX_FACTS)
+        return;
+
+    for (size_t i = 0; label[i]; i++)
+        key[i] = (char)(label[i] == ' ' ? '_' : label[i]);
+    report->facts[report->fact_count++] =
+        (ckn_fact){.key = key, .label = label, .text = text.data, .prominence = prominence};
+}
+
+void ckn_report_value(ckn_report *report, ckn_cell value)
+{
+    if (report->fact_count > 0)
+        report->facts[report->fact_count - 1].value = value;
+}
+
+const ckn_fact *ckn_report_find(const ckn_report *report, const char *key)
+{
+    for (int i = 0; key && i < report->fact_count; i++)
+        if (strcmp(report->facts[i].key, key) == 0)
+            return &report->facts[i];
+    return NULL;
+}
+
+const char *ckn_report_text(const ckn_report *report)
+{
+    enum { INDENT = 16 };
+    ckn_ctx *ctx = report->ctx;
+    if (!report->headline)
+        return report->text.data;
+
+    ckn_text text = ckn_text_new(ctx);
+    if (report->domain)
+        ckn_text_add(&text, "On %s: ", report->domain);
+    ckn_text_add(&text, "%s\n", report->headline);
+    for (const ckn_fact *fact = report->facts; fact < report->facts + report->fact_count; fact++) {
+        const ckn_words lines = ckn_split(ctx, fact->text, '\n');
+        for (int i = 0; i < lines.count; i++)
+            ckn_paragraph(&text, i == 0 ? ckn_format(ctx, "  %s", fact->label) : "", INDENT,
+                          lines.items[i]);
+    }
+    if (report->text.size > 0)
+        ckn_text_add(&text, "\n%s", report->text.data);
+    return ckn_text_bytes(&text).data;
+}
+
+json_t *ckn_report_data(const ckn_report *report)
+{
+    static const char *const prominences[] = {
+        [CKN_LEADING] = "leading", [CKN_SUPPORTING] = "supporting", [CKN_DETAIL] = "detail"};
+    json_t *facts = json_array();
+    for (const ckn_fact *fact = report->facts; fact < report->facts + report->fact_count; fact++)
+        json_array_append_new(
+            facts, json_pack("{ss ss ss so? ss ss}", "key", fact->key, "label", fact->label, "text",
+                             fact->text, "value", ckn_json_real(ckn_cell_number(fact->value)),
+                             "caveats", ckn_caveats_text(report->ctx, fact->value.caveats),
+                             "prominence", prominences[fact->prominence]));
+    return json_pack("{ss? ss? ss? so}", "domain", report->domain, "headline", report->headline,
+                     "summary", report->summary, "facts", facts);
+}
+
+ckn_saved ckn_saved_new(ckn_ctx *ctx, int rows, int columns)
+{
+    const ckn_saved saved = {ckn_mat_new(ctx, rows, columns), CKN_NEW(ctx, ckn_caveats, rows)};
+    return ckn_ok(ctx) ? saved : (ckn_saved){0};
+}
+
+ckn_saved ckn_saved_table(ckn_ctx *ctx, const ckn_table *table)
+{
+    const ckn_saved saved = {ckn_table_matrix(ctx, table),
+                             CKN_NEW(ctx, ckn_caveats, ckn_table_rows(table))};
+    for (int row = 0; saved.caveats && row < saved.rows.rows; row++)
+        saved.caveats[row] = ckn_row_caveats(table, row);
+    return saved;
+}
+
+void ckn_report_save(ckn_report *report, ckn_saved saved)
+{
+    report->array = ckn_array_of(saved.rows);
+    report->array_caveats = saved.caveats;
+}
+
+void ckn_put_saved_row(ckn_table *table, ckn_saved saved, int row, int columns)
+{
+    for (int column = 0; column < columns; column++) {
+        ckn_cell cell = column < saved.rows.cols
+                            ? ckn_real(CKN_AT(saved.rows, row, column), DBL_DIG)
+                            : ckn_no_value(0);
+        cell.caveats = saved.caveats ? saved.caveats[row] : 0;
+        CKN_PUT(table, cell);
+    }
+}
+
+ckn_bytes ckn_report_csv(const ckn_report *report)
+{
+    const ckn_array array = report->array;
+    const ckn_saved saved = {{array.shape[0], array.shape[1], array.data}, report->array_caveats};
+    ckn_table *table = ckn_table_empty(report->ctx);
+    for (int column = 0; column < saved.rows.cols; column++)
+        ckn_table_add_column(table, "");
+    for (int row = 0; row < saved.rows.rows; row++)
+        ckn_put_saved_row(table, saved, row, saved.rows.cols);
+    return ckn_table_bare_csv(report->ctx, table);
 }
 
 void ckn_report_add_chart(ckn_report *report, ckn_chart chart)
@@ -60,6 +167,11 @@ void ckn_paragraph(ckn_text *out, const char *label, int indent, const char *tex
     ckn_text_add(out, "\n");
 }
 
+const char *ckn_warped_domain(ckn_ctx *ctx, const char *domain, bool warped)
+{
+    return warped ? ckn_format(ctx, "%s, warped", domain) : domain;
+}
+
 const char *ckn_remedy_with_cost(ckn_ctx *ctx, const char *remedy, double seconds)
 {
     static const struct {
@@ -80,58 +192,4 @@ const char *ckn_remedy_with_cost(ckn_ctx *ctx, const char *remedy, double second
 ckn_array ckn_array_of(ckn_mat matrix)
 {
     return (ckn_array){2, {matrix.rows, matrix.cols}, matrix.data, NULL};
-}
-
-void ckn_json_set(json_t *object, const char *key, json_t *value)
-{
-    json_object_set_new(object, key, value ? value : json_null());
-}
-
-json_t *ckn_json_real(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-json_t *ckn_json_power_of_ten(double exponent)
-{
-    const double value = pow(10, exponent);
-    return isnormal(value) || exponent == -HUGE_VAL ? json_real(value) : json_null();
-}
-
-json_t *ckn_json_row(ckn_mat values)
-{
-    json_t *list = json_array();
-    for (int i = 0; i < ckn_mat_size(values); i++)
-        json_array_append_new(list, ckn_json_real(values.data[i]));
-    return list;
-}
-
-json_t *ckn_json_records(ckn_ctx *ctx, ckn_mat rows, const char *keys)
-{
-    const ckn_words names = ckn_split(ctx, keys, ' ');
-    json_t *list = json_array();
-    for (int i = 0; i < rows.rows; i++) {
-        json_t *record = json_object();
-        for (int c = 0; c < names.count; c++)
-            ckn_json_set(record, names.items[c], ckn_json_real(CKN_AT(rows, i, c)));
-        json_array_append_new(list, record);
-    }
-    return list;
-}
-
-json_t *ckn_json_layers(ckn_ctx *ctx, const ckn_arch *arch)
-{
-    json_t *list = json_array();
-    for (int l = 0; l < ckn_arch_depth(arch); l++)
-        json_array_append_new(list, json_string(ckn_layer_text(ctx, ckn_arch_layer(arch, l))));
-    return list;
-}
-
-void ckn_json_sign(ckn_ctx *ctx, json_t *object, const ckn_arch *arch)
-{
-    ckn_json_set(object, "version", json_string(ckn_version()));
-    if (arch && !json_object_get(object, "length"))
-        ckn_json_set(object, "length", json_integer(ckn_arch_length(arch)));
-    if (arch && !json_object_get(object, "layers"))
-        ckn_json_set(object, "layers", ckn_json_layers(ctx, arch));
 }

@@ -67,7 +67,7 @@ void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], 
     const char *stride = layer.stride > 1 ? ckn_format(ctx, ", stride %d", layer.stride) : "";
     const char *legend =
         ckn_format(ctx, "p = %d, q = %d%s: the diagonal v − u = %ld", pq[0], pq[1], stride, apart);
-    report->headline = ckn_format(ctx, "Distance between the two entries: %ld", labs(apart));
+    report->summary = ckn_format(ctx, "Distance between the two entries: %ld", labs(apart));
     for (int i = 0; i < ckn_min(responses.rows, CKN_MAX_PANELS); i++) {
         ckn_figure_panel(report->figure,
                          (ckn_axes){.title = ckn_format(ctx, "Dirac at %d", places[i]),

@@ -30,7 +30,8 @@ const ckn_result *ckn_result_new(ckn_ctx *ctx, const ckn_arch *arch, ckn_view *v
 
     view(&report, subject);
     ckn_json_sign(ctx, report.json, arch);
-    *result = (ckn_result){view, kept ? memcpy(kept, subject, size) : NULL, report, ""};
+    *result = (ckn_result){view, kept ? memcpy(kept, subject, size) : NULL, report,
+                           report.forms.text ? ckn_report_text(&report) : "", ""};
     if (!presentation) {
         result->json = json_text(ctx, report.json);
         json_object_clear(report.json);
@@ -45,6 +46,8 @@ const char *ckn_remedy_words(ckn_ctx *ctx, ckn_setting setting)
         return presentation->remedy(ctx, setting);
     if (setting == CKN_SETTING_DIGITS)
         return "ask for 6 digits";
+    if (setting == CKN_SETTING_EXACT)
+        return "say that they are exact";
     return setting == CKN_SETTING_FUNCTION ? "give it as a function" : NULL;
 }
 
@@ -60,7 +63,7 @@ void ckn_report_flush(ckn_report *report)
 
 const char *ckn_result_text(const ckn_result *result)
 {
-    return result ? result->report.text.data : "";
+    return result ? result->text : "";
 }
 
 const char *ckn_result_json(const ckn_result *result)

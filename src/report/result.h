@@ -27,6 +27,7 @@ struct ckn_result {
     ckn_view *view;
     const void *subject; /* NULL when there is nothing to draw */
     ckn_report report;
+    const char *text;
     const char *json; /* "" under a presentation, and otherwise in place of the report's */
 };
 

@@ -1,5 +1,7 @@
 /* Each kind of public result: its computation, and the view that shows it. */
 #include "base/overall_progress.h"
+#include "report/comparison.h"
+#include "report/norm/report.h"
 #include "report/result.h"
 #include "report/views.h"
 
@@ -14,14 +16,9 @@ const ckn_result *ckn_result_of_norm(ckn_ctx *ctx, const ckn_arch *arch, const c
                                      ckn_mat decomposition, const ckn_norm_options *options)
 {
     const ckn_presentation *presentation = ckn_ctx_presentation(ctx);
-    ckn_norm_options asked = {0};
-    ckn_read_sized(ctx, &asked, sizeof asked, options ? &options->size : NULL);
     ckn_norm_case c = {.arch = arch,
                        .f = f,
-                       .digits = asked.digits,
-                       .curve = asked.curve,
-                       .warped = asked.warped || asked.warp != 0,
-                       .warp = asked.warp,
+                       .options = options ? *options : (ckn_norm_options){0},
                        .given = decomposition,
                        .has_weights = f != NULL,
                        .names_rows =
@@ -35,7 +32,9 @@ const ckn_result *ckn_result_of_norm(ckn_ctx *ctx, const ckn_arch *arch, const c
     if (!c.answer)
         return NULL;
 
-    c.remedy = ckn_remedy_words(ctx, c.answer->remedy);
+    c.order = c.answer->function_kind == CKN_FUNCTION_WEIGHTS ? ckn_weights_order(ctx, arch) : 0;
+    c.remedy = ckn_remedy_with_cost(ctx, ckn_remedy_words(ctx, c.answer->remedy),
+                                    c.answer->remedy_seconds);
     if (decomposition.data && f)
         c.penalty = ckn_price_of(ctx, arch, decomposition, f, c.answer);
     return ckn_result_new(ctx, arch, view_norm, &c, sizeof c);
@@ -49,11 +48,8 @@ typedef struct {
 static void view_spectrum(ckn_report *report, const void *subject)
 {
     const spectrum_case *c = subject;
-    if (c->spectrum && c->spectrum->sampled)
-        ckn_report_sampled_spectrum(report, c->spectrum, c->has_function);
-    else
-        ckn_report_kernel_spectrum(report, c->spectrum, c->has_function,
-                                   ckn_remedy_words(report->ctx, CKN_SETTING_DIGITS));
+    ckn_report_kernel_spectrum(report, c->spectrum, c->has_function,
+                               ckn_remedy_words(report->ctx, CKN_SETTING_DIGITS));
 }
 
 const ckn_result *ckn_result_of_spectrum(ckn_ctx *ctx, const ckn_arch *arch,
@@ -233,14 +229,14 @@ static void view_comparison(ckn_report *report, const void *subject)
     enum { LABEL_DIGITS = 10 };
     const comparison_case *c = subject;
     ckn_ctx *ctx = report->ctx;
-    const ckn_value *labels =
+    const ckn_cell *labels =
         ckn_comparison_labels(ctx, (ckn_words){c->count, c->labels}, LABEL_DIGITS);
 
     ckn_comparison comparison = ckn_comparison_new(ctx, 1, &c->name);
     for (int i = 0; labels && i < c->count; i++) {
         ckn_report part = c->results[i]->report;
         part.json = ckn_json_adopt(ctx, json_object()); /* the comparison writes to it */
-        part.saved = (ckn_mat){0};
+        part.saved = (ckn_saved){0};
         ckn_comparison_add(&comparison, &labels[i], &part);
     }
     if (!ckn_ok(ctx))

@@ -76,7 +76,7 @@ static void say_terms(ckn_report *report, ckn_stability s, double size)
 {
     static const char *const names[CKN_TERMS] = {"‖[PA, L]‖ ‖x‖", "‖[W, L]‖ ‖x‖",
                                                  "e = ‖MLy − LMy‖"};
-    const ckn_value right = ckn_word("right");
+    const ckn_cell right = ckn_word("right");
     ckn_table *table = CKN_TABLE(report->ctx, "side", "layer", "term", "value");
     CKN_PUT(table, ckn_word("left"), ckn_word(""), ckn_word("‖Ψ(Lx) − Ψ(x)‖"),
             ckn_real(s.change, 6));
@@ -119,13 +119,13 @@ static bool add_hypotheses(ckn_report *report, const ckn_arch *arch)
 
 static void add_row(ckn_report *report, ckn_stability s, bool covered)
 {
-    ckn_value applies = ckn_word(covered ? "yes" : "no");
+    ckn_cell applies = ckn_word(covered ? "yes" : "no");
     applies.number = covered;
     report->table = ckn_table_of(report->ctx, SIDES, HEADINGS);
     ckn_table_add_column(report->table, "lemma applies");
     put_sides(report->table, s);
     CKN_PUT(report->table, applies);
-    report->saved = ckn_table_matrix(report->ctx, report->table);
+    report->saved = ckn_saved_table(report->ctx, report->table);
 
     make_charts(report->charts, (ckn_axes){.y_label = "norm", .y_scale = CKN_LOGARITHMIC},
                 CKN_NO_COLUMN, 0);

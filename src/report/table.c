@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    ckn_value value;
+    ckn_cell value;
     size_t text; /* its place in the pool, which moves as it grows */
 } cell;
 
@@ -25,7 +25,7 @@ ckn_table *ckn_table_empty(ckn_ctx *ctx)
     return ckn_ok(ctx) ? table : NULL;
 }
 
-void ckn_table_put(ckn_table *table, int count, const ckn_value *values)
+void ckn_table_put(ckn_table *table, int count, const ckn_cell *values)
 {
     if (table && table->count + count > table->capacity) {
         const int capacity = ckn_count(table->pool.ctx, 2.0 * table->count + count);
@@ -36,7 +36,7 @@ void ckn_table_put(ckn_table *table, int count, const ckn_value *values)
 
     for (int i = 0; table && i < count && ckn_ok(table->pool.ctx); i++) {
         const size_t text = table->pool.size;
-        if (values[i].kind == CKN_VALUE_TEXT)
+        if (values[i].kind == CKN_CELL_TEXT)
             ckn_text_append(&table->pool, values[i].text, strlen(values[i].text) + 1);
         if (ckn_ok(table->pool.ctx))
             table->cells[table->count++] = (cell){values[i], text};
@@ -69,37 +69,6 @@ ckn_table *ckn_table_of(ckn_ctx *ctx, int columns, const char *const *headings)
     return ckn_ok(ctx) ? table : NULL;
 }
 
-/* Each line is a row of text, cut or filled to the columns. The first of an empty table names them.
- */
-static void add_lines(ckn_table *table, const char *text)
-{
-    ckn_ctx *ctx = table->pool.ctx;
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    for (const char *line = text; line; line = strchr(line, '\n') ? strchr(line, '\n') + 1 : NULL) {
-        const ckn_words words =
-            ckn_split(ctx, ckn_format(ctx, "%.*s", (int)strcspn(line, "\n"), line), '\t');
-        const int columns = table->columns > 0 ? table->columns : words.count;
-        for (int c = 0; c < columns; c++)
-            CKN_PUT(table, ckn_word(c < words.count ? words.items[c] : ""));
-        table->columns = ckn_ok(ctx) ? columns : table->columns;
-    }
-    ckn_scope_end(ctx, scope);
-}
-
-ckn_table *ckn_table_new(ckn_ctx *ctx, const char *headings)
-{
-    ckn_table *table = ckn_given(ctx, headings, "row of headings") ? ckn_table_empty(ctx) : NULL;
-    if (table)
-        add_lines(table, headings);
-    return ckn_ok(ctx) ? table : NULL;
-}
-
-void ckn_table_add(ckn_table *table, const char *row)
-{
-    if (table && row)
-        add_lines(table, row);
-}
-
 int ckn_table_columns(const ckn_table *table)
 {
     return table ? table->columns : 0;
@@ -111,14 +80,14 @@ int ckn_table_rows(const ckn_table *table)
 }
 
 /* Row -1 holds the headings. */
-ckn_value ckn_table_at(const ckn_table *table, int row, int column)
+ckn_cell ckn_table_at(const ckn_table *table, int row, int column)
 {
     if (row >= ckn_table_rows(table)) /* a failure leaves it short, or NULL */
         return ckn_no_value(0);
 
     const cell *at = &table->cells[(row + 1) * table->columns + column];
-    ckn_value value = at->value;
-    value.text = value.kind == CKN_VALUE_TEXT ? table->pool.data + at->text : NULL;
+    ckn_cell value = at->value;
+    value.text = value.kind == CKN_CELL_TEXT ? table->pool.data + at->text : NULL;
     return value;
 }
 
@@ -127,9 +96,9 @@ const char *ckn_table_heading(const ckn_table *table, int column)
     return ckn_table_at(table, -1, column).text;
 }
 
-static ckn_caveats caveats_on_number(ckn_value value)
+static ckn_caveats caveats_on_number(ckn_cell value)
 {
-    return value.kind == CKN_VALUE_NONE ? 0 : value.caveats;
+    return value.kind == CKN_CELL_NONE ? 0 : value.caveats;
 }
 
 static ckn_caveats *caveats_by_column(ckn_ctx *ctx, const ckn_table *table)
@@ -141,16 +110,17 @@ static ckn_caveats *caveats_by_column(ckn_ctx *ctx, const ckn_table *table)
     return caveats;
 }
 
-static const char *signed_text(ckn_ctx *ctx, ckn_value value)
+static const char *signed_text(ckn_ctx *ctx, ckn_cell value)
 {
     const ckn_caveats caveats = caveats_on_number(value);
-    const char *text = ckn_value_text(ctx, value);
+    const char *text = ckn_cell_text(ctx, value);
     if (caveats == 0)
         return text;
-    return ckn_format(ctx, "%s%s%s%s%s%s", caveats & CKN_CAVEAT_UPPER_BOUND ? "≤ " : "",
+    return ckn_format(ctx, "%s%s%s%s%s%s%s", caveats & CKN_CAVEAT_UPPER_BOUND ? "≤ " : "",
                       caveats & CKN_CAVEAT_LOWER_BOUND ? "≥ " : "",
                       caveats & CKN_CAVEAT_ESTIMATE ? "≈ " : "", text,
-                      caveats & CKN_CAVEAT_ZEROED ? " *" : "",
+                      caveats & CKN_CAVEAT_WITHIN_ROUNDING ? " *" : "",
+                      caveats & CKN_CAVEAT_UNDETERMINED ? " ?" : "",
                       caveats & CKN_CAVEAT_ROUNDING ? "  (rounding)" : "");
 }
 
@@ -166,11 +136,11 @@ static void add_footnotes(ckn_text *text, const ckn_table *table)
     if (all & CKN_CAVEAT_LOWER_BOUND)
         ckn_text_add(text, "≥ These are lower bounds.\n");
     if (all & CKN_CAVEAT_ESTIMATE)
-        ckn_text_add(text, "≈ These are estimates from random signals.\n");
-    if (all & CKN_CAVEAT_ZEROED)
-        ckn_text_add(text,
-                     "* Coefficients under rounding level were zeroed; if they are not truly 0, "
-                     "they change the norm.\n");
+        ckn_text_add(text, "≈ These are estimates.\n");
+    if (all & CKN_CAVEAT_WITHIN_ROUNDING)
+        ckn_text_add(text, "* These hold to within rounding.\n");
+    if (all & CKN_CAVEAT_UNDETERMINED)
+        ckn_text_add(text, "? These hold if f is a member, which is undetermined.\n");
 }
 
 const char *ckn_table_text(ckn_ctx *ctx, const ckn_table *table)
@@ -212,8 +182,8 @@ ckn_bytes ckn_table_csv(ckn_ctx *ctx, const ckn_table *table)
         ckn_given(ctx, table, "table") ? caveats_by_column(ctx, table) : NULL;
     for (int row = -1; caveats && row < ckn_table_rows(table); row++)
         for (int c = 0; c < table->columns; c++) {
-            const ckn_value value = ckn_table_at(table, row, c);
-            ckn_csv_add_text(&csv, ckn_value_exact(ctx, value));
+            const ckn_cell value = ckn_table_at(table, row, c);
+            ckn_csv_add_text(&csv, ckn_cell_exact(ctx, value));
             if (caveats[c]) {
                 ckn_text_add(&csv, ",");
                 ckn_csv_add_text(&csv, row < 0 ? caveat_heading(ctx, table, c)
@@ -231,8 +201,8 @@ json_t *ckn_table_json(ckn_ctx *ctx, const ckn_table *table)
     for (int row = 0; caveats && row < ckn_table_rows(table); row++) {
         json_t *record = json_object();
         for (int c = 0; c < table->columns; c++) {
-            const ckn_value value = ckn_table_at(table, row, c);
-            json_object_set_new(record, ckn_table_heading(table, c), ckn_value_json(ctx, value));
+            const ckn_cell value = ckn_table_at(table, row, c);
+            json_object_set_new(record, ckn_table_heading(table, c), ckn_cell_json(ctx, value));
             if (caveats[c])
                 json_object_set_new(record, caveat_heading(ctx, table, c),
                                     json_string(ckn_caveats_text(ctx, value.caveats)));
@@ -247,21 +217,36 @@ ckn_mat ckn_table_matrix(ckn_ctx *ctx, const ckn_table *table)
     const ckn_mat matrix = ckn_mat_new(ctx, ckn_table_rows(table), ckn_table_columns(table));
     for (int row = 0; row < matrix.rows; row++)
         for (int c = 0; c < matrix.cols; c++)
-            CKN_AT(matrix, row, c) = ckn_value_number(ckn_table_at(table, row, c));
+            CKN_AT(matrix, row, c) = ckn_cell_number(ckn_table_at(table, row, c));
     return matrix;
+}
+
+ckn_caveats ckn_row_caveats(const ckn_table *table, int row)
+{
+    ckn_caveats caveats = 0;
+    for (int c = 0; c < table->columns; c++)
+        caveats |= ckn_table_at(table, row, c).caveats;
+    return caveats;
 }
 
 ckn_bytes ckn_table_bare_csv(ckn_ctx *ctx, const ckn_table *table)
 {
-    ckn_text csv = ckn_text_new(ctx);
+    ckn_caveats any = 0;
     for (int row = 0; row < ckn_table_rows(table); row++)
+        any |= ckn_row_caveats(table, row);
+
+    ckn_text csv = ckn_text_new(ctx);
+    for (int row = 0; row < ckn_table_rows(table); row++) {
         for (int c = 0; c < table->columns; c++) {
-            const ckn_value value = ckn_table_at(table, row, c);
-            if (value.kind == CKN_VALUE_TEXT)
+            const ckn_cell value = ckn_table_at(table, row, c);
+            ckn_text_add(&csv, "%s", c > 0 ? "," : "");
+            if (value.kind == CKN_CELL_TEXT)
                 ckn_csv_add_text(&csv, value.text);
             else
-                ckn_text_add_exact(&csv, ckn_value_number(value));
-            ckn_text_add(&csv, "%c", c + 1 < table->columns ? ',' : '\n');
+                ckn_text_add_exact(&csv, ckn_cell_number(value));
         }
+        ckn_text_add(&csv, "%s%s\n", any ? "," : "",
+                     ckn_caveats_text(ctx, ckn_row_caveats(table, row)));
+    }
     return ckn_text_bytes(&csv);
 }

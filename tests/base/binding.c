@@ -66,20 +66,20 @@ static void long_norm(void)
 
 static void long_precise_norm(void)
 {
-    const ckn_norm_options options = {.size = sizeof options, .digits = 3000};
+    const ckn_norm_options options = {.digits = 3000};
     ckn_norm_solve(ctx, arch_of(256, "pool=gauss:2 patch=17,kernel=power:2"),
                    ckn_function_of_weight_formula(ctx, "u*v"), &options);
 }
 
 static void long_sampling(void)
 {
-    const ckn_norm_options options = {.size = sizeof options, .samples = 4000};
+    const ckn_norm_options options = {.samples = 4000};
     ckn_norm_solve(ctx, arch_of(256, DEEP), on_signs(ctx, "x(u)"), &options);
 }
 
 static void long_learning_curve(void)
 {
-    const ckn_learning_options options = {.size = sizeof options, .repeats = 10000};
+    const ckn_learning_options options = {.repeats = 10000};
     ckn_learning_curve_of(ctx, arch_of(16, DEEP), on_signs(ctx, "x(u)"), &options);
 }
 
@@ -119,7 +119,7 @@ static void *do_job(void *argument)
     job *work = argument;
     ckn_ctx *c = ckn_ctx_new();
     const ckn_arch *arch = ckn_arch_from_line(c, work->length, DEEP);
-    const ckn_norm_options precise = {.size = sizeof precise, .digits = 20};
+    const ckn_norm_options precise = {.digits = 20};
     const ckn_answer *plain = ckn_norm_solve(c, arch, on_signs(c, "x(0)*x(2)"), NULL);
     const ckn_answer *balls = ckn_norm_solve(c, ckn_arch_from_line(c, work->length, "pool=gauss:3"),
                                              ckn_function_of_weight_formula(c, "sin(u)"), &precise);
@@ -176,8 +176,8 @@ TEST(binding, sizes_without_data_are_refused)
     REFUSED(ckn_signals_enumerate(ctx, 2, hollow), "");
     REFUSED(ckn_alphabet_new(ctx, hollow), "");
     REFUSED(ckn_formula_on_signals(ctx, "x(0)", hollow_signals), "");
-    REFUSED(ckn_norm_of_weights(ctx, arch_of(16, "pool=dirac"), hollow, (ckn_norm_request){0}), "");
-    REFUSED(ckn_norm_of_function(ctx, arch, ROW(-1, 1), hollow, (ckn_norm_request){0}), "");
+    REFUSED(answer_for_weights(ctx, arch_of(16, "pool=dirac"), hollow), "");
+    REFUSED(answer_for_values(ctx, arch, ROW(-1, 1), hollow), "");
     REFUSED(ckn_model_decode(ctx, (ckn_bytes){NULL, 100}), "");
     REFUSED(ckn_file_write(ctx, scratch("file"), (ckn_bytes){NULL, 100}), "");
 

@@ -27,12 +27,10 @@ static void use_norms(ckn_ctx *c)
 {
     const ckn_arch *arch =
         ckn_arch_from_line(c, 4, "pool=gauss:1 patch=2,kernel=power:2,pool=box:2,stride=2");
-    const ckn_norm_request all = {true, true};
     const ckn_mat signs = ROW(-1, 1);
-    ckn_norm_of_weights(c, arch, ckn_formula_on_grid(c, "u*v", 4, 2), all);
-    ckn_norm_of_function(c, arch, signs,
-                         ckn_formula_on_signals(c, "x(0)*x(1)", ckn_signals_enumerate(c, 4, signs)),
-                         all);
+    answer_for_weights(c, arch, ckn_formula_on_grid(c, "u*v", 4, 2));
+    answer_for_values(c, arch, signs,
+                      ckn_formula_on_signals(c, "x(0)*x(1)", ckn_signals_enumerate(c, 4, signs)));
 }
 
 static void use_windows(ckn_ctx *c)
@@ -42,16 +40,16 @@ static void use_windows(ckn_ctx *c)
     const ckn_function *f = ckn_function_of_formula(c, signs, "max(x(u+j) for j in 0..1)");
     ckn_function *tables = ckn_function_new(c, signs);
     ckn_function_add(c, tables, 1, (const int[]){0}, ROW(1, 2));
-    ckn_norm_solve(c, arch, tables, &(ckn_norm_options){sizeof(ckn_norm_options), .curve = true});
+    ckn_norm_solve(c, arch, tables, &(ckn_norm_options){.curve = true});
     ckn_spectrum_of(c, arch, signs, f, NULL);
-    ckn_learning_curve_of(c, ckn_arch_from_line(c, 2, "patch=2,kernel=exp"), f,
-                          &(ckn_learning_options){sizeof(ckn_learning_options), .count = 1,
-                                                  .examples = (const int[]){2}, .repeats = 1});
+    ckn_learning_curve_of(
+        c, ckn_arch_from_line(c, 2, "patch=2,kernel=exp"), f,
+        &(ckn_learning_options){.count = 1, .examples = (const int[]){2}, .repeats = 1});
 }
 
 static void use_balls(ckn_ctx *c)
 {
-    const ckn_norm_options all = {sizeof all, .digits = 9, .decomposition = true, .curve = true};
+    const ckn_norm_options all = {.digits = 9, .decomposition = true, .curve = true};
     const ckn_arch *arch = ckn_arch_from_line(c, 4, "pool=gauss:1 patch=2,kernel=power:2,stride=2");
     ckn_norm_solve(c, arch, ckn_function_of_weight_formula(c, "cos(u*v)>0"), &all);
     ckn_norm_solve(c, ckn_arch_from_line(c, 3, "patch=2,kernel=exp,pool=box:2"),

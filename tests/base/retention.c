@@ -1,4 +1,5 @@
 /* A public call keeps its result, and none of its work. */
+#include "function/function.h"
 #include "support.h"
 
 /* For the structs, texts and bookkeeping around a result. */
@@ -80,11 +81,12 @@ TEST(retention, of_norms_and_spectra)
     const ckn_mat values = ckn_mat_random(ctx, rng, 1, 256, 1);
     const ckn_alphabet *signs = ckn_alphabet_parse(ctx, "-1,1");
     const ckn_function *f = ckn_function_of_formula(ctx, signs, "tanh(x(u)+x(u+1)*x(u+2))");
-    const ckn_norm_options precise = {.size = sizeof precise, .digits = 30};
-    const ckn_learning_options fits = {
-        .size = sizeof fits, .count = 1, .examples = (const int[]){20}, .repeats = 1};
-    KEEPS(ROWS, ckn_norm_of_weights(ctx, pairs, weights, (ckn_norm_request){0}));
-    KEEPS(0, ckn_norm_of_function(ctx, small, ROW(-1, 1), values, (ckn_norm_request){0}));
+    const ckn_norm_options precise = {.digits = 30};
+    const ckn_learning_options fits = {.count = 1, .examples = (const int[]){20}, .repeats = 1};
+    KEEPS(ROWS, ckn_norm_solve(ctx, pairs, ckn_function_of_weights(ctx, weights), NULL));
+    const ckn_function *table =
+        ckn_function_of_values(ctx, ROW(-1, 1), ckn_arch_length(small), values);
+    KEEPS(0, ckn_norm_solve(ctx, small, table, NULL));
     KEEPS(ROWS, ckn_norm_solve(ctx, local, f, NULL));
     KEEPS(ROWS, ckn_norm_solve(ctx, local, f, &precise));
     KEEPS(0, ckn_learning_curve_of(ctx, local, f, &fits));

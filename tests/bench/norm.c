@@ -42,15 +42,21 @@ static double dense_norm(ckn_ctx *ctx, ckn_mat rows, ckn_mat weights)
     return ckn_dot(b.data, b.data, rows.rows);
 }
 
+static ckn_norm norm_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat weights)
+{
+    const ckn_answer *answer =
+        ckn_norm_solve(ctx, arch, ckn_function_of_weights(ctx, weights), NULL);
+    return answer ? answer->norm : (ckn_norm){0};
+}
+
 /* With the evaluation of the formula. */
 static double time_norm(ckn_ctx *ctx, const char *layers, const char *weights, int n, int order,
                         ckn_norm *norm)
 {
     double seconds = 0;
     BEST_TIME(seconds, ctx, 3,
-              *norm = ckn_norm_of_weights(ctx, ckn_arch_from_line(ctx, n, layers),
-                                          ckn_formula_on_grid(ctx, weights, n, order),
-                                          (ckn_norm_request){0}))
+              *norm = norm_of(ctx, ckn_arch_from_line(ctx, n, layers),
+                              ckn_formula_on_grid(ctx, weights, n, order)))
     return seconds;
 }
 

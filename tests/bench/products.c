@@ -15,14 +15,13 @@ static double time_norm(ckn_ctx *ctx, const char *layers, int n, ckn_norm_option
 {
     const ckn_function *f = ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "-1,1"), PAIRS);
     double seconds = 0;
-    options.size = sizeof options;
     BEST_TIME(seconds, ctx, 3, ckn_norm_solve(ctx, ckn_arch_from_line(ctx, n, layers), f, &options))
     return seconds;
 }
 
 static double time_spectrum(ckn_ctx *ctx, const char *layers, int n, double warp, int repeats)
 {
-    const ckn_norm_options options = {.size = sizeof options, .warp = warp};
+    const ckn_norm_options options = {.warp = warp};
     const ckn_alphabet *signs = ckn_alphabet_parse(ctx, "-1,1");
     double seconds = 0;
     BEST_TIME(seconds, ctx, repeats,

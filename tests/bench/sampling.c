@@ -36,7 +36,7 @@ static times time_both(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f
                        int threads)
 {
     const int n = ckn_arch_length(arch);
-    const ckn_norm_options options = {.size = sizeof options, .samples = samples};
+    const ckn_norm_options options = {.samples = samples};
     const ckn_signals x =
         ckn_mat_signals(ckn_mat_random(ctx, ckn_rng_new(ctx, 1), samples, n, 1), n);
     times best = {HUGE_VAL, HUGE_VAL};

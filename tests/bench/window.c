@@ -14,7 +14,7 @@ static const char WIDE[] = "patch=5,kernel=exp,pool=gauss:1";
 static double time_function(ckn_ctx *ctx, const char *layers, int n, const char *formula,
                             ckn_route route)
 {
-    const ckn_norm_options options = {.size = sizeof options, .route = route};
+    const ckn_norm_options options = {.route = route};
     const ckn_function *f = ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "-1,1"), formula);
     double seconds = 0;
     BEST_TIME(seconds, ctx, 2, ckn_norm_solve(ctx, ckn_arch_from_line(ctx, n, layers), f, &options))
@@ -58,7 +58,7 @@ void bench_window(ckn_ctx *ctx)
 
 static double time_weights(ckn_ctx *ctx, const char *layers, int n, const char *formula, int digits)
 {
-    const ckn_norm_options options = {.size = sizeof options, .digits = digits};
+    const ckn_norm_options options = {.digits = digits};
     const ckn_function *f = ckn_function_of_weight_formula(ctx, formula);
     double seconds = 0;
     BEST_TIME(seconds, ctx, 2, ckn_norm_solve(ctx, ckn_arch_from_line(ctx, n, layers), f, &options))

@@ -4,7 +4,7 @@ import re
 
 from support import COMMAND, ROOT, Case
 
-ORDER = "base formula operator kernel spectral norm warp learn claims io plot report lessons explorer".split()
+ORDER = "base formula operator kernel function blocks solve routes ask warp learn claims io plot report lessons explorer".split()
 FOR_THE_COMMAND = ("base/context.h", "base/overall_progress.h", "base/system.h", "base/threads.h", "base/text.h", "base/matrix.h", "io/file.h", "plot/", "report/", "lessons/lessons.h", "explorer/explorer.h")
 FOLDERS = [ROOT / "src", ROOT / "experiments", ROOT / "include"]
 
@@ -23,6 +23,8 @@ class Layout(Case):
     def test_includes_point_one_way(self):
         for rank, own in enumerate(ORDER):
             allowed = ORDER[: rank + 1]
+            if "function" in allowed:
+                allowed = [*allowed, "norm"]  # the public header of five folders
             if own in ("io", "plot"):
                 allowed = ["base", "formula", *allowed[ORDER.index("io") :]]
             paths = list((ROOT / "src" / own).rglob("*.[ch]"))

@@ -136,7 +136,7 @@ TEST(formula, refuses_too_much_work_at_once)
     REFUSED(grid("9^9^9^9"), "");
     REFUSED(grid("exp(exp(exp(exp(9))))"), "");
 
-    const ckn_norm_options huge = {.size = sizeof huge, .digits = 1000000000};
+    const ckn_norm_options huge = {.digits = 1000000000};
     REFUSED(ckn_norm_solve(ctx, arch_of(4, "pool=dirac"), ckn_function_of_weight_formula(ctx, "u"),
                            &huge),
             "5000");

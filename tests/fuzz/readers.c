@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* In float64, split into local parts, and in balls; or as an alphabet. */
 static void use_formula(ckn_ctx *ctx, const char *text, int use)
 {
-    const ckn_norm_options precise = {.size = sizeof precise, .digits = 20};
+    const ckn_norm_options precise = {.digits = 20};
     if (use == 0)
         ckn_formula_on_grid(ctx, text, 3, 2);
     else if (use == 1)

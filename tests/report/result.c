@@ -14,7 +14,7 @@ static const json_t *parsed(const ckn_result *result)
 static const ckn_result *norm_of_neighbours(ckn_ctx *c, const char *formula)
 {
     const char *const layers[] = {"pool=dirac", "patch=3,kernel=power:2"};
-    const ckn_norm_options options = {.size = sizeof options, .decomposition = true};
+    const ckn_norm_options options = {.decomposition = true};
     return ckn_result_of_norm(c, ckn_arch_parse(c, 12, 2, layers),
                               ckn_function_of_weight_formula(c, formula), (ckn_mat){0}, &options);
 }

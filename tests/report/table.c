@@ -22,7 +22,7 @@ TEST(table, keeps_every_digit_and_every_column)
 
 TEST(table, carries_a_caveat_to_every_output)
 {
-    ckn_value bound = ckn_real(0.5, 3);
+    ckn_cell bound = ckn_real(0.5, 3);
     bound.caveats = CKN_CAVEAT_UPPER_BOUND;
     ckn_table *table = CKN_TABLE(ctx, "n", "distance");
     CKN_PUT(table, ckn_whole(1), ckn_real(0.25, 3), ckn_whole(2), bound, ckn_whole(3),

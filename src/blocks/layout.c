@@ -1,0 +1,144 @@
+#include "blocks/layout.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+int ckn_block_count(const ckn_layout *layout)
+{
+    return (ckn_tail_outputs(layout->tail) / 2 + 1) * layout->sectors;
+}
+
+ckn_block_id ckn_block_at(const ckn_layout *layout, int index)
+{
+    const int j = index / layout->sectors;
+    return (ckn_block_id){j, index % layout->sectors,
+                          2 * j % ckn_tail_outputs(layout->tail) ? 2 : 1};
+}
+
+void ckn_layout_split(ckn_ctx *ctx, ckn_layout *layout, int sectors, const int *sector_of)
+{
+    int *sorted = CKN_NEW(ctx, int, layout->orbits);
+    int *starts = CKN_NEW(ctx, int, sectors + 2);
+    if (!starts)
+        return;
+
+    for (int o = 0; o < layout->orbits; o++)
+        starts[sector_of[o] + 2]++;
+    for (int sector = 0; sector < sectors; sector++)
+        starts[sector + 2] += starts[sector + 1];
+    for (int o = 0; o < layout->orbits; o++)
+        sorted[starts[sector_of[o] + 1]++] = o;
+
+    layout->sectors = sectors;
+    layout->sector_of = sector_of;
+    layout->sorted = sorted;
+    layout->starts = starts;
+}
+
+static int sector_size(const ckn_layout *layout, int sector)
+{
+    return layout->starts ? layout->starts[sector + 1] - layout->starts[sector] : layout->orbits;
+}
+
+static int orbit_in(const ckn_layout *layout, int sector, int index)
+{
+    return layout->starts ? layout->sorted[layout->starts[sector] + index] : index;
+}
+
+static bool is_reached(const ckn_layout *layout, int orbit)
+{
+    return !layout->reached || layout->reached[orbit];
+}
+
+int ckn_largest_sector(const ckn_layout *layout)
+{
+    int largest = 0;
+    for (int sector = 0; sector < layout->sectors; sector++)
+        largest = ckn_max(largest, sector_size(layout, sector));
+    return largest;
+}
+
+ckn_rows ckn_block_rows(ckn_ctx *ctx, const ckn_layout *layout, int k, int sector)
+{
+    ckn_rows rows = {0, CKN_NEW(ctx, int, sector_size(layout, sector))};
+    for (int i = 0; rows.orbits && i < sector_size(layout, sector); i++) {
+        const int o = orbit_in(layout, sector, i);
+        if (is_reached(layout, o) && ckn_orbit_has(layout->lengths[o], layout->tail->length, k))
+            rows.orbits[rows.count++] = o;
+    }
+    return rows;
+}
+
+int ckn_most_rank(const ckn_layout *layout, int sector, const int *frequencies, int count, int rows)
+{
+    int least = rows;
+    for (const ckn_rank_bound *bound = layout->bounds; bound < layout->bounds + CKN_RANK_BOUNDS;
+         bound++) {
+        double rank = 0;
+        for (int i = 0; i < bound->count; i++) {
+            const ckn_family_of_translates *family = &bound->families[i];
+            int present = 0;
+            for (int a = 0; family->sector == sector && a < count; a++)
+                present += ckn_orbit_has(family->length, layout->tail->length, frequencies[a]);
+            rank += (double)family->count * ckn_min(present, family->classes);
+        }
+        if (bound->families)
+            least = (int)fmin(least, rank);
+    }
+    return least;
+}
+
+int ckn_largest_rank(const ckn_layout *layout)
+{
+    double largest = 0;
+    for (int sector = 0; sector < layout->sectors; sector++) {
+        double rank = 0;
+        for (int i = 0; i < sector_size(layout, sector); i++)
+            rank += is_reached(layout, orbit_in(layout, sector, i)) ? layout->tail->stride : 0;
+
+        for (const ckn_rank_bound *bound = layout->bounds; bound < layout->bounds + CKN_RANK_BOUNDS;
+             bound++) {
+            double columns = 0;
+            for (int i = 0; i < bound->count; i++)
+                if (bound->families[i].sector == sector)
+                    columns += (double)bound->families[i].count * bound->families[i].classes;
+            rank = bound->families ? fmin(rank, columns) : rank;
+        }
+        largest = fmax(largest, rank);
+    }
+    return (int)largest;
+}
+
+static int compare_translates(const void *first, const void *second)
+{
+    const ckn_translate *a = first;
+    const ckn_translate *b = second;
+    if (a->family != b->family)
+        return a->family < b->family ? -1 : 1;
+    return a->class - b->class;
+}
+
+ckn_rank_bound ckn_rank_bound_of(ckn_ctx *ctx, ckn_translate *features, int count)
+{
+    ckn_family_of_translates *families = CKN_NEW(ctx, ckn_family_of_translates, count);
+    if (!families || !features)
+        return (ckn_rank_bound){0};
+
+    qsort(features, (size_t)count, sizeof *features, compare_translates);
+    int kinds = 0;
+    for (int first = 0, end = 0; first < count; first = end) {
+        ckn_family_of_translates family = {features[first].length, features[first].sector, 0, 0};
+        for (; end < count && features[end].family == features[first].family; end++)
+            family.classes += end == first || features[end].class != features[end - 1].class;
+
+        int kind = 0;
+        while (kind < kinds &&
+               (families[kind].length != family.length || families[kind].sector != family.sector ||
+                families[kind].classes != family.classes))
+            kind++;
+        if (kind == kinds)
+            families[kinds++] = family;
+        families[kind].count++;
+    }
+    return (ckn_rank_bound){kinds, families};
+}

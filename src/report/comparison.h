@@ -1,0 +1,31 @@
+/* The reports of several cases as one table, one list and one figure. */
+#ifndef CKN_REPORT_COMPARISON_H
+#define CKN_REPORT_COMPARISON_H
+
+#include "report/report.h"
+
+enum { CKN_MAX_VARIED = 2 };
+
+typedef struct {
+    ckn_ctx *ctx;
+    int varied;
+    const char *names[CKN_MAX_VARIED];
+    ckn_table *table, *saved; /* each starts with what is varied */
+    ckn_table *facts;         /* so does this, with each case's compared fact */
+    json_t *json;             /* a list that the context owns */
+    ckn_text remark;
+    bool mixes_domains;
+    int chart_count;
+    ckn_chart charts[CKN_MAX_CHARTS];
+} ckn_comparison;
+
+/* The cases' labels as values: numbers if all are numbers, and otherwise words. NULL on failure. */
+const ckn_cell *ckn_comparison_labels(ckn_ctx *ctx, ckn_words labels, int digits);
+ckn_comparison ckn_comparison_new(ckn_ctx *ctx, int varied, const char *const *names);
+/* The report may then be freed, but for its charts' labels, which must last. */
+void ckn_comparison_add(ckn_comparison *comparison, const ckn_cell *values,
+                        const ckn_report *report);
+const char *ckn_comparison_text(const ckn_comparison *comparison);
+void ckn_comparison_draw(const ckn_comparison *comparison, ckn_figure *figure);
+
+#endif

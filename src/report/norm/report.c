@@ -1,0 +1,219 @@
+#include "report/norm/report.h"
+#include "report/norm/facts.h"
+#include "report/norm/harmonics.h"
+#include "report/norm/json.h"
+#include "report/norm/plot.h"
+
+#include <math.h>
+
+enum { ERROR_DIGITS = 9, PRICE_DIGITS = 4, TABLE_DIGITS = 5, DISTANCE_DIGITS = 3 };
+
+static void add_curve(ckn_report *report, const ckn_answer *answer)
+{
+    enum { ERROR, NORM, CAVEATS, COLUMNS };
+    report->table = CKN_TABLE(report->ctx, "allowed error", "least squared norm");
+    report->saved = ckn_saved_new(report->ctx, answer->curve.count, COLUMNS);
+    for (int i = 0; i < report->saved.rows.rows; i++) {
+        const ckn_error_price price = answer->curve.items[i];
+        const ckn_cell cost = ckn_value_cell(price.high, PRICE_DIGITS);
+        CKN_PUT(report->table, ckn_real(price.error, ERROR_DIGITS), cost);
+        CKN_AT(report->saved.rows, i, ERROR) = price.error;
+        CKN_AT(report->saved.rows, i, NORM) = cost.number;
+        CKN_AT(report->saved.rows, i, CAVEATS) = report->saved.caveats[i] = cost.caveats;
+    }
+
+    if (answer->curve.count > 0)
+        ckn_text_add(&report->text, "%s%s", report->text.size > 0 ? "\n" : "",
+                     ckn_table_text(report->ctx, report->table));
+    else
+        CKN_PUT(report->table, ckn_real(1, 1),
+                ckn_no_value(answer->norm.membership == CKN_OUTSIDE ? CKN_CAVEAT_OUTSIDE
+                                                                    : CKN_CAVEAT_UNDETERMINED));
+
+    const ckn_axes axes = {"The price of accuracy", "allowed relative error", "least squared norm",
+                           CKN_LOGARITHMIC, CKN_EXPONENTS};
+    ckn_report_add_chart(report, ckn_chart_of(axes, ERROR, NORM));
+}
+
+/* A case's row, as it is shown and as it is saved. */
+enum { MOST_COLUMNS = 10, SAVED_CAVEATS = 1 };
+typedef struct {
+    int count, saved_count;
+    const char *headings[MOST_COLUMNS];
+    ckn_cell cells[MOST_COLUMNS];
+    double saved[MOST_COLUMNS];
+    ckn_caveats caveats;
+} row;
+
+/* Returns the column. */
+static int show(row *r, const char *heading, ckn_cell cell)
+{
+    r->headings[r->count] = heading;
+    r->cells[r->count] = cell;
+    r->caveats |= cell.caveats;
+    return r->count++;
+}
+
+static void save(row *r, double number)
+{
+    r->saved[r->saved_count++] = number;
+}
+
+static int show_and_save_logarithm(row *r, const char *heading, ckn_cell cell)
+{
+    save(r, ckn_cell_log10(cell));
+    return show(r, heading, cell);
+}
+
+static void add_penalty(row *r, const ckn_price *penalty)
+{
+    static const char *const words[] = {"undetermined", "yes", "no"};
+    const double numbers[] = {NAN, 1, 0};
+    show_and_save_logarithm(r, "penalty", ckn_power_of_ten(penalty->log10_penalty, TABLE_DIGITS));
+    show(r, "decomposes", ckn_word(words[penalty->match]));
+    save(r, numbers[penalty->match]);
+}
+
+static void add_invariance(row *r, const ckn_answer *answer)
+{
+    const ckn_warping *warping = answer->warping;
+    if (warping) {
+        show_and_save_logarithm(r, "plain norm",
+                                ckn_member_cell(answer, warping->plain, TABLE_DIGITS));
+        show_and_save_logarithm(r, "warp penalty",
+                                ckn_member_cell(answer, warping->penalty, TABLE_DIGITS));
+    }
+    if (answer->best) {
+        const ckn_answer unfiltered = {.norm.membership = answer->best->membership};
+        show_and_save_logarithm(
+            r, "best complexity",
+            ckn_member_cell(&unfiltered, answer->best->complexity, TABLE_DIGITS));
+    }
+}
+
+/* Returns the column of the last member's squared norm. Another route leaves both blank. */
+static int add_last_degree(row *r, const ckn_harmonics *harmonics)
+{
+    const int last = harmonics ? harmonics->degrees - 1 : -1;
+    show(r, "up to degree", last < 0 ? ckn_no_value(0) : ckn_whole(last));
+    save(r, last < 0 ? (double)NAN : last);
+    return show_and_save_logarithm(r, "squared norm up to it",
+                                   last < 0 ? ckn_no_value(0)
+                                            : ckn_truncation_cell(harmonics, last));
+}
+
+static void chart_row(ckn_report *report, const char *title, const char *label, int column)
+{
+    const ckn_axes axes = {title, NULL, label, CKN_LINEAR, CKN_EXPONENTS};
+    ckn_report_add_chart(report, ckn_chart_of(axes, CKN_NO_COLUMN, column));
+}
+
+static void add_row(ckn_report *report, const ckn_norm_case *c)
+{
+    const ckn_answer *answer = c->answer;
+    const ckn_norm *norm = &answer->norm;
+    const ckn_cell distance = ckn_is_known(norm->distance)
+                                  ? ckn_value_cell(norm->distance, DISTANCE_DIGITS)
+                                  : ckn_no_value(0);
+    row r = {0};
+    const int norms = show_and_save_logarithm(&r, "squared norm",
+                                              ckn_member_cell(answer, norm->squared, TABLE_DIGITS));
+    save(&r, 0); /* the caveats, once all are known */
+    save(&r, norm->nearest.digits);
+    save(&r, ckn_cell_number(distance));
+    show(&r, "digits", ckn_whole(norm->nearest.digits));
+    const int distances = show(&r, "distance", distance);
+    show(&r, "zeroed", ckn_whole(answer->method.zeroed));
+
+    int complexities = CKN_NO_COLUMN;
+    if (answer->function_kind != CKN_FUNCTION_WEIGHTS) {
+        ckn_cell complexity = ckn_member_cell(answer, answer->complexity, TABLE_DIGITS);
+        if (answer->sampled && complexity.kind != CKN_CELL_NONE)
+            complexity.caveats |= CKN_CAVEAT_ESTIMATE; /* of E K(x, x) */
+        if (answer->harmonics && norm->membership == CKN_INSIDE)
+            complexity = ckn_no_value(0);
+        complexities = show_and_save_logarithm(&r, "complexity", complexity);
+    }
+    const int truncated = answer->function_kind == CKN_FUNCTION_ON_REALS
+                              ? add_last_degree(&r, answer->harmonics)
+                              : CKN_NO_COLUMN;
+    if (c->penalty)
+        add_penalty(&r, c->penalty);
+    add_invariance(&r, answer);
+
+    if (answer->function_kind == CKN_FUNCTION_ON_ALPHABET && norm->membership == CKN_INSIDE)
+        r.caveats |= CKN_CAVEAT_ON_ALPHABET;
+    if (answer->method.zeroed_matter)
+        r.caveats |= CKN_CAVEAT_ZEROED;
+    r.saved[SAVED_CAVEATS] = r.caveats;
+    report->table = ckn_table_of(report->ctx, r.count, r.headings);
+    ckn_table_put(report->table, r.count, r.cells);
+    report->saved = ckn_saved_new(report->ctx, 1, r.saved_count);
+    if (!report->saved.caveats)
+        return;
+
+    ckn_mat_put(report->ctx, report->saved.rows, 0, 0, (ckn_mat){1, r.saved_count, r.saved});
+    *report->saved.caveats = r.caveats;
+
+    if (ckn_expansion_is_open(answer))
+        chart_row(report, "No verdict: the member up to the last degree", "squared norm",
+                  truncated);
+    else
+        chart_row(report, answer->sampled ? "Norm, if f is a member" : "Norm in the RKHS",
+                  "squared norm", norms);
+    if (complexities != CKN_NO_COLUMN && !answer->harmonics)
+        chart_row(report, "Complexity", "squared norm × E K(x, x)", complexities);
+
+    ckn_chart chart =
+        ckn_chart_of((ckn_axes){.title = "Distance from the RKHS", .y_label = "relative distance"},
+                     CKN_NO_COLUMN, distances);
+    chart.title_of_bound = "Upper bound on the distance";
+    chart.unless_zero = true;
+    ckn_report_add_chart(report, chart);
+}
+
+/* NULL for the usual reason. */
+static const char *why_unsaved(const ckn_answer *answer)
+{
+    if (answer->method.route == CKN_ROUTE_HARMONICS)
+        return "f has no costs by degree";
+    if (answer->sampled)
+        return "sampling finds no decomposition; its bounds are in the JSON";
+    if (answer->warping)
+        return "a decomposition is found only without warping";
+    if (answer->function_kind == CKN_FUNCTION_ON_ALPHABET && ckn_is_known(answer->norm.nearest))
+        return "a function's decomposition has a coefficient for each signal, and is given only "
+               "for up to 8192 signals and within the range of float64";
+    return NULL;
+}
+
+void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
+{
+    const ckn_answer *answer = c->answer;
+    const char *domain = ckn_warped_domain(report->ctx, answer->domain, answer->warping);
+    report->domain = answer->domain;
+    ckn_add_norm_facts(report, c);
+    if (report->forms.json)
+        ckn_add_norm_json(report, c);
+    const char *of_headline = report->domain;
+
+    /* Weights are on real signals whatever was asked, so their charts do not say so. */
+    report->domain = answer->function_kind == CKN_FUNCTION_WEIGHTS ? NULL : domain;
+    report->remark = report->domain ? ckn_format(report->ctx, "On %s.\n", domain) : NULL;
+    report->compared = answer->function_kind == CKN_FUNCTION_WEIGHTS ? "weight" : "function";
+    if (c->options.curve)
+        add_curve(report, answer);
+    else
+        add_row(report, c);
+    report->domain = of_headline;
+
+    report->array = ckn_array_of(answer->norm.decomposition);
+    if (answer->harmonics)
+        ckn_report_save(report, ckn_saved_truncations(report->ctx, answer->harmonics));
+    report->unsaved = why_unsaved(answer);
+
+    if (c->options.curve && !answer->sampled)
+        ckn_report_draw_charts(report);
+    else if (report->forms.figure)
+        ckn_draw_norm(report->figure, c);
+}

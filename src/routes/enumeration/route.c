@@ -1,0 +1,143 @@
+#include "routes/enumeration/route.h"
+#include "routes/enumeration/enumeration.h"
+#include "routes/window/route.h"
+#include "solve/costs.h"
+
+typedef struct {
+    ckn_problem problem;
+    const ckn_enumeration *all;
+
+    ckn_mat values; /* f, in the unit of its pieces */
+} enumerated;
+
+static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
+                           ckn_miss_kind kind)
+{
+    (void)ctx;
+    (void)self;
+    (void)solution;
+    (void)kind;
+    return "f has terms that the layers cannot form: an interaction beyond the reach of patch and "
+           "filter, or a degree that the kernels lack";
+}
+
+/* The dual on the signals, times their probabilities to this power. */
+static ckn_mat dual_on_signals(ckn_ctx *ctx, const enumerated *e, const ckn_solution *solution,
+                               bool ungained, double log_factor, double power)
+{
+    const ckn_cmat spectrum = ckn_dual_spectrum(ctx, solution, ungained, log_factor);
+    const ckn_mat dual = ckn_orbits_restore(ctx, &e->all->orbits, spectrum, e->all->signals.count);
+    for (int i = 0; i < dual.cols; i++)
+        dual.data[i] *= pow(e->all->root_probabilities.data[i], 2 * power);
+    return dual;
+}
+
+static void describe_terms(ckn_ctx *ctx, const enumerated *e, const ckn_solution *solution,
+                           ckn_answer *answer)
+{
+    const ckn_pieces *pieces = e->problem.pieces;
+    const double log_factor =
+        pieces->exponent * M_LN2 - solution->log_size - solution->total.log_norm;
+    const ckn_mat dual = dual_on_signals(ctx, e, solution, false, log_factor, -0.5);
+    const ckn_mat values = ckn_mat_copy(ctx, e->values);
+    const ckn_mat analysis = ckn_analysis_matrix(ctx, pieces->alphabet);
+    ckn_costs costs = ckn_costs_new(ctx, pieces->n, values.cols);
+    if (!ckn_ok(ctx))
+        return;
+
+    int positions[CKN_MAX_READS];
+    for (int u = 0; u < pieces->n; u++)
+        positions[u] = u;
+    ckn_transform_words(analysis, pieces->n, dual.data, 1);
+    ckn_transform_words(analysis, pieces->n, values.data, 1);
+    for (int word = 0; word < values.cols; word++)
+        if (fabs(values.data[word]) > pieces->error)
+            ckn_costs_add(ctx, &costs, ckn_term_of_word(word, analysis.rows, pieces->n, positions),
+                          values.data[word] * dual.data[word]);
+    ckn_costs_describe(ctx, &costs, &answer->shares);
+}
+
+static void describe(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
+                     bool decomposition, ckn_answer *answer)
+{
+    const enumerated *e = (const enumerated *)self;
+    if (decomposition)
+        answer->norm.decomposition =
+            dual_on_signals(ctx, e, solution, false, solution->log_size - solution->log_unit, 0.5);
+    if (isinf(solution->total.log_norm))
+        return;
+
+    if (ckn_has_distances(ctx, self->arch, self->alphabet))
+        answer->shares.by_distance = ckn_costs_by_distance(
+            ctx, self, &e->all->tail,
+            dual_on_signals(ctx, e, solution, true, -solution->total.log_norm / 2, 0.5));
+    if (self->alphabet->count <= CKN_MAX_BASIS)
+        describe_terms(ctx, e, solution, answer);
+}
+
+/* Every window fits, since it has at most the signal's samples. */
+static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget)
+{
+    (void)budget;
+    const enumerated *e = (const enumerated *)self;
+    if (self->alphabet->count > CKN_MAX_BASIS)
+        return NULL;
+    return ckn_window_problem(ctx, ckn_window_of(ctx, self->arch, self->alphabet, e->all->kind),
+                              e->problem.pieces);
+}
+
+static ckn_problem *pose(ckn_ctx *ctx, const ckn_question *q)
+{
+    enumerated *e = CKN_NEW(ctx, enumerated, 1);
+    const ckn_enumeration *all = ckn_enumeration_of(ctx, q->arch, q->f->alphabet, q->options.kind);
+    const ckn_pieces *pieces = ckn_pieces_of(ctx, q->f, ckn_arch_length(q->arch));
+    if (!all || !pieces)
+        return NULL;
+
+    const ckn_mat values = ckn_pieces_sums(ctx, pieces, ckn_spell_all_signals(ctx, pieces));
+    const ckn_mat weighed = ckn_mat_copy(ctx, values);
+    if (!ckn_ok(ctx))
+        return NULL;
+
+    for (int i = 0; i < weighed.cols; i++)
+        weighed.data[i] *= all->root_probabilities.data[i];
+    const ckn_target_shape shape = {pieces->invariant ? 1 : all->tail.length, NULL,
+                                    all->orbits.count};
+    const ckn_cmat spectrum =
+        ckn_orbits_transform(ctx, &all->orbits, weighed.data, shape.frequencies);
+    *e = (enumerated){{.arch = q->arch,
+                       .alphabet = pieces->alphabet,
+                       .pieces = pieces,
+                       .formula = pieces->formula,
+                       .exact = pieces->exact,
+                       .blocks = ckn_enumeration_blocks(ctx, all),
+                       .target = ckn_target_of(shape, spectrum, pieces->exponent * M_LN2,
+                                               pieces->error, pieces->n),
+                       .wanted = {.dual = true},
+                       .route = CKN_ROUTE_ENUMERATION,
+                       .words = values.cols,
+                       .explain = explain,
+                       .describe = describe,
+                       .in_balls = in_balls},
+                      all,
+                      values};
+    e->problem.rounding = ckn_pieces_rounding(pieces, e->problem.target.log_size);
+    return ckn_ok(ctx) ? &e->problem : NULL;
+}
+
+/* A window that goes around the circle has as many words as there are signals, and their Gram
+ * matrix is cheaper by the length. Only the window has balls. */
+static bool applies(ckn_ctx *ctx, const ckn_question *q)
+{
+    const ckn_alphabet *alphabet = q->f->alphabet;
+    const int n = ckn_arch_length(q->arch);
+    if (q->options.route == CKN_ROUTE_ENUMERATION)
+        return true;
+    if (n > ckn_most_reads(alphabet->count))
+        return false;
+    return alphabet->count > CKN_MAX_BASIS ||
+           (q->options.digits == 0 && ckn_window_reads(ctx, q->arch, alphabet) >= n);
+}
+
+const ckn_route_def ckn_enumeration_route = {
+    .id = CKN_ROUTE_ENUMERATION, .name = "enumeration", .applies = applies, .pose = pose};

@@ -1,0 +1,351 @@
+/* What each degree of an expansion costs, and the members that stop at a degree. */
+#include "routes/harmonics/harmonics.h"
+#include "solve/approximation.h"
+#include "solve/block_answer.h"
+
+#include <float.h>
+
+/* The error of the finer rule is taken to be at most this multiple of its change. */
+static const double SAFETY = 2;
+/* A part of f under this share of it is the rounding of the quadrature. */
+static const double ROUNDING = 1e-14;
+/* Where the parts cancel so far that this share of f is rounding, nothing is shown. */
+static const double TOO_MUCH_ROUNDING = 0.01;
+/* The cost of a degree is rising or falling if it changes by more than this factor. */
+static const double CLEAR_CHANGE = 1.25;
+
+/* What one degree adds. All are natural logarithms of squares. */
+typedef struct {
+    double energy, missed; /* f's, and that of its distance from the space */
+    double norm, error;    /* of the nearest member */
+    /* These are empty where the degree adds nothing. */
+    ckn_mat by_frequency;
+    ckn_method method;
+    const ckn_solution *solution;
+} degree_cost;
+
+typedef struct {
+    int count;
+    degree_cost of[CKN_MAX_HARMONIC_DEGREES];
+    double log_rest; /* the energy after those degrees */
+} cost_list;
+
+static const degree_cost NOTHING = {
+    .energy = CKN_LOG_ZERO, .missed = CKN_LOG_ZERO, .norm = CKN_LOG_ZERO, .error = CKN_LOG_ZERO};
+
+static double log_energy_of(const ckn_problem *problem)
+{
+    const bool any = problem && ckn_cmat_norm(problem->target.spectrum) > 0;
+    return any ? 2 * problem->target.log_size : CKN_LOG_ZERO;
+}
+
+/* The error is infinite where the solver finds no digit. */
+static degree_cost cost_of(ckn_ctx *ctx, const ckn_question *q, ckn_problem *problem, bool modes)
+{
+    ckn_question plain = *q;
+    plain.options.digits = 0;
+    plain.options.curve = modes;
+    const ckn_answer answer = ckn_answer_by_blocks(ctx, problem, &plain);
+    const double energy = log_energy_of(problem);
+    const ckn_value nearest = answer.norm.nearest;
+    if (!ckn_is_known(nearest))
+        return (degree_cost){
+            .energy = energy, .missed = energy, .norm = CKN_LOG_ZERO, .error = HUGE_VAL};
+
+    const double norm = nearest.log10_value * M_LN10;
+    return (degree_cost){.energy = energy,
+                         .missed = energy + 2 * M_LN10 * answer.norm.distance.log10_value,
+                         .norm = norm,
+                         .error = norm - nearest.digits * M_LN10,
+                         .by_frequency = answer.shares.by_frequency,
+                         .method = answer.method,
+                         .solution = ckn_harmonic_solution(problem)};
+}
+
+static double log_total_energy(const cost_list *costs)
+{
+    double total = costs->log_rest;
+    for (int l = 0; l < costs->count; l++)
+        total = ckn_log_add(total, costs->of[l].energy);
+    return total;
+}
+
+/* Of the member that stops at this degree, relative to f. */
+static double distance_at(const cost_list *costs, int degree)
+{
+    double missed = costs->log_rest;
+    for (int l = 0; l < costs->count; l++)
+        missed = ckn_log_add(missed, l <= degree ? costs->of[l].missed : costs->of[l].energy);
+    return isinf(missed) ? 0 : fmin(1, exp((missed - log_total_energy(costs)) / 2));
+}
+
+/* It ends at the last degree that leaves a digit. NULL on failure. */
+static ckn_harmonics *up_to_degree(ckn_ctx *ctx, const cost_list *costs, ckn_relation relation)
+{
+    ckn_harmonics *harmonics = CKN_NEW(ctx, ckn_harmonics, 1);
+    ckn_truncation *members = CKN_NEW(ctx, ckn_truncation, costs->count);
+    if (!harmonics || !members)
+        return NULL;
+
+    double norm = CKN_LOG_ZERO;
+    double error = CKN_LOG_ZERO;
+    harmonics->up_to_degree = members;
+    for (int l = 0; l < costs->count; l++) {
+        norm = ckn_log_add(norm, costs->of[l].norm);
+        error = ckn_log_add(error, costs->of[l].error);
+        if (error == HUGE_VAL)
+            break;
+
+        /* The margin keeps the digits of a single degree from being rounded down. */
+        const int digits =
+            isinf(norm) ? DBL_DIG : (int)fmin(DBL_DIG, fmax(0, (norm - error) / M_LN10 + 1e-6));
+        members[l].squared =
+            digits > 0 ? (ckn_value){norm / M_LN10, digits, relation} : CKN_UNKNOWN_VALUE;
+        members[l].distance = distance_at(costs, l);
+        harmonics->degrees = digits > 0 ? l + 1 : harmonics->degrees;
+    }
+    return harmonics;
+}
+
+static double log_cost_between(const cost_list *costs, int first, int end)
+{
+    double sum = CKN_LOG_ZERO;
+    for (int l = first; l < end; l++)
+        sum = ckn_log_add(sum, costs->of[l].norm);
+    return sum;
+}
+
+static ckn_mat by_degree(ckn_ctx *ctx, const cost_list *costs, int count)
+{
+    const double total = log_cost_between(costs, 0, count);
+    const ckn_mat table = ckn_mat_new(ctx, isfinite(total) ? count : 0, 2);
+    for (int l = 0; l < table.rows; l++) {
+        CKN_AT(table, l, 0) = l;
+        CKN_AT(table, l, 1) = exp(costs->of[l].norm - total);
+    }
+    return table;
+}
+
+ckn_answer ckn_answer_by_exact_expansion(ckn_ctx *ctx, const ckn_question *q,
+                                         const ckn_patch_sum *sum)
+{
+    const ckn_expansion e = ckn_exact_expansion_of(ctx, sum);
+    ckn_answer answer =
+        ckn_answer_by_blocks(ctx, ckn_harmonic_problem(ctx, sum, &e, 0, e.degrees - 1), q);
+    answer.harmonics = CKN_NEW(ctx, ckn_harmonics, 1);
+    if (!ckn_is_known(answer.norm.nearest))
+        return answer;
+
+    cost_list costs = {.count = e.degrees, .log_rest = CKN_LOG_ZERO};
+    for (int l = 0; l < e.degrees; l++)
+        costs.of[l] = e.coefficients[l].rows > 0
+                          ? cost_of(ctx, q, ckn_harmonic_problem(ctx, sum, &e, l, l), false)
+                          : NOTHING;
+    answer.harmonics = up_to_degree(ctx, &costs, CKN_EXACT);
+    if (answer.harmonics && answer.harmonics->degrees == e.degrees)
+        answer.shares.by_degree = by_degree(ctx, &costs, e.degrees);
+    return answer;
+}
+
+/* The log of how far the change between two rules moves the root of a degree's cost. The rules can
+ * agree on one degree by chance, so the changes of the next two count as well. */
+static double log_change_of(ckn_ctx *ctx, const ckn_question *q, const degree_cost *cost,
+                            ckn_problem *const *changes)
+{
+    const double log_nearby = fmax(log_energy_of(changes[1]), log_energy_of(changes[2]));
+    const double log_cost = cost->norm - cost->energy + log_nearby;
+    if (!changes[0] || changes[0]->target.cancelled_out)
+        return log_cost / 2;
+
+    const degree_cost moved = cost_of(ctx, q, changes[0], false);
+    return fmax(log_cost, ckn_log_add(moved.norm, moved.error)) / 2;
+}
+
+/* NULL for a degree that no part has. */
+static ckn_problem *problem_of(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_expansion *e,
+                               int l)
+{
+    return e->coefficients[l].rows > 0 ? ckn_harmonic_problem(ctx, sum, e, l, l) : NULL;
+}
+
+/* Each degree's cost, with the error that the change between two rules suggests. A degree that is
+ * only rounding is left out of the member. */
+static cost_list estimated_costs(ckn_ctx *ctx, const ckn_question *q, const ckn_patch_sum *sum,
+                                 const ckn_expansion *e, const ckn_expansion *change,
+                                 double log_rounding)
+{
+    cost_list costs = {.count = e->degrees, .log_rest = 2 * log(e->remainder)};
+    ckn_problem *changes[CKN_MAX_HARMONIC_DEGREES + 2] = {0};
+    for (int l = 0; l < e->degrees; l++)
+        changes[l] = problem_of(ctx, sum, change, l);
+
+    for (int l = 0; l < e->degrees; l++) {
+        degree_cost *cost = &costs.of[l];
+        ckn_problem *problem = problem_of(ctx, sum, e, l);
+        *cost = NOTHING;
+        cost->energy = cost->missed = log_energy_of(problem);
+        if (cost->energy <= log_rounding)
+            continue;
+
+        /* (a + d)^2 - a^2 = (2 a + d) d */
+        *cost = cost_of(ctx, q, problem, q->options.curve);
+        const double log_step = log(SAFETY) + log_change_of(ctx, q, cost, changes + l);
+        cost->error =
+            ckn_log_add(cost->error, ckn_log_add(M_LN2 + cost->norm / 2, log_step) + log_step);
+    }
+    return costs;
+}
+
+/* The size that f would have if none of its parts cancelled. */
+static double gross_size(const ckn_patch_sum *sum, const ckn_expansion *e)
+{
+    double gross = e->remainder;
+    for (int p = 0; p < sum->count; p++) {
+        const ckn_patch_part *part = &sum->parts[p];
+        double size = 0;
+        for (int l = 0; l < e->degrees; l++)
+            for (int row = 0; row < e->coefficients[l].rows; row++)
+                size = hypot(size, CKN_AT(e->coefficients[l], row, p));
+        gross += size * ckn_mat_norm(part->weights.values) *
+                 sqrt((double)part->repeats / part->weights.values.cols);
+    }
+    return gross;
+}
+
+/* Compares the last degrees with those before, an even number of each because of parity. */
+static ckn_trend trend_of(const cost_list *costs, int count)
+{
+    const int width = 2 * ckn_max(1, count / 8);
+    if (count < 2 * width + 2)
+        return CKN_TREND_TOO_SHORT;
+
+    const double last = log_cost_between(costs, count - width, count);
+    const double before = log_cost_between(costs, count - 2 * width, count - width);
+    if (isinf(last) && isinf(before))
+        return CKN_TREND_NO_COST;
+    if (fabs(last - before) <= log(CLEAR_CHANGE))
+        return CKN_TREND_LEVEL;
+    if (last > before)
+        return CKN_TREND_RISING;
+
+    /* Costs that swing up and down are not falling. */
+    const double earlier =
+        log_cost_between(costs, ckn_max(0, count - 3 * width), count - 2 * width);
+    return isfinite(last) && before < earlier ? CKN_TREND_FALLING : CKN_TREND_LEVEL;
+}
+
+/* Adds up the frequencies of the first `count` degrees, and their zeroed coefficients. */
+static void add_up_frequencies(ckn_ctx *ctx, const cost_list *costs, int count, ckn_answer *answer)
+{
+    ckn_shares *shares = &answer->shares;
+    const double log_norm = log_cost_between(costs, 0, count);
+    const double log_energy = log_total_energy(costs);
+    for (const degree_cost *cost = costs->of; cost < costs->of + count; cost++) {
+        const ckn_mat own = cost->by_frequency;
+        if (own.rows > 0 && !shares->by_frequency.data)
+            shares->by_frequency = ckn_mat_new(ctx, own.rows, own.cols);
+        for (int j = 0; j < ckn_min(own.rows, shares->by_frequency.rows); j++) {
+            CKN_AT(shares->by_frequency, j, 0) = j;
+            CKN_AT(shares->by_frequency, j, 1) +=
+                isinf(cost->norm) ? 0 : CKN_AT(own, j, 1) * exp(cost->norm - log_norm);
+            CKN_AT(shares->by_frequency, j, 2) +=
+                CKN_AT(own, j, 2) * exp(cost->energy - log_energy);
+        }
+        answer->method.zeroed += cost->method.zeroed_matter ? cost->method.zeroed : 0;
+        answer->method.zeroed_matter |= cost->method.zeroed_matter;
+    }
+}
+
+/* Appends a degree's modes to those of a function with this energy, whose kernel has the unit 1. */
+static void add_modes(ckn_ridge *all, double log_energy, const ckn_solution *own)
+{
+    const double share = exp(2 * own->log_size - log_energy);
+    for (int block = 0; block < own->blocks; block++)
+        for (int i = 0; i < own->tallies[block].modes; i++) {
+            ckn_mode mode = *ckn_mode_at(own, block, i);
+            mode.log_sigma += own->log_unit / 2;
+            mode.energy *= share;
+            if (mode.energy > 0)
+                all->modes[all->count++] = mode;
+        }
+    all->log_unresolved = fmax(all->log_unresolved, own->total.log_unresolved + own->log_unit / 2);
+}
+
+/* The degrees after the first `count` are not known, and stand here as one mode that is too costly
+ * to use. Where they are most of the error, using them would pay, so the curve ends there. */
+static ckn_error_prices curve_of(ckn_ctx *ctx, const cost_list *costs, int count)
+{
+    const double far_below = 100; /* in logarithms */
+    const double log_energy = log_total_energy(costs);
+    double log_rest = costs->log_rest;
+    double log_missed = CKN_LOG_ZERO;
+    double room = 1;
+    for (int l = 0; l < costs->count; l++) {
+        log_rest = ckn_log_add(log_rest, l < count ? CKN_LOG_ZERO : costs->of[l].energy);
+        log_missed = ckn_log_add(log_missed, l < count ? costs->of[l].missed : CKN_LOG_ZERO);
+        room += costs->of[l].solution ? costs->of[l].solution->total.modes : 0;
+    }
+
+    ckn_ridge all = {.modes = CKN_NEW(ctx, ckn_mode, room),
+                     .distance = exp((log_missed - log_energy) / 2),
+                     .log_unresolved = CKN_LOG_ZERO,
+                     .log_unit = log_energy,
+                     .relation = CKN_ESTIMATED};
+    if (!all.modes)
+        return (ckn_error_prices){0};
+    for (int l = 0; l < count; l++)
+        if (costs->of[l].solution)
+            add_modes(&all, log_energy, costs->of[l].solution);
+
+    ckn_mode rest = {.log_sigma = HUGE_VAL, .energy = exp(log_rest - log_energy)};
+    for (int i = 0; i < all.count; i++)
+        rest.log_sigma = fmin(rest.log_sigma, all.modes[i].log_sigma - far_below);
+    if (rest.energy > 0 && all.count > 0)
+        all.modes[all.count++] = rest;
+
+    bool cut_short = false;
+    ckn_error_prices curve = ckn_price_curve(ctx, &all, &cut_short);
+    const double least = hypot(distance_at(costs, count - 1), sqrt(rest.energy));
+    while (curve.count > 0 && curve.items[curve.count - 1].error < least)
+        curve.count--;
+    return curve;
+}
+
+ckn_answer ckn_answer_by_quadrature(ckn_ctx *ctx, const ckn_question *q, const ckn_patch_sum *sum,
+                                    const char *reason)
+{
+    enum { DISTANCE_DIGITS = 3 };
+    ckn_expansion change = {0};
+    const ckn_expansion e = ckn_expansion_by_quadrature(ctx, sum, &change);
+    if (!ckn_ok(ctx))
+        return (ckn_answer){0};
+
+    const double log_rounding = 2 * log(ROUNDING * gross_size(sum, &e));
+    const cost_list costs = estimated_costs(ctx, q, sum, &e, &change, log_rounding);
+    const double rounding = exp((log_rounding - log_total_energy(&costs)) / 2);
+    ckn_harmonics *harmonics = up_to_degree(ctx, &costs, CKN_ESTIMATED);
+    if (!harmonics || !(rounding < TOO_MUCH_ROUNDING) || harmonics->degrees == 0) {
+        ckn_fail(ctx, CKN_ERR_LIMIT,
+                 "quadrature leaves no digit of f's harmonics; its parts may vanish, cancel, "
+                 "overflow or jump on the unit sphere");
+        return (ckn_answer){0};
+    }
+
+    /* Once only rounding is left of f, further degrees have nothing to show. */
+    const ckn_truncation *members = harmonics->up_to_degree;
+    while (harmonics->degrees > 2 && members[harmonics->degrees - 2].distance <= 4 * rounding)
+        harmonics->degrees--;
+    const int degrees = harmonics->degrees;
+    harmonics->trend = trend_of(&costs, degrees);
+
+    ckn_answer answer = ckn_open_answer(CKN_ESTIMATED, reason);
+    answer.formula = sum->formula ? sum->formula->understood : "";
+    answer.harmonics = harmonics;
+    answer.norm.distance =
+        (ckn_value){log10(members[degrees - 1].distance), DISTANCE_DIGITS, CKN_AT_MOST};
+    answer.shares.by_degree = by_degree(ctx, &costs, degrees);
+    add_up_frequencies(ctx, &costs, degrees, &answer);
+    if (q->options.curve)
+        answer.curve = curve_of(ctx, &costs, degrees);
+    return answer;
+}

@@ -1,0 +1,113 @@
+#include "routes/products/route.h"
+#include "routes/products/products.h"
+#include "solve/term_problem.h"
+
+static bool ends_quadratic(const ckn_arch *arch)
+{
+    return arch->depth > 1 && ckn_arch_last(arch).kernel->degree == 2;
+}
+
+static ckn_mat by_distance(ckn_ctx *ctx, const ckn_solution *solution)
+{
+    const ckn_products *p = ckn_products_behind(solution->layout, solution->norm != NULL);
+    double *shares = CKN_NEW(ctx, double, p->last.features.count);
+    for (int index = 0; shares && index < solution->blocks; index++) {
+        const int *start = &p->column_starts[ckn_block_at(solution->layout, index).sector];
+        const double share = exp(solution->tallies[index].log_norm - solution->total.log_norm);
+        for (int c = 0; c < start[1] - start[0]; c++)
+            shares[p->sorted_columns[start[0] + c]] +=
+                share * ckn_abs2(CKN_AT(solution->primal, index, c));
+    }
+    return ckn_products_by_distance(ctx, p, shares);
+}
+
+static void describe(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
+                     bool decomposition, ckn_answer *answer)
+{
+    ckn_describe_terms(ctx, self, solution, decomposition, answer);
+    if (ends_quadratic(self->arch) && isfinite(solution->total.log_norm))
+        answer->shares.by_distance = by_distance(ctx, solution);
+}
+
+static const ckn_ball_blocks *ball_blocks(ckn_ctx *ctx, const ckn_problem *self,
+                                          ckn_precision precision)
+{
+    const ckn_products *products =
+        ckn_products_of(ctx, self->arch, self->alphabet, CKN_SUMS_BALLS, precision);
+    bool same = products && products->rows.count == self->rows->count;
+    for (int row = 0; same && row < self->rows->count; row++)
+        same = ckn_term_find(self->rows, &products->rows.leaders[row]) == row;
+
+    if (!same)
+        ckn_fail(ctx, CKN_ERR_NUMERIC,
+                 "the first layer's kernel is too near to one of lower rank; use more moderate "
+                 "parameters");
+    return ckn_ball_product_blocks(ctx, products);
+}
+
+static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget);
+
+static ckn_problem *problem_of(ckn_ctx *ctx, const ckn_products *products, const ckn_pieces *pieces)
+{
+    ckn_term_problem *m = CKN_NEW(ctx, ckn_term_problem, 1);
+    if (!m || !products || !pieces)
+        return NULL;
+
+    ckn_problem *problem = &m->problem;
+    ckn_term_problem_fill(ctx, m, products->arch, pieces, &products->rows);
+    problem->route = CKN_ROUTE_PRODUCTS;
+    problem->words =
+        (int)pow(pieces->alphabet->count, ckn_min(products->arch->layers[0].patch.size, pieces->n));
+    problem->wanted.primal = ends_quadratic(products->arch);
+    problem->has_cheap_modes = true;
+    problem->describe = describe;
+    problem->in_balls = in_balls;
+    problem->ball_blocks = ball_blocks;
+    return ckn_ok(ctx) ? problem : NULL;
+}
+
+/* Balls leave out no term, so they have more rows. */
+static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget)
+{
+    const ckn_precision precision = {.budget = budget};
+    return problem_of(
+        ctx, ckn_products_of(ctx, self->arch, self->alphabet, CKN_SUMS_COMPLETE, precision),
+        self->pieces);
+}
+
+static ckn_problem *pose(ckn_ctx *ctx, const ckn_question *q)
+{
+    const ckn_pieces *pieces = ckn_pieces_of(ctx, q->f, ckn_arch_length(q->arch));
+    ckn_budget *unlimited = CKN_NEW(ctx, ckn_budget, 1);
+    if (!unlimited)
+        return NULL;
+
+    unlimited->left = HUGE_VAL;
+    const ckn_products *products = ckn_products_of(ctx, q->arch, q->f->alphabet, CKN_SUMS_PRUNED,
+                                                   (ckn_precision){.budget = unlimited});
+    ckn_problem *problem = problem_of(ctx, products, pieces);
+    if (problem)
+        problem->blocks = ckn_product_blocks(ctx, products);
+    return ckn_ok(ctx) ? problem : NULL;
+}
+
+/* Under one layer whose channels are not single terms, the window does the same work in float64. */
+static bool applies(ckn_ctx *ctx, const ckn_question *q)
+{
+    return ckn_has_products(q->arch) && q->options.kind == CKN_GRAM_KERNEL &&
+           (ckn_tail_first(q->arch) > 0 || q->options.route == CKN_ROUTE_PRODUCTS ||
+            ckn_patch_is_diagonal(ctx, q->arch, q->f->alphabet));
+}
+
+bool ckn_products_come_first(ckn_ctx *ctx, const ckn_question *q)
+{
+    enum { LARGE_PATCH = 9 };
+    return applies(ctx, q) &&
+           (ckn_tail_first(q->arch) > 0 || q->arch->layers[0].patch.size >= LARGE_PATCH);
+}
+
+const ckn_route_def ckn_products_route = {.id = CKN_ROUTE_PRODUCTS,
+                                          .name = "products",
+                                          .applies = applies,
+                                          .pose = pose,
+                                          .has_terms = true};

@@ -1,0 +1,13 @@
+/* The route by products of the first layer's terms. */
+#ifndef CKN_ROUTES_PRODUCTS_ROUTE_H
+#define CKN_ROUTES_PRODUCTS_ROUTE_H
+
+#include "routes/route.h"
+
+extern const ckn_route_def ckn_products_route;
+
+/* Above one layer, their factors have the root of the condition of the window's Gram matrices.
+ * Under one layer they save work only on a large patch. */
+bool ckn_products_come_first(ckn_ctx *ctx, const ckn_question *question);
+
+#endif

@@ -1,0 +1,62 @@
+/* Functions of the samples as sparse sums of terms, which can be pooled and multiplied. A term is
+ * held as its orbit under translation by one sample, and a shift. So each product of two terms is
+ * worked out once for all its translates. */
+#ifndef CKN_ROUTES_PRODUCTS_TERM_SUMS_H
+#define CKN_ROUTES_PRODUCTS_TERM_SUMS_H
+
+#include "base/index_map.h"
+#include "blocks/terms.h"
+
+#include <flint/nmod_vec.h>
+#if __has_include(<flint/nmod.h>) /* from FLINT 2.9 on */
+#include <flint/nmod.h>
+#endif
+
+/* How coefficients are held. */
+typedef enum {
+    CKN_SUMS_PRUNED,   /* in float64, without the terms that are negligible beside the largest */
+    CKN_SUMS_COMPLETE, /* in float64, with every term that balls would have */
+    CKN_SUMS_BALLS
+} ckn_sums_mode;
+
+/* In a pruned sum, a term is left out under this share of the largest. */
+#define CKN_NEGLIGIBLE_TERM 1e-22
+
+typedef struct {
+    int count;
+    ckn_term_place *places;
+    double *values;
+    double
+        *magnitudes; /* the values that no cancellation would have left, which bound their errors */
+    /* In float64 and on two opposite letters, the same sum modulo the algebra's prime. Terms are
+     * appended with the residue 1, which the caller may replace. */
+    ulong *residues;
+    arb_ptr balls;
+} ckn_term_sum;
+
+/* The orbits and products that have been met, and room to collect like terms. */
+typedef struct ckn_term_algebra ckn_term_algebra;
+
+ckn_term_algebra *ckn_term_algebra_new(ckn_ctx *ctx, const ckn_alphabet *alphabet, int n,
+                                       ckn_sums_mode mode, ckn_precision precision);
+ckn_term_orbits *ckn_term_algebra_orbits(ckn_term_algebra *algebra);
+/* A prime of 61 bits that is 1 modulo n, so that its field has the roots of unity. */
+nmod_t ckn_term_algebra_prime(const ckn_term_algebra *algebra);
+/* Whether a term that is not exactly 0 has been left out. */
+bool ckn_term_algebra_has_pruned(const ckn_term_algebra *algebra);
+
+/* A sum with room for this number of terms, and none yet. */
+ckn_term_sum ckn_term_sum_new(ckn_ctx *ctx, const ckn_term_algebra *algebra, int capacity);
+/* Adds a term. In float64 its coefficient is divided by 2^exponent. */
+void ckn_term_sum_append(ckn_term_algebra *algebra, ckn_term_sum *sum, ckn_term_place place,
+                         const arb_t coefficient, slong exponent);
+
+/* The sum of a's translates. The filter's places give only their shifts. */
+ckn_term_sum ckn_term_sum_pooled(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term_sum a,
+                                 ckn_term_sum filter);
+/* a times b moved by a shift. No product of two terms may have more than CKN_TERM_FACTORS factors.
+ */
+ckn_term_sum ckn_term_sum_product(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term_sum a,
+                                  ckn_term_sum b, int shift);
+
+#endif

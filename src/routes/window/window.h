@@ -1,0 +1,67 @@
+/* The kernel from the window that its last non-linear layer sees. With independent samples, its
+ * blocks are sums of one Gram matrix on the window's words, whatever the length. Their rows are the
+ * orbits of the window's terms in the alphabet's orthonormal polynomials. */
+#ifndef CKN_ROUTES_WINDOW_WINDOW_H
+#define CKN_ROUTES_WINDOW_WINDOW_H
+
+#include "blocks/ball_blocks.h"
+#include "blocks/terms.h"
+
+/* The samples that one layer's patch depends on, and how it reads the layer below. */
+typedef struct {
+    ckn_layer layer;
+    int reads, words;
+    int positions[CKN_MAX_READS];
+    int taps; /* of the pooling below; the first layer has one, which is 1 */
+    int *tap_offsets;
+    int *parts; /* [(word * patch size + p) * taps + t]: a word of the layer below, or a letter */
+    int *opposite; /* each word with its signs changed; NULL unless the alphabet is symmetric */
+} ckn_level;
+
+typedef struct {
+    const ckn_arch *arch;
+    const ckn_alphabet *alphabet;
+    ckn_gram_kind kind;
+    ckn_tail tail;
+    ckn_level levels[CKN_MAX_LAYERS]; /* up to tail.first */
+
+    ckn_layout layout;
+    ckn_term_orbits orbits;
+    int *first_member; /* orbit o has the words members[first_member[o] ... first_member[o + 1] - 1]
+                        */
+    int *members;
+    int *steps; /* by which each word's term is its orbit's leader moved */
+} ckn_window;
+
+/* How many samples the window has, or one more than a table can hold. */
+int ckn_window_reads(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet);
+/* Fails, and names the layer, when the window has too many words. */
+const ckn_window *ckn_window_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet,
+                                ckn_gram_kind kind);
+
+static inline const ckn_level *ckn_window_top(const ckn_window *window)
+{
+    return &window->levels[window->tail.first];
+}
+
+/* window_blocks.c */
+const ckn_blocks *ckn_window_blocks(ckn_ctx *ctx, const ckn_window *window);
+const ckn_ball_blocks *ckn_ball_window_blocks(ckn_ctx *ctx, const ckn_window *window,
+                                              ckn_precision precision);
+
+/* M: the kernel between the words, in the basis of terms. */
+arb_ptr ckn_ball_term_kernel(ckn_ctx *ctx, const ckn_window *window, ckn_precision precision);
+
+/* word_kernel.c: the kernel between the words of the top level. */
+typedef struct {
+    ckn_mat matrix;
+    double log_unit;     /* it was divided by the exponential of this */
+    double cancellation; /* the factor by which pooling magnifies its rounding errors */
+} ckn_word_kernel;
+
+/* The architecture and the letters are the window's own, or stand-ins for them. */
+ckn_word_kernel ckn_word_kernel_of(ckn_ctx *ctx, const ckn_window *window, const ckn_arch *arch,
+                                   ckn_mat letters);
+arb_ptr ckn_ball_word_kernel(ckn_ctx *ctx, const ckn_window *window, ckn_precision precision);
+
+#endif

@@ -1,0 +1,156 @@
+#include "solve/approximation.h"
+
+/* Penalties further from every mode, in logarithms, change nothing that a double holds. */
+static const double MARGIN = 20;
+/* A distance under this is rounding. */
+static const double NO_DISTANCE = 1e-10;
+/* Of the search for a penalty, relative to its logarithm. */
+static const double RESOLUTION = 1e-11;
+/* A penalty must be so many times the largest mode that may be wrong or missing. */
+enum { ABOVE_UNRESOLVED = 10 };
+
+ckn_ridge ckn_ridge_of(ckn_ctx *ctx, const ckn_solution *solution, double level,
+                       ckn_relation relation)
+{
+    const double missed = exp(solution->total.log_residual / 2);
+    ckn_ridge ridge = {.modes = CKN_NEW(ctx, ckn_mode, solution->total.modes),
+                       .distance = missed > NO_DISTANCE ? missed : 0,
+                       .level = level,
+                       .log_unresolved = solution->total.log_unresolved,
+                       .log_unit = 2 * solution->log_size - solution->log_unit,
+                       .relation = relation};
+    for (int index = 0; ridge.modes && index < solution->blocks; index++)
+        for (int i = 0; i < solution->tallies[index].modes; i++) {
+            const ckn_mode *mode = ckn_mode_at(solution, index, i);
+            if (mode->energy > 0 && isfinite(mode->log_sigma))
+                ridge.modes[ridge.count++] = *mode;
+        }
+    return ridge;
+}
+
+/* The squared error of a ridge solution, within the space. */
+static double misfit(const ckn_ridge *ridge, double log_rho)
+{
+    double sum = 0;
+    for (const ckn_mode *mode = ridge->modes; mode < ridge->modes + ridge->count; mode++) {
+        const double kept = 1 / (1 + exp(2 * (mode->log_sigma - log_rho)));
+        sum += kept * kept * mode->energy;
+    }
+    return sum;
+}
+
+static double penalty_for(const ckn_ridge *ridge, double wanted_misfit)
+{
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (const ckn_mode *mode = ridge->modes; mode < ridge->modes + ridge->count; mode++) {
+        low = fmin(low, mode->log_sigma - MARGIN);
+        high = fmax(high, mode->log_sigma + MARGIN);
+    }
+
+    while (high - low > RESOLUTION * fmax(1, fabs(low))) {
+        const double middle = (low + high) / 2;
+        if (misfit(ridge, middle) > wanted_misfit)
+            high = middle;
+        else
+            low = middle;
+    }
+    return low;
+}
+
+typedef struct {
+    double log_value;
+    double error; /* relative, from that of the modes */
+} ridge_norm;
+
+/* A(e) is the maximum over rho of sum_i energy_i / (sigma_i^2 + rho^2) - e^2 / rho^2. So each
+ * mode's error enters with its share of the norm, and hidden modes by at most their size times e^2
+ * / rho^4.
+ */
+static ridge_norm norm_at(const ckn_ridge *ridge, double log_rho, double error)
+{
+    double log_norm = CKN_LOG_ZERO;
+    double log_error = 2 * (ridge->log_unresolved + log(error)) - 4 * log_rho;
+    for (const ckn_mode *mode = ridge->modes; mode < ridge->modes + ridge->count; mode++) {
+        const double log_factor = mode->log_sigma - ckn_log_add(2 * mode->log_sigma, 2 * log_rho);
+        const double log_share = 2 * log_factor + log(mode->energy);
+        log_norm = ckn_log_add(log_norm, log_share);
+        log_error = ckn_log_add(log_error, log_share + log(mode->error));
+    }
+
+    const double of_search = 4 * RESOLUTION * fmax(1, fabs(log_rho));
+    return (ridge_norm){log_norm, exp(log_error - log_norm) + of_search};
+}
+
+/* The slope of A is -2 e / rho^2, by which f's own error enters. */
+static ckn_value price_at(const ckn_ridge *ridge, double error)
+{
+    if (ridge->count == 0 || error <= ridge->distance)
+        return CKN_UNKNOWN_VALUE;
+
+    const double log_rho =
+        penalty_for(ridge, (error - ridge->distance) * (error + ridge->distance));
+    if (log_rho < ridge->log_unresolved + log(ABOVE_UNRESOLVED))
+        return CKN_UNKNOWN_VALUE;
+
+    const ridge_norm norm = norm_at(ridge, log_rho, error);
+    const double of_target = exp(log(4 * error * ridge->level) - 2 * log_rho - norm.log_value);
+    return ckn_value_of(norm.log_value + ridge->log_unit, norm.error + of_target, ridge->relation);
+}
+
+/* Ends before the first error that has no price. */
+static ckn_error_prices prices_at(ckn_ctx *ctx, const ckn_ridge *ridge, const double *errors,
+                                  int count)
+{
+    ckn_error_prices prices = {.items = CKN_NEW(ctx, ckn_error_price, count)};
+    while (prices.count < count && ckn_proceed(ctx)) {
+        const double error = errors[prices.count];
+        const ckn_value price = price_at(ridge, error);
+        if (!ckn_is_known(price))
+            break;
+
+        const ckn_value low = price.relation == CKN_AT_MOST ? CKN_UNKNOWN_VALUE : price;
+        prices.items[prices.count++] = (ckn_error_price){error, low, price};
+    }
+    return prices;
+}
+
+ckn_error_prices ckn_prices_within(ckn_ctx *ctx, const ckn_ridge *ridge)
+{
+    static const double errors[] = {CKN_WIDEST_ERROR, 0.01, 0.001};
+    return prices_at(ctx, ridge, errors, CKN_LENGTH(errors));
+}
+
+ckn_error_prices ckn_price_curve(ckn_ctx *ctx, const ckn_ridge *ridge, bool *cut_short)
+{
+    double errors[] = {0.9,  0.8,  0.7,  0.6,  0.5,  0.4,  0.3,  0.2,  0.1,
+                       0.05, 0.02, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8};
+    const bool any = ridge->count > 0 && 1 - ridge->distance > 10 * NO_DISTANCE;
+    const int count = any ? CKN_LENGTH(errors) : 0;
+
+    /* Outside the space, the same steps lead from an error of 1 down to the distance. */
+    for (int i = 0; i < count; i++)
+        errors[i] = ridge->distance + (1 - ridge->distance) * errors[i];
+    const ckn_error_prices curve = prices_at(ctx, ridge, errors, count);
+    *cut_short = curve.count < count;
+    return curve;
+}
+
+/* A larger penalty gives the price of a larger error, which is a lower bound too. */
+ckn_value ckn_least_norm_within_level(const ckn_ridge *ridge)
+{
+    enum { SHOWN_DIGITS = 6 };
+    const double allowed = ridge->level * ridge->level;
+    if (!(misfit(ridge, HUGE_VAL) > allowed))
+        return CKN_UNKNOWN_VALUE;
+
+    const double log_rho =
+        fmax(penalty_for(ridge, allowed), ridge->log_unresolved + 2 * log(ABOVE_UNRESOLVED));
+    const ridge_norm norm =
+        norm_at(ridge, log_rho, hypot(ridge->distance, sqrt(misfit(ridge, log_rho))));
+    if (!(norm.error < 1))
+        return CKN_UNKNOWN_VALUE;
+
+    const double log_bound = norm.log_value + log1p(-norm.error) + ridge->log_unit;
+    return (ckn_value){log_bound / M_LN10, SHOWN_DIGITS, CKN_AT_LEAST};
+}

@@ -1,0 +1,27 @@
+/* A function's coefficients on the terms, along their orbits under translation. Each piece's table
+ * turns into the coefficients of its terms, and an FFT runs along each orbit. */
+#ifndef CKN_SOLVE_FUNCTION_TERMS_H
+#define CKN_SOLVE_FUNCTION_TERMS_H
+
+#include "blocks/terms.h"
+#include "function/pieces.h"
+#include "solve/solution.h"
+
+typedef struct {
+    const ckn_pieces *pieces;
+    ckn_term_orbits orbits; /* of the terms that are not proven to be absent: a target's rows */
+    bool *vanishing;        /* for each orbit: even balls cannot tell its coefficients from 0 */
+    /* For each piece: [word * residues + residue]. An absent term has a negative orbit. */
+    ckn_term_place **places;
+} ckn_function_terms;
+
+/* Translation moves by `step` samples. */
+const ckn_function_terms *ckn_function_terms_of(ckn_ctx *ctx, const ckn_pieces *pieces, int step);
+/* The target for blocks whose rows are these orbits. */
+ckn_target ckn_terms_target(ckn_ctx *ctx, const ckn_function_terms *terms,
+                            const ckn_term_orbits *rows);
+/* The same in balls, with that target's shape and level. */
+ckn_ball_target ckn_terms_ball_target(ckn_ctx *ctx, const ckn_function_terms *terms,
+                                      const ckn_target *like, ckn_precision precision);
+
+#endif

@@ -1,0 +1,36 @@
+/* Values, with their digits and their relation to the truth. */
+#ifndef CKN_SOLVE_VALUE_H
+#define CKN_SOLVE_VALUE_H
+
+#include "base/context.h"
+#include "base/logarithm.h"
+#include <cknlab/norm.h>
+
+#define CKN_UNKNOWN_VALUE ((ckn_value){NAN, 0, CKN_UNKNOWN})
+
+static inline bool ckn_is_known(ckn_value value)
+{
+    return value.relation != CKN_UNKNOWN;
+}
+
+static inline bool ckn_is_bound(ckn_value value)
+{
+    return value.relation == CKN_AT_LEAST || value.relation == CKN_AT_MOST;
+}
+
+/* The digits that a relative error leaves. */
+int ckn_digits_within(double error);
+/* From a natural logarithm. It is unknown where the relative error leaves no digit. */
+ckn_value ckn_value_of(double log_value, double error, ckn_relation relation);
+/* The value with a further relative error. */
+ckn_value ckn_value_blurred(ckn_value value, double error);
+/* The value times a factor that has this relative error. */
+ckn_value ckn_value_times(ckn_value value, double log_factor, double error);
+/* In decimal, whatever its size, with one digit more than can be trusted; "" where it is unknown.
+ */
+const char *ckn_value_decimal(ckn_ctx *ctx, ckn_value value);
+
+/* An answer that knows nothing as yet. */
+ckn_answer ckn_open_answer(ckn_relation relation, const char *reason);
+
+#endif
