@@ -125,6 +125,7 @@ class Architecture:
         seed: int = 1,
         warp: float | None = None,
         best_pool: bool = False,
+        exact: bool = False,
     ) -> results.Norm:
         """The RKHS norm of a function on an alphabet (-1 and 1 unless given), or of weights.
 
@@ -132,7 +133,8 @@ class Architecture:
         values on all_signals. Weights are a formula, a callable of the positions, or an array. A
         decomposition is priced beside the least one, and without weights it defines the function.
         `digits` lets ball arithmetic run until it has so many. `curve` adds the least norm for each
-        allowed error.
+        allowed error. Numbers other than whole ones carry the rounding of their type, unless `exact`
+        says that they are meant as the decimals that they show.
 
         Where no exact route fits, sampling gives a `lower_bound`. `samples` asks for that, from so
         many signals. `signals` take the place of the alphabet, and the function is then a formula,
@@ -151,6 +153,7 @@ class Architecture:
             curve=v.flag(curve, "curve"),
             warp=warp_weight(warp),
             best_pool=v.flag(best_pool, "best_pool"),
+            exact=v.flag(exact, "exact"),
         )
 
         if function is not None:

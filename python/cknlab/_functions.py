@@ -177,6 +177,10 @@ def evaluate(part: RealPart, _: CData, rows: int, samples: CData, values: CData)
     return True
 
 
+def c_rounded(ctx: Context, f: CData, rounding: float) -> CData:
+    return ctx.call(lib.ckn_function_rounded, f, rounding) if rounding > 0 else f
+
+
 def c_function(ctx: Context, function: Tabulated | None, alphabet: CData) -> CData:
     if function is None:
         return ffi.NULL
@@ -197,7 +201,9 @@ def c_function(ctx: Context, function: Tabulated | None, alphabet: CData) -> CDa
             ctx.call(lib.ckn_function_add_sum, *common, v.c_matrix(ctx, part.weights))
         else:
             ctx.call(lib.ckn_function_add, *common)
-    return f
+
+    tables = [part for part in function if isinstance(part, Part)]
+    return c_rounded(ctx, f, max((v.rounding_of(p.table, p.weights) for p in tables), default=0))
 
 
 def tabulated_weights(weights: Weights, length: int, order: int) -> str | v.Floats:
@@ -213,4 +219,5 @@ def c_weights(ctx: Context, weights: str | v.Floats | None) -> CData:
         return ffi.NULL
     if isinstance(weights, str):
         return ctx.call(lib.ckn_function_of_weight_formula, v.c_text(ctx, weights, "the formula"))
-    return ctx.call(lib.ckn_function_of_weights, v.c_matrix(ctx, weights))
+    f = ctx.call(lib.ckn_function_of_weights, v.c_matrix(ctx, weights))
+    return c_rounded(ctx, f, v.rounding_of(weights))

@@ -19,6 +19,7 @@ class NormOptions(NamedTuple):
     seed: int = 1
     warp: float | None = None
     best_pool: bool = False
+    exact: bool = False
 
 
 class LearningOptions(NamedTuple):
@@ -52,10 +53,15 @@ def c_norm_options(ctx: Context, options: NormOptions) -> CData:
     )
 
 
-def norm_of_function(design: Design, subject: Subject, options: NormOptions, ctx: Context) -> CData:
-    _, f = c_subject(ctx, subject)
-    asked = (v.c_matrix(ctx, None), c_norm_options(ctx, options))
+def norm(design: Design, f: CData, given: v.Floats | None, options: NormOptions, ctx: Context) -> CData:
+    if options.exact and f:
+        f = ctx.call(lib.ckn_function_rounded, f, 0)
+    asked = (v.c_matrix(ctx, given), c_norm_options(ctx, options))
     return ctx.call(lib.ckn_result_of_norm, c_arch(ctx, design), f, *asked)
+
+
+def norm_of_function(design: Design, subject: Subject, options: NormOptions, ctx: Context) -> CData:
+    return norm(design, c_subject(ctx, subject)[1], None, options, ctx)
 
 
 def norm_of_weights(
@@ -65,8 +71,7 @@ def norm_of_weights(
     options: NormOptions,
     ctx: Context,
 ) -> CData:
-    asked = (v.c_matrix(ctx, decomposition), c_norm_options(ctx, options))
-    return ctx.call(lib.ckn_result_of_norm, c_arch(ctx, design), c_weights(ctx, weights), *asked)
+    return norm(design, c_weights(ctx, weights), decomposition, options, ctx)
 
 
 def spectrum(design: Design, subject: Subject, options: NormOptions, ctx: Context) -> CData:

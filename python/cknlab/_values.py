@@ -12,7 +12,7 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cknlab._context import CData, Context, LimitError, warn
+from cknlab._context import CData, Context, LimitError
 from cknlab._native import ffi, lib
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -106,15 +106,17 @@ def reals(values: object, name: str, copy: bool = False) -> Floats:
 
 
 def exact_copy(values: object, name: str) -> Floats:
-    """The numbers that define a function, which the library trusts to the digits of float64."""
+    """The numbers that define a function. A narrower float keeps its type, for its rounding."""
     array = reals(values, name, copy=True)
     given = np.asarray(values).dtype
-    if given.kind == "f" and given.itemsize < array.itemsize and np.any(array != np.round(array)):
-        warn(
-            f"{name} came as {given}, and its rounding counts as part of the function, where "
-            "pooling can magnify it beyond the true norm; compute the values in float64"
-        )
-    return array
+    is_rounded = given.kind == "f" and given.itemsize < array.itemsize
+    return array.astype(given) if is_rounded and np.any(array != np.round(array)) else array
+
+
+def rounding_of(*arrays: Floats | None) -> float:
+    """How far the product of such numbers may be off, beyond the rounding of float64."""
+    types = [np.finfo(array.dtype) for array in arrays if array is not None]
+    return sum(float(kind.eps) / 2 for kind in types if kind.bits < 64)
 
 
 def signals(values: ArrayLike, name: str, copy: bool = False) -> Floats:
@@ -154,7 +156,7 @@ def c_matrix(ctx: Context, array: Floats | None) -> CData:
     if array is None:
         return (0, 0, ffi.NULL)
     shape = array.shape if array.ndim == 2 else (1, array.size)
-    return (*shape, c_numbers(ctx, array))
+    return (*shape, c_numbers(ctx, np.asarray(array, np.float64)))
 
 
 def c_signals(ctx: Context, array: Floats) -> CData:

@@ -49,6 +49,8 @@ class Norm(Routed):
     decomposition: Floats | None  # the optimal one, as the command saves it
 
     # How far it can be trusted
+    relation: str  # of the squared norm to the truth, such as "exact" or "at-least"
+    distance_relation: str
     kind: str
     bound: str | None
     order: int
@@ -79,7 +81,7 @@ class Norm(Routed):
     up_to_degree: Records | None = None
     trend: str | None = None
 
-    # By sampling
+    # By sampling; the first two also where the rounding of given numbers leaves no digit
     lower_bound: float | None = None
     log10_lower_bound: float | None = None
     growth: Records | None = None

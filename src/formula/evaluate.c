@@ -228,6 +228,20 @@ static void run_loop(machine *m, const ckn_node *node, ckn_number *out)
     ckn_number_clear(&term);
 }
 
+/* How far under 1 the gap between a tanh and its limit lies; all the bits where it does not show.
+ */
+static double saturation_bits(const arb_t value, slong bits)
+{
+    arb_t gap;
+    arb_init(gap);
+    arb_abs(gap, value);
+    arb_sub_ui(gap, gap, 1, bits);
+    const double depth =
+        arb_contains_zero(gap) ? (double)bits : -(double)arf_abs_bound_lt_2exp_si(arb_midref(gap));
+    arb_clear(gap);
+    return depth;
+}
+
 static void run(machine *m, const ckn_node *node, ckn_number *out)
 {
     bool truth = false;
@@ -250,6 +264,8 @@ static void run(machine *m, const ckn_node *node, ckn_number *out)
         run(m, ckn_child(node, 0), out);
         m->edge_assumed |= ckn_number_is_at_edge(out, node->operation, &m->arithmetic);
         ckn_number_apply(out, node->operation, &m->arithmetic);
+        if (node->operation == CKN_OP_TANH && out->kind == CKN_NUMBER_BALL)
+            m->span = fmax(m->span, saturation_bits(out->ball, m->arithmetic.bits));
         break;
     case CKN_NODE_FOLD:
         run_fold(m, node, out);

@@ -12,7 +12,7 @@ enum {
     DOUBLE_BITS = DBL_MANT_DIG + 3, /* fill a double */
     SHARE_BITS = 44, /* of the distance, and of the parts that the norm is split into */
     GUARD_BITS = 64,
-    MOST_SPAN = 4096, /* of a formula's numbers that is taken into account */
+    MOST_SPAN = 4096, /* of a formula's numbers past which nothing is taken for 0 */
     MOST_BITS = 1 << 21,
     /* Balls lose a few times the bits of a block's condition number. Past PATIENCE times those
      * bits, stop: more precision will not help. */
@@ -96,8 +96,8 @@ static bool settle(ckn_pass *pass, const demands *d, double span)
 
     const bool ranks = !total->rank_unproven ||
                        (total->ranks == d->ranks_before && pass->log_rest <= -d->rank_bits * M_LN2);
-    const bool inside =
-        !arb_is_zero(residual) && !has_miss(total) && has_fallen(pass, CKN_SUM_RESIDUAL, zero_bits);
+    const bool inside = span < MOST_SPAN && !arb_is_zero(residual) && !has_miss(total) &&
+                        has_fallen(pass, CKN_SUM_RESIDUAL, zero_bits);
     const bool nothing = !arb_is_zero(norm) && has_fallen(pass, CKN_SUM_PROJECTED, zero_bits) &&
                          ckn_ball_log_upper(norm) <= d->log_norm_unit - zero_bits * M_LN2;
     const bool measured = solution->wanted.every_block

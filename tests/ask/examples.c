@@ -17,7 +17,7 @@ static ckn_answer function(const ckn_arch *arch, const char *formula, ckn_mat al
 static const ckn_answer *exactly(int n, const char *layers, const char *formula, int digits)
 {
     const ckn_function *f =
-        strstr(formula, "x(")
+        strstr(formula, "x(u)") || strstr(formula, "x(0)")
             ? ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "-1,1"), formula)
             : ckn_function_of_weight_formula(ctx, formula);
     const ckn_norm_options options = {.digits = digits};

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -36,6 +37,13 @@ class Case(unittest.TestCase):
     def json(self, line, **options):
         text = self.cknlab(line + " --json", **options).stdout
         return json.loads(text, parse_constant=reject_constant)
+
+    def saved(self, name):
+        """The numbers of a saved CSV, and each row's caveats in words."""
+        rows = [line.split(",") for line in (self.folder / name).read_text().splitlines()]
+        has_words = any(re.match(r"(?!nan|inf)[a-z]", row[-1]) for row in rows)
+        words = [row.pop() if has_words else "" for row in rows]
+        return [[float(cell) for cell in row] for row in rows], words
 
     def refused(self, line, words, **options):
         self.assertIn(words, self.cknlab(line, 2, **options).stderr)

@@ -40,7 +40,8 @@ class Domain(Case):
             answer = self.json(f"norm {question}")
             self.assertIs(answer["in_rkhs"], True, question)
             self.assertIs(answer["in_rkhs_on_real_signals"], False if law else None, question)
-            self.assertIn(law or "", answer["real_reason"] or "")
+            expected = law and f"every member has {law}, and this one does not"
+            self.assertEqual(answer["real_reason"], expected)
 
         far = self.json(f"norm {E} --function 'relu(x(u)+x(u+4))'")
         self.assertEqual((far["in_rkhs"], far["in_rkhs_on_real_signals"]), (False, False))
@@ -121,13 +122,14 @@ class Cases(Case):
         for question in [
             f"{E} --function 'tanh(22*x(u)+x(u+1)*x(u+4))'",
             f"{E} --function 'tanh(200*x(u)+x(u+1)*x(u+4))'",
+            f"{E} --function 'tanh(900*x(u)+x(u+1)*x(u+4))'",
             f"{E} --function 'x(u)+1e-400*x(u)*x(u+4)'",
             "--length 8 --layer pool=gauss:0.1 --layer kernel=power:2 --weights 'u==v'",
             f"{quadratic} --weights 'exp(-1000*dist(u,v))'",
             f"{quadratic} --weights '(u==v)+(u<v)*(1+1e-30)-(u>v)'",
         ]:
             answer = self.json(f"norm {question}")
-            self.assertTrue(answer["in_rkhs"] is False or answer["within_rounding"], question)
+            self.assertIs(answer["in_rkhs"], False, question)
 
         for question in f"{E} --function 'x(u)+0*x(u+4)*x(u)'", f"{quadratic} --weights 'u==v'":
             answer = self.json(f"norm {question}")
@@ -141,7 +143,7 @@ class Cases(Case):
 
         (self.folder / "signs.csv").write_text("1\n-1\n" * 6)
         given = self.json(f"{arch} --weights-file signs.csv")
-        self.assertTrue(given["nearest_norm_squared"] > 0 or given["nearest_within_rounding"])
+        self.assertAlmostEqual(given["nearest_norm_squared"] / 3.5653e-29, 1, 4)
 
     def test_a_term_that_cancels_keeps_its_distance(self) -> None:
         function = "(1e20+1)*x(u)*x(u+12)-1e20*x(u)*x(u+12)"
