@@ -11,9 +11,9 @@ CKN_API void ckn_file_write(ckn_ctx *ctx, const char *path, ckn_bytes bytes);
 
 /* Where a plain table has its labels. Formats that declare them need none of this. */
 typedef enum {
-    CKN_LABELS_UNSAID,   /* none, but a column that looks like labels is an error */
-    CKN_LABELS_EXPECTED, /* first, but evidence for another column is an error */
-    CKN_LABELS_LIKELY,   /* expected when the rows have one cell more than `width`, or look so */
+    CKN_LABELS_UNSAID,   /* under a heading such as "label", or else none */
+    CKN_LABELS_EXPECTED, /* under such a heading, or else first */
+    CKN_LABELS_LIKELY,   /* expected, if the rows start with a word or have `width` + 1 cells */
     CKN_LABELS_NONE,
     CKN_LABELS_FIRST,
     CKN_LABELS_LAST,
@@ -22,24 +22,21 @@ typedef enum {
 
 typedef enum { CKN_HEADER_DETECT, CKN_HEADER_YES, CKN_HEADER_NO } ckn_header;
 
-/* All zeros reads a file as it is. */
+/* For labels that differ only in letter case. Unless it is said, they are an error. */
+typedef enum { CKN_CASE_UNSAID, CKN_CASE_MERGE, CKN_CASE_KEEP } ckn_label_case;
+
+/* All zeros, or NULL, reads a file as it is. */
 typedef struct {
+    const char *encoding; /* a name that iconv knows; NULL for UTF-8 */
+    ckn_header header;
+    int header_lines; /* if not 0, the titles and headers end in this line */
     ckn_labels labels;
     const char *column; /* a name from the header, or a number from 1 */
     int width;
-    ckn_header header;
+    ckn_label_case label_case;
+    ckn_arrangement arrangement;
     int channels; /* of a plain table's rows, in which they run fastest */
     int resample; /* the length for every signal, whatever its own */
-} ckn_read_options;
-
-/* CSV, TSV or blank-separated text, .ts, .arff or .npy, told apart by their contents. */
-CKN_API ckn_dataset ckn_dataset_read(ckn_ctx *ctx, const char *path, ckn_read_options options);
-
-/* Set `size` to the size of the struct and the rest to 0 for the defaults; NULL does the same. */
-typedef struct {
-    size_t size;
-    ckn_read_options read;
-    ckn_arrangement arrangement;
     /* The columns that hold the samples, and columns to leave out: headings, numbers from 1 or
      * ranges such as 3-42, with commas between them. */
     const char *columns, *drop;
@@ -52,14 +49,13 @@ typedef struct {
     const ckn_source *like;
 } ckn_load_options;
 
-/* The library allocates this, and it may gain fields at its end. */
 typedef struct {
-    size_t size;
     ckn_dataset data;
     const ckn_source *source;
 } ckn_loaded;
 
-/* ckn_dataset_read with more options. Both say what they guessed in a note. NULL on failure. */
+/* CSV, TSV or blank-separated text, .ts, .arff or .npy, told apart by their contents. Where a file
+ * could be read in two ways it fails, with advice on the options that settle it, and gives NULL. */
 CKN_API const ckn_loaded *ckn_dataset_load(ckn_ctx *ctx, const char *path,
                                            const ckn_load_options *options);
 
@@ -75,7 +71,7 @@ typedef struct {
     double *rounding;
 } ckn_array;
 
-/* A .npy array, or a plain table without labels. */
+/* A .npy array, or a plain table in UTF-8 without labels. */
 CKN_API ckn_array ckn_array_read(ckn_ctx *ctx, const char *path);
 /* By the path's ending: .npy, or .csv with a line for each run of the last axis. A device gets CSV.
  */

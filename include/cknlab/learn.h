@@ -56,10 +56,8 @@ CKN_API const ckn_model *ckn_model_remember(ckn_ctx *ctx, const ckn_model *model
 /* What the model knows of the files that suit it, for ckn_dataset_load. It borrows the model. */
 CKN_API const ckn_source *ckn_model_source(ckn_ctx *ctx, const ckn_model *model);
 
-/* What a caller that fits on arrays wants a model file to keep. Set `size` to the size of the
- * struct and what does not apply to 0. It may gain fields at its end. */
+/* What a caller that fits on arrays wants a model file to keep. What does not apply is 0. */
 typedef struct {
-    size_t size;
     ckn_arrangement arrangement;
     int columns;                 /* the number of headings */
     const char *const *headings; /* one for each value of a signal, in the order of a row */

@@ -70,7 +70,6 @@ def from_fit_options(options: CData) -> FitOptions:
 
 def c_source(ctx: Context, source: Source) -> CData:
     fields = {
-        "size": ffi.sizeof("ckn_source_info"),
         "arrangement": lib.CKN_CHANNELS_FIRST if source.channels_first else lib.CKN_IN_ROWS,
         "columns": len(source.headings),
         "headings": v.c_texts(ctx, source.headings, "a column's name"),

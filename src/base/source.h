@@ -38,10 +38,8 @@ struct ckn_source {
     const char *columns, *drop;
     const char *label_type; /* of a fit on arrays, or NULL */
 
-    /* What labels are like. A model knows this from its fit, and does not store it twice. */
-    int examples;
-    ckn_words classes; /* none for a regression */
-    double mean_target;
+    /* None for a regression. A model knows them from its fit, and does not store them twice. */
+    ckn_words classes;
 };
 
 /* A copy that owns its parts, but for the classes. */

@@ -16,7 +16,8 @@ static given_numbers read_cube(cli *run, cli_option option, int size, int axes, 
                                const char *remedy)
 {
     const char *path = cli_path(run, run->values[option]);
-    const ckn_array array = ckn_array_read_expecting(run->ctx, path, pow(size, axes));
+    const ckn_array array =
+        ckn_array_read_expecting(run->ctx, path, run->values[OPT_ENCODING], pow(size, axes));
     double count = 1;
     bool whole_axes = true;
     for (int axis = 0; axis < array.axes; axis++) {
@@ -99,15 +100,15 @@ static const ckn_function *given_function(cli *run, const ckn_alphabet *alphabet
                : NULL;
 }
 
-/* A column more than --length, or one that looks like labels, holds the labels. */
+/* A column more than --length holds the labels. */
 static ckn_dataset read_signals(cli *run, bool needs_labels)
 {
     ckn_load_options options =
         cli_load_options(run, needs_labels ? CKN_LABELS_EXPECTED : CKN_LABELS_UNSAID);
-    if (options.read.labels == CKN_LABELS_UNSAID && cli_has(run, OPT_LENGTH) &&
+    if (options.labels == CKN_LABELS_UNSAID && cli_has(run, OPT_LENGTH) &&
         !cli_has(run, OPT_RESAMPLE)) {
-        options.read.labels = CKN_LABELS_LIKELY;
-        options.read.width = cli_length(run) * ckn_max(1, options.read.channels);
+        options.labels = CKN_LABELS_LIKELY;
+        options.width = cli_length(run) * ckn_max(1, options.channels);
     }
     return cli_prepare(run, run->values[OPT_SIGNALS], options).data;
 }
@@ -115,7 +116,8 @@ static ckn_dataset read_signals(cli *run, bool needs_labels)
 cli_subject cli_subject_of(cli *run, bool needs_function)
 {
     if (!cli_has(run, OPT_SIGNALS)) {
-        cli_refuse(run, WITH_READING | WITH(TASK), "without --signals");
+        const cli_options for_table = cli_has(run, OPT_FUNCTION_FILE) ? WITH(ENCODING) : 0;
+        cli_refuse(run, (WITH_READING | WITH(TASK)) & ~for_table, "without --signals");
         if (needs_function && !cli_has(run, OPT_FUNCTION_FILE))
             cli_required(run, OPT_FUNCTION);
 

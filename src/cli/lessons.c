@@ -66,8 +66,9 @@ static ckn_bytes page_of(cli *run)
         count++;
     ckn_lesson *lessons = CKN_NEW(ctx, ckn_lesson, count);
     for (int i = 0; lessons && i < count; i++)
-        lessons[i] =
-            run->argument_count > 0 ? ckn_lesson_read(ctx, run->arguments[i]) : *ckn_lesson_at(i);
+        lessons[i] = run->argument_count > 0
+                         ? ckn_lesson_read(ctx, run->arguments[i], run->values[OPT_ENCODING])
+                         : *ckn_lesson_at(i);
 
     lesson_host host = {{is_formula, check, run_frame, will_read}, run};
     return ckn_ok(ctx) ? ckn_lessons_page(ctx, &host.host, count, lessons) : (ckn_bytes){"", 0};
@@ -95,7 +96,7 @@ const cli_command cli_lessons = {
                "names the HTML file, which works offline.",
     .example = "-o lessons.html",
     .most_arguments = INT_MAX,
-    .options = WITH(OUTPUT),
+    .options = WITH(ENCODING) | WITH(OUTPUT),
     .own_format = true,
     .run = run_lessons,
 };

@@ -45,7 +45,9 @@ static cli_option option_for(ckn_setting setting)
     case CKN_SETTING_EXACT:
         return OPT_EXACT;
     case CKN_SETTING_ENCODING:
+        return OPT_ENCODING;
     case CKN_SETTING_LABEL_CASE:
+        return OPT_LABEL_CASE;
     case CKN_SETTING_NONE:
         break;
     }

@@ -3,7 +3,8 @@
 /* The last axis holds the positions, and those before it the channels. */
 static ckn_mat read_decomposition(cli *run)
 {
-    const ckn_array array = ckn_array_read(run->ctx, cli_path(run, run->values[OPT_DECOMPOSITION]));
+    const ckn_array array = ckn_array_read_expecting(
+        run->ctx, cli_path(run, run->values[OPT_DECOMPOSITION]), run->values[OPT_ENCODING], 0);
     if (!array.data)
         return (ckn_mat){0};
 
@@ -69,7 +70,8 @@ static void run_norm(cli *run)
         cli_refuse(run, WITH(DECOMPOSITION) | WITH(TERMS) | WITH(WEIGHTS) | WITH(WEIGHTS_FILE),
                    "for a function on an alphabet, since only weights have channels");
     else
-        cli_refuse(run, WITH(ALPHABET) | WITH(OFFSETS) | WITH(NTK) | WITH_SAMPLING,
+        cli_refuse(run,
+                   WITH(ALPHABET) | WITH(OFFSETS) | WITH(NTK) | (WITH_SAMPLING & ~WITH(ENCODING)),
                    "without --function");
     if (run->sweep_count > 0)
         cli_refuse(run, WITH(TERMS), "with --sweep, which keeps no decomposition");

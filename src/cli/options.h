@@ -57,6 +57,8 @@ typedef enum {
     OPT_RESAMPLE,
     OPT_DIFFERENCE,
     OPT_HEADER,
+    OPT_LABEL_CASE,
+    OPT_ENCODING,
     OPT_PORT,
     OPT_NO_BROWSER,
     OPT_OUT,
@@ -92,7 +94,7 @@ _Static_assert(OPTIONS <= 128, "a set of options has a bit for each");
     (WITH(FUNCTION) | WITH(FUNCTION_FILE) | WITH(EXACT) | WITH(OFFSETS) | WITH(ALPHABET))
 #define WITH_READING                                                                               \
     (WITH(LABELS) | WITH(COLUMNS) | WITH(DROP) | WITH(LAYOUT) | WITH(CHANNELS) | WITH(RESAMPLE) |  \
-     WITH(DIFFERENCE) | WITH(HEADER))
+     WITH(DIFFERENCE) | WITH(HEADER) | WITH(LABEL_CASE) | WITH(ENCODING))
 #define WITH_VIEW (WITH(PANEL) | WITH(TITLE) | WITH(XRANGE) | WITH(YRANGE))
 #define WITH_SAMPLING (WITH(SIGNALS) | WITH(SAMPLES) | WITH(SEED) | WITH_READING | WITH(TASK))
 #define WITH_PLOT (WITH(PLOT) | WITH_VIEW | WITH(SIZE) | WITH(FONT) | WITH(SCRIPT))

@@ -17,26 +17,41 @@ static ckn_labels labels_at(const char *where)
     return strcmp(where, "none") == 0 ? CKN_LABELS_NONE : CKN_LABELS_COLUMN;
 }
 
+static void read_header_option(cli *run, ckn_load_options *options)
+{
+    const char *answer = run->values[OPT_HEADER];
+    if (strcmp(answer, "yes") == 0)
+        options->header = CKN_HEADER_YES;
+    else if (strcmp(answer, "no") == 0)
+        options->header = CKN_HEADER_NO;
+    else if (!ckn_parse_int(answer, &options->header_lines) || options->header_lines < 1)
+        ckn_fail(run->ctx, CKN_ERR_INPUT,
+                 "'%.40s' is not an answer to --header; give yes, no, or the number of the "
+                 "header's last line",
+                 answer);
+}
+
 ckn_load_options cli_load_options(cli *run, ckn_labels fallback)
 {
-    static const ckn_header headers[] = {CKN_HEADER_YES, CKN_HEADER_NO};
+    static const ckn_label_case cases[] = {CKN_CASE_MERGE, CKN_CASE_KEEP};
     static const ckn_arrangement layouts[] = {CKN_IN_ROWS, CKN_IN_COLUMNS, CKN_CHANNELS_FIRST,
                                               CKN_IN_ROWS};
     const char *where = run->values[OPT_LABELS];
-    ckn_load_options options = {
-        .size = sizeof options,
-        .read = {.labels = where ? labels_at(where) : fallback,
-                 .column = where,
-                 .channels = cli_int(run, OPT_CHANNELS, 0, 1, CKN_MAX_LENGTH),
-                 .resample = cli_int(run, OPT_RESAMPLE, 0, 1, CKN_MAX_LENGTH)},
-        .columns = run->values[OPT_COLUMNS],
-        .drop = run->values[OPT_DROP],
-        .needs_labels = fallback == CKN_LABELS_EXPECTED,
-        .shared = cli_has(run, OPT_TEST),
-        .fixed_task = cli_has(run, OPT_TASK)};
+    ckn_load_options options = {.encoding = run->values[OPT_ENCODING],
+                                .labels = where ? labels_at(where) : fallback,
+                                .column = where,
+                                .channels = cli_int(run, OPT_CHANNELS, 0, 1, CKN_MAX_LENGTH),
+                                .resample = cli_int(run, OPT_RESAMPLE, 0, 1, CKN_MAX_LENGTH),
+                                .columns = run->values[OPT_COLUMNS],
+                                .drop = run->values[OPT_DROP],
+                                .needs_labels = fallback == CKN_LABELS_EXPECTED,
+                                .shared = cli_has(run, OPT_TEST),
+                                .fixed_task = cli_has(run, OPT_TASK)};
 
     if (cli_has(run, OPT_HEADER))
-        options.read.header = headers[choice_of(run, OPT_HEADER, "an answer to --header")];
+        read_header_option(run, &options);
+    if (cli_has(run, OPT_LABEL_CASE))
+        options.label_case = cases[choice_of(run, OPT_LABEL_CASE, "a way with letter case")];
     if (cli_has(run, OPT_LAYOUT))
         options.arrangement = layouts[choice_of(run, OPT_LAYOUT, "a layout")];
     if (options.fixed_task)

@@ -88,14 +88,13 @@ static arff_header read_header(ckn_reader *reader, ckn_lines lines)
 
 /* The last attribute if it is nominal, as in Weka; else one that is named like labels; else the
  * only nominal one. -1 where the header does not show. */
-static int declared_column(ckn_reader *reader, const arff_header *header)
+static int declared_column(const arff_header *header)
 {
     int named = -1;
     int nominal = -1;
     int nominals = 0;
     for (int c = 0; c < header->count; c++) {
-        const char *name = header->names[c].text;
-        if (c != header->bag && ckn_names_labels(name) && (strlen(name) > 1 || header->nominal[c]))
+        if (c != header->bag && ckn_names_labels(header->names[c].text))
             named = named < 0 || header->nominal[c] ? c : named;
         nominal = header->nominal[c] ? c : nominal;
         nominals += header->nominal[c];
@@ -104,7 +103,6 @@ static int declared_column(ckn_reader *reader, const arff_header *header)
     const bool has_classes = nominal >= 0 && header->classes[nominal].count > 0;
     if (nominal + 1 == header->count && (has_classes || named < 0))
         return nominal;
-    reader->guessed |= nominals > 0 && (named < 0 || !header->nominal[named]);
     if (named >= 0)
         return named;
     return nominals == 1 ? nominal : -1;
@@ -203,8 +201,6 @@ static ckn_grid read_instances(ckn_reader *reader, const arff_header *header, ck
         const char *text = lines.lines[i].text + strspn(lines.lines[i].text, " \t");
         const bool label_first =
             header->nominal[0] && *text != '%' && strpbrk(text, "0123456789") && text[1] != ' ';
-        if (ckn_marker_size(text) > 0 && !label_first && strpbrk(text, "0123456789"))
-            ckn_places_add(&reader->comments, lines.lines[i].number);
         if (!*text || (ckn_marker_size(text) > 0 && !label_first))
             continue;
 
@@ -242,7 +238,7 @@ void ckn_read_arff(ckn_reader *reader, ckn_lines lines)
     grid.headers = 1;
     grid.header_rows = &names;
     grid.nominal = header.nominal;
-    grid.label = declared_column(reader, &header);
+    grid.label = declared_column(&header);
     grid.declared = grid.label >= 0;
 
     int label = header.count > 1 ? 1 - header.bag : -1;

@@ -3,15 +3,16 @@
 
 #include <string.h>
 
-static ckn_array read_array(ckn_ctx *ctx, const char *path, double count)
+static ckn_array read_array(ckn_ctx *ctx, const char *path, const char *encoding, double count)
 {
     const ckn_bytes bytes = ckn_file_read(ctx, path);
     if (ckn_is_npy(bytes))
         return ckn_npy_decode(&(ckn_reader){.ctx = ctx, .name = path, .numbers_only = true}, bytes);
 
-    ckn_reader reader =
-        ckn_reader_new(ctx, path, (ckn_load_options){.read.labels = CKN_LABELS_NONE});
+    ckn_reader reader = ckn_reader_new(
+        ctx, path, (ckn_load_options){.encoding = encoding, .labels = CKN_LABELS_NONE});
     reader.numbers_only = true;
+    reader.expected_values = count;
     const ckn_mat table = ckn_signals_mat(ckn_reader_run(&reader, bytes).signals);
     if (reader.empty_last_column && table.rows * (table.cols + 1.0) == count)
         ckn_reject(&reader, 0, "the last column is empty; fill it in, with 0 where that is meant");
@@ -25,13 +26,14 @@ static ckn_array read_array(ckn_ctx *ctx, const char *path, double count)
 
 ckn_array ckn_array_read(ckn_ctx *ctx, const char *path)
 {
-    return ckn_array_read_expecting(ctx, path, 0);
+    return ckn_array_read_expecting(ctx, path, NULL, 0);
 }
 
-ckn_array ckn_array_read_expecting(ckn_ctx *ctx, const char *path, double count)
+ckn_array ckn_array_read_expecting(ckn_ctx *ctx, const char *path, const char *encoding,
+                                   double count)
 {
     const ckn_scope work = ckn_scope_begin(ctx);
-    ckn_array array = read_array(ctx, path, count);
+    ckn_array array = read_array(ctx, path, encoding, count);
     const int size = ckn_count(ctx, ckn_array_size(array));
 
     const ckn_scope results = ckn_scope_begin(ctx);

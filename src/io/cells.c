@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -66,6 +67,60 @@ int ckn_count_kind(ckn_row row, ckn_cell_kind kind)
     for (int c = 0; c < row.count; c++)
         count += row.cells[c].kind == kind;
     return count;
+}
+
+ckn_cell ckn_cell_at(ckn_row row, int column)
+{
+    column = column == CKN_LAST_CELL ? row.count - 1 : column;
+    if (column >= 0 && column < row.count)
+        return row.cells[column];
+    return (ckn_cell){.text = "", .value = NAN, .kind = CKN_CELL_MISSING};
+}
+
+int ckn_count_fractions(ckn_row row)
+{
+    int count = 0;
+    for (int c = 0; c < row.count; c++)
+        count += fabs(row.cells[c].value - round(row.cells[c].value)) > 0;
+    return count;
+}
+
+static int compare_cells(const void *first, const void *second)
+{
+    const ckn_cell *a = first;
+    const ckn_cell *b = second;
+    if (a->kind != b->kind)
+        return (int)a->kind - (int)b->kind;
+    if (a->kind == CKN_CELL_WORD)
+        return strcmp(a->text, b->text);
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+int ckn_count_distinct(ckn_ctx *ctx, ckn_row row)
+{
+    ckn_cell *cells = row.count > 0 ? CKN_NEW(ctx, ckn_cell, row.count) : NULL;
+    if (!cells)
+        return 0;
+
+    memcpy(cells, row.cells, (size_t)row.count * sizeof *cells);
+    qsort(cells, (size_t)row.count, sizeof *cells, compare_cells);
+    int distinct = 1;
+    for (int c = 1; c < row.count; c++)
+        distinct += compare_cells(&cells[c - 1], &cells[c]) != 0;
+    return distinct;
+}
+
+bool ckn_mostly_words(ckn_row row)
+{
+    return ckn_count_kind(row, CKN_CELL_WORD) > ckn_count_kind(row, CKN_CELL_NUMBER);
+}
+
+bool ckn_is_empty(ckn_row row)
+{
+    bool empty = true;
+    for (int c = 0; c < row.count; c++)
+        empty &= row.cells[c].text && !*row.cells[c].text;
+    return empty;
 }
 
 bool ckn_is_failed_cell(const char *text)

@@ -1,60 +1,93 @@
 /* Columns by their headings and numbers: the index, and the user's choice. */
 #include "io/grid.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+ckn_row ckn_column_of(ckn_ctx *ctx, ckn_grid grid, int column)
+{
+    ckn_cell *cells = CKN_NEW(ctx, ckn_cell, grid.count);
+    for (int i = 0; cells && i < grid.count; i++)
+        cells[i] = ckn_cell_at(grid.rows[i], column);
+    return (ckn_row){.line = column + 1, .count = cells ? grid.count : 0, .cells = cells};
+}
+
+int ckn_count_text(ckn_grid grid, int column, const char *text)
+{
+    int count = 0;
+    for (int i = 0; i < grid.count && count < 2; i++)
+        count += strcmp(ckn_cell_at(grid.rows[i], column).text, text) == 0;
+    return count;
+}
+
 bool ckn_names_labels(const char *heading)
 {
-    static const char *const names[] = {"label",       "labels",     "class",  "classes",
-                                        "class_label", "classlabel", "target", "category",
-                                        "y",           NULL};
+    static const char *const names[] = {"label",   "labels",      "class",
+                                        "classes", "class_label", "classlabel",
+                                        "target",  "category",    NULL};
     return ckn_is_one_of(heading, names);
 }
 
-bool ckn_has_label_heading(ckn_row header)
+static bool names_rows(const char *heading)
+{
+    return ckn_is_one_of(heading, (const char *const[]){"id", "index", "Unnamed: 0", NULL});
+}
+
+/* Or another axis. A unit may follow, as in "Time [s]" or "time_ms". */
+bool ckn_names_time(const char *heading)
+{
+    static const char *const names[] = {"time",   "times",   "timestamp",  "date",     "datetime",
+                                        "second", "seconds", "wavelength", "frequency"};
+    static const char *const units[] = {"",    "s",     "ms", "us", "ns",
+                                        "sec", "stamp", "nm", "hz", NULL};
+    const size_t size = strcspn(heading, " _([/");
+    const char *unit = heading + size + strspn(heading + size, " _");
+    bool found = size == 1 && (*heading == 't' || *heading == 'T') &&
+                 *unit; /* T alone may be a temperature */
+    for (int i = 0; i < CKN_LENGTH(names); i++)
+        found |= strlen(names[i]) == size && strncasecmp(heading, names[i], size) == 0;
+    return found &&
+           (ckn_is_one_of(unit, units) || (strchr("([/", *unit) && !strpbrk(unit, "0123456789")));
+}
+
+static bool is_something(const char *heading)
+{
+    return *heading != '\0';
+}
+
+/* A row of another width is a title, unless the signals are padded to it or end in empty cells. */
+static bool heads_columns(const ckn_sheet *sheet, ckn_row header)
+{
+    const ckn_row row = sheet->grid.rows[0];
+    return header.count >= sheet->widest &&
+           (sheet->narrowest < sheet->widest || header.count <= row.count + row.trailing);
+}
+
+bool ckn_is_headed(const ckn_sheet *sheet, int column, bool (*names)(const char *))
 {
     bool found = false;
-    for (int c = 0; c < header.count; c++)
-        found |= ckn_names_labels(header.cells[c].text);
+    for (int h = 0; h < sheet->grid.headers; h++) {
+        const ckn_row header = sheet->grid.header_rows[h];
+        found |= heads_columns(sheet, header) && names(ckn_cell_at(header, column).text);
+    }
     return found;
 }
 
-ckn_cell ckn_cell_at(ckn_row row, int column)
+int ckn_column_headed(const ckn_sheet *sheet, bool (*names)(const char *))
 {
-    column = column == CKN_LAST_CELL ? row.count - 1 : column;
-    if (column >= 0 && column < row.count)
-        return row.cells[column];
-    return (ckn_cell){.text = "", .value = NAN, .kind = CKN_CELL_MISSING};
-}
-
-static bool is_one_short(ckn_grid grid, ckn_row header)
-{
-    return header.count == grid.rows[0].count - 1;
-}
-
-int ckn_column_named(const ckn_sheet *sheet, const char *name)
-{
-    const ckn_grid grid = sheet->grid;
-    for (int h = grid.headers - 1; h >= 0; h--) {
-        const ckn_row header = grid.header_rows[h];
-        const int offset = is_one_short(grid, header);
-        const int count = ckn_min(header.count, sheet->widest - offset);
-        for (int c = 0; header.count >= grid.rows[0].count - 1 && c < count; c++) {
-            if (name ? strcasecmp(header.cells[c].text, name) != 0
-                     : !ckn_names_labels(header.cells[c].text) || sheet->left_out[c + offset])
-                continue;
-            if (name && offset && !sheet->first_unheaded)
-                ckn_reject(sheet->reader, header.line,
-                           "the header has one name too few, so '%.40s' could be column %d or %d; "
-                           "add the missing name, or give the column's number",
-                           name, c + 1, c + 2);
-            return c + offset;
-        }
-    }
+    for (int c = 0; c < sheet->widest; c++)
+        if (!sheet->left_out[c] && ckn_is_headed(sheet, c, names))
+            return c;
     return CKN_NO_LABELS;
+}
+
+void ckn_leave_out_times(ckn_sheet *sheet)
+{
+    const bool rows = sheet->reader->options.arrangement != CKN_ARRANGEMENT_UNSAID;
+    const bool labelled = sheet->label != CKN_NO_LABELS;
+    for (int c = 0; !sheet->order && c < sheet->widest; c++)
+        if (c != sheet->label && (rows || labelled) && ckn_is_headed(sheet, c, ckn_names_time))
+            sheet->left_out[c] = true;
 }
 
 static int compare_headings(const void *a, const void *b)
@@ -62,23 +95,17 @@ static int compare_headings(const void *a, const void *b)
     return strcasecmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-const char *const *ckn_sheet_headings(const ckn_sheet *sheet)
+static const char *const *distinct_headings(const ckn_sheet *sheet)
 {
     ckn_ctx *ctx = sheet->reader->ctx;
-    const ckn_grid grid = sheet->grid;
-    const char **headings = grid.headers > 0 ? CKN_NEW(ctx, const char *, sheet->widest) : NULL;
-    for (int h = grid.headers - 1; headings && h >= 0; h--) {
-        /* A row of another width is a title, unless the signals are padded to it. */
-        const ckn_row header = grid.header_rows[h];
-        const int offset = sheet->index && sheet->first_unheaded && is_one_short(grid, header);
-        const int width = header.count + offset;
-        if (width < sheet->widest || (width > sheet->widest && sheet->narrowest == sheet->widest))
-            continue;
-
+    const char **headings = CKN_NEW(ctx, const char *, sheet->widest);
+    for (int h = sheet->grid.headers - 1; headings && h >= 0; h--) {
+        const ckn_row header = sheet->grid.header_rows[h];
         for (int c = 0; c < sheet->widest; c++)
-            headings[c] = c < offset ? "" : header.cells[c - offset].text;
+            headings[c] = ckn_cell_at(header, c).text;
         const ckn_words all = {sheet->widest, headings};
-        if (ckn_distinct_words(ctx, all, compare_headings).count == all.count)
+        if (heads_columns(sheet, header) &&
+            ckn_distinct_words(ctx, all, compare_headings).count == all.count)
             return headings;
     }
     return NULL;
@@ -89,76 +116,9 @@ const char *ckn_column_text(const ckn_sheet *sheet, int column)
     ckn_ctx *ctx = sheet->reader->ctx;
     if (column == CKN_LAST_CELL)
         return "the last cell";
-
-    const char *const *headings = ckn_sheet_headings(sheet);
-    const char *unit = strcmp(sheet->reader->unit, "column") == 0 ? "row" : "column";
-    if (headings && *headings[column])
-        return ckn_format(ctx, "%s %d ('%.30s')", unit, column + 1, headings[column]);
-    return ckn_format(ctx, "%s %d", unit, column + 1);
-}
-
-/* R gives the names of its rows no heading. It quotes them, and a subset of them does not count up.
- */
-static bool has_row_names(ckn_ctx *ctx, ckn_grid grid, ckn_row header)
-{
-    if (!is_one_short(grid, header) || header.count <= 2)
-        return false;
-
-    const bool quoted = grid.rows[0].cells[0].quoted && header.cells[0].quoted;
-    return ckn_numbers_rows(grid) ||
-           ((quoted || ckn_has_label_heading(header)) && ckn_all_differ(ctx, grid, 0));
-}
-
-/* Names of rows, or labels, often have no heading. */
-static bool lacks_first_heading(const ckn_sheet *sheet, ckn_row header)
-{
-    ckn_ctx *ctx = sheet->reader->ctx;
-    return has_row_names(ctx, sheet->grid, header) ||
-           (ckn_stands_out(sheet, 0) && !ckn_has_label_heading(header) &&
-            (ckn_all_differ(ctx, sheet->grid, 0) || !ckn_stands_out(sheet, header.count)));
-}
-
-static bool has_index(ckn_ctx *ctx, ckn_grid grid)
-{
-    static const char *const names[] = {"", "Unnamed: 0", "index", "id", NULL};
-    for (int h = 0; h < grid.headers; h++) {
-        const ckn_row header = grid.header_rows[h];
-        const bool whole_names =
-            header.count == grid.rows[0].count && header.count > 1 && *header.cells[1].text;
-        const bool blank = !*header.cells[0].text;
-        /* A row of units or of group names may start with a blank too; it is not the only header.
-         */
-        if (whole_names && ckn_is_one_of(header.cells[0].text, names) &&
-            (!blank || ckn_numbers_rows(grid) || h == 0 ||
-             grid.header_rows[h - 1].count != header.count) &&
-            (!blank || h + 1 == grid.headers))
-            return true;
-        if (has_row_names(ctx, grid, header))
-            return true;
-    }
-    return ckn_is_empty_column(grid, 0);
-}
-
-ckn_sheet ckn_sheet_new(ckn_reader *reader, ckn_grid grid)
-{
-    ckn_sheet sheet = {.reader = reader, .grid = grid, .label = CKN_NO_LABELS};
-    for (int i = 0; i < grid.count; i++) {
-        sheet.narrowest =
-            i == 0 ? grid.rows[0].count : ckn_min(sheet.narrowest, grid.rows[i].count);
-        sheet.widest = ckn_max(sheet.widest, grid.rows[i].count);
-    }
-
-    sheet.left_out = CKN_NEW(reader->ctx, bool, sheet.widest);
-    if (!sheet.left_out || sheet.narrowest == 0)
-        return (ckn_sheet){.reader = reader};
-
-    for (int h = 0; h < grid.headers; h++)
-        if (is_one_short(grid, grid.header_rows[h]))
-            sheet.first_unheaded = lacks_first_heading(&sheet, grid.header_rows[h]);
-    sheet.index =
-        !(grid.declared && grid.label == 0) && sheet.widest > 1 && has_index(reader->ctx, grid);
-    sheet.left_out[0] = sheet.index;
-    return sheet;
+    if (sheet->headings && *sheet->headings[column])
+        return ckn_format(ctx, "column %d ('%.30s')", column + 1, sheet->headings[column]);
+    return ckn_format(ctx, "%s %d", sheet->reader->transposed ? "row" : "column", column + 1);
 }
 
 /* A number from 1 comes before a heading that is a number. */
@@ -167,7 +127,14 @@ static int find_column(const ckn_sheet *sheet, const char *word)
     int number = 0;
     if (ckn_parse_int(word, &number) && number >= 1 && number <= sheet->widest)
         return number - 1;
-    return ckn_column_named(sheet, word);
+
+    for (int h = sheet->grid.headers - 1; h >= 0; h--) {
+        const ckn_row header = sheet->grid.header_rows[h];
+        for (int c = 0; c < sheet->widest && heads_columns(sheet, header); c++)
+            if (strcasecmp(header.cells[c].text, word) == 0)
+                return c;
+    }
+    return -1;
 }
 
 int ckn_column_given(const ckn_sheet *sheet, const char *word, ckn_setting setting)
@@ -177,10 +144,10 @@ int ckn_column_given(const ckn_sheet *sheet, const char *word, ckn_setting setti
         return column;
 
     ckn_advise(sheet->reader->ctx, setting, "");
-    ckn_reject(
-        sheet->reader, 0,
-        "there is no column '%.40s' with values in it; give %sa heading, or a number from 1 to %d",
-        word, setting == CKN_SETTING_LABELS ? "first, last, none, " : "", sheet->widest);
+    ckn_reject(sheet->reader, 0,
+               "there is no column '%.40s' with values in it; give %sa number from 1 to %d, or a "
+               "heading if every column has one",
+               word, setting == CKN_SETTING_LABELS ? "first, last, none, " : "", sheet->widest);
     return 0;
 }
 
@@ -225,11 +192,13 @@ static void list_samples(ckn_sheet *sheet, const char *columns, const bool *drop
         }
     }
 
-    if (taken && taken[0]) /* then it is no index */
-        sheet->index = sheet->left_out[0] = false;
+    for (int i = 0; i < sheet->listed; i++) /* whatever its heading */
+        sheet->left_out[sheet->order[i]] = false;
+    sheet->index &= sheet->left_out[0];
+    sheet->vouched = true;
 }
 
-void ckn_sheet_choose(ckn_sheet *sheet, const char *columns, const char *drop)
+static void choose_columns(ckn_sheet *sheet, const char *columns, const char *drop)
 {
     ckn_ctx *ctx = sheet->reader->ctx;
     const ckn_words words = drop ? ckn_split(ctx, drop, ',') : (ckn_words){0};
@@ -237,17 +206,41 @@ void ckn_sheet_choose(ckn_sheet *sheet, const char *columns, const char *drop)
     for (int w = 0; dropped && w < words.count; w++) {
         const range part = range_given(sheet, words.items[w], CKN_SETTING_DROP);
         for (int c = part.first; c <= part.last; c++)
-            dropped[c] = true;
+            dropped[c] = sheet->left_out[c] = true;
     }
-    if (!dropped)
-        return;
 
-    if (columns)
+    if (dropped && columns)
         list_samples(sheet, columns, dropped);
-    for (int c = 0; c < sheet->widest; c++)
-        sheet->left_out[c] |= dropped[c];
     if (ckn_free_columns(sheet) == 0 || (columns && sheet->listed == 0))
         ckn_reject(sheet->reader, 0, "every column is left out; keep some for the samples");
+}
+
+ckn_sheet ckn_sheet_new(ckn_reader *reader, ckn_grid grid, const char *columns, const char *drop)
+{
+    ckn_ctx *ctx = reader->ctx;
+    ckn_sheet sheet = {.reader = reader, .grid = grid, .label = CKN_NO_LABELS};
+    for (int i = 0; i < grid.count; i++) {
+        sheet.narrowest =
+            i == 0 ? grid.rows[0].count : ckn_min(sheet.narrowest, grid.rows[i].count);
+        sheet.widest = ckn_max(sheet.widest, grid.rows[i].count);
+    }
+    sheet.left_out = CKN_NEW(ctx, bool, sheet.widest);
+    if (!sheet.left_out || sheet.narrowest == 0)
+        return (ckn_sheet){.reader = reader};
+
+    /* pandas and R give their index no heading, and a spreadsheet may have an empty margin. */
+    sheet.headings = distinct_headings(&sheet);
+    for (int c = 0; c < sheet.widest; c++)
+        sheet.left_out[c] =
+            ckn_is_headed(&sheet, c, names_rows) && !(grid.declared && grid.label == c);
+    sheet.left_out[0] |=
+        ckn_is_headed(&sheet, 0, is_something)
+            ? !reader->options.needs_labels && ckn_is_empty(ckn_column_of(ctx, grid, 0))
+            : ckn_is_headed(&sheet, 1, is_something) || ckn_is_empty(ckn_column_of(ctx, grid, 0));
+    sheet.index = sheet.left_out[0];
+
+    choose_columns(&sheet, columns, drop);
+    return ckn_ok(ctx) ? sheet : (ckn_sheet){.reader = reader};
 }
 
 int ckn_free_columns(const ckn_sheet *sheet)

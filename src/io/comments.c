@@ -75,42 +75,45 @@ static ckn_row typical_row(ckn_grid grid)
     return (ckn_row){0};
 }
 
-static bool could_be_data(const ckn_reader *reader, ckn_row row, ckn_row typical)
+/* A mark starts a comment, unless a full row of numbers follows it without a blank, as in the label
+ * #1. Such a row could also be commented out, and one with a blank could have a label such as
+ * "% fat", so the other rows must not suggest that. */
+static bool is_comment(ckn_reader *reader, ckn_grid all, ckn_row row, ckn_row typical,
+                       char separator)
 {
-    if (reader->source.arrangement == CKN_IN_COLUMNS && row.count == typical.count)
-        return true; /* a row of labels */
+    const char *first = row.cells[0].text;
+    const char *rest = first + marker_of(row);
+    const bool spaced = *rest == ' ' || *rest == '\t';
+    rest += strspn(rest, " \t");
+    if (reader->source.arrangement == CKN_IN_COLUMNS && row.count == typical.count && *rest &&
+        !spaced)
+        return false; /* labels or headings */
 
-    const int words = ckn_count_kind(row, CKN_CELL_WORD);
-    return ckn_count_kind(row, CKN_CELL_NUMBER) > 0 &&
-           words <= 1 + ckn_count_kind(typical, CKN_CELL_WORD) &&
-           (row.count > 2 || row.count == typical.count);
-}
-
-static bool starts_another_row(ckn_grid grid, const char *text)
-{
-    enum { ENOUGH = 2000 };
-    bool found = false;
-    for (int i = 0; i < grid.count && !found; i += 1 + grid.count / ENOUGH)
-        found = strcmp(grid.rows[i].cells[0].text, text) == 0;
-    return found;
-}
-
-/* A row that is commented out is a sound row behind its marker, and a label such as #1 is not. */
-static bool starts_with_label(const ckn_reader *reader, ckn_grid grid, ckn_row row, ckn_row typical,
-                              char separator)
-{
-    const char *rest = row.cells[0].text + marker_of(row);
-    if (*rest == ' ' || *rest == '\t' || (!*rest && separator == ' ') || ckn_names_labels(rest))
-        return false;
-    if (typical.count == 0)
+    const int numbers = ckn_count_kind(row, CKN_CELL_NUMBER);
+    const bool full = typical.count == 0 || row.count == typical.count || reader->options.resample;
+    if (!full || numbers == 0 ||
+        ckn_count_kind(row, CKN_CELL_WORD) > 1 + ckn_count_kind(typical, CKN_CELL_WORD) ||
+        (!*rest && separator == ' ') || ckn_names_labels(rest))
         return true;
 
-    const bool heads =
-        row.line == grid.rows[0].line && ckn_axis_in(row).steady && ckn_axis_in(row).even;
-    const bool number =
-        ckn_cell_of(rest).kind != CKN_CELL_WORD && ckn_count_kind(row, CKN_CELL_NUMBER) > 0;
-    return (row.count == typical.count || reader->options.read.resample) && !heads &&
-           !(number && typical.cells[0].kind != CKN_CELL_WORD) && !starts_another_row(grid, rest);
+    const ckn_source *like = reader->options.like;
+    const bool commented_out =
+        ckn_count_text(all, 0, rest) > 0 || (ckn_cell_of(rest).kind != CKN_CELL_WORD &&
+                                             ckn_cell_at(typical, 0).kind == CKN_CELL_NUMBER);
+    const bool label =
+        !commented_out && (ckn_count_text(all, 0, first) > 1 || (!spaced && typical.count == 0) ||
+                           (like && ckn_class_of(like->classes, first) >= 0));
+    if (spaced
+            ? label || (!commented_out && row.count == typical.count && row.line > all.rows[0].line)
+            : !label)
+        ckn_reject(
+            reader, row.line,
+            "this could be a comment, or a signal that starts with '%.40s'; delete the line, or "
+            "put that label in double quotes",
+            first);
+    if (commented_out)
+        ckn_remark(reader, "line %d is a comment, and its numbers are left out", row.line);
+    return spaced;
 }
 
 /* numpy.savetxt writes its header as a comment, with whatever its user put between the names.
@@ -123,8 +126,10 @@ static ckn_row *names_in_comment(ckn_reader *reader, ckn_line line, char separat
     line.text += ckn_marker_size(line.text);
     for (int i = 0; names && columns > 0 && i < CKN_LENGTH(separators); i++) {
         *names = ckn_split_row(reader, line, separators[i]);
-        const bool words = i < 2 && ckn_count_kind(*names, CKN_CELL_NUMBER) == 0;
-        if (names->count == columns && (words || ckn_has_label_heading(*names)))
+        bool named = i < 2 && ckn_count_kind(*names, CKN_CELL_NUMBER) == 0;
+        for (int c = 0; c < names->count; c++)
+            named |= ckn_names_labels(names->cells[c].text) || ckn_names_time(names->cells[c].text);
+        if (names->count == columns && named)
             return names;
     }
     return NULL;
@@ -142,36 +147,16 @@ ckn_grid ckn_rows_without_comments(ckn_reader *reader, ckn_lines lines, char sep
 
     ckn_grid grid = {.rows = CKN_NEW(ctx, ckn_row, all.count)};
     const ckn_row typical = typical_row(all);
-    ckn_places dropped = {0};
-    ckn_places kept = {0};
-    for (int i = 0; grid.rows && i < all.count; i++) {
+    for (int i = 0; grid.rows && i < all.count && ckn_ok(ctx); i++) {
         const ckn_row row = all.rows[i];
-        const bool like_data = marker_of(row) && could_be_data(reader, row, typical);
-        if (!marker_of(row) ||
-            (like_data && starts_with_label(reader, all, row, typical, separator))) {
+        if (!marker_of(row) || !is_comment(reader, all, row, typical, separator)) {
             grid.rows[grid.count++] = row;
-            if (like_data)
-                ckn_places_add(&kept, row.line);
             continue;
         }
 
-        const bool above_rows = grid.count == 0 && i + 1 < all.count && !marker_of(all.rows[i + 1]);
-        if (above_rows)
+        if (grid.count == 0)
             grid.comment_header =
                 names_in_comment(reader, lines.lines[i], separator, typical.count);
-        if (!above_rows || !grid.comment_header)
-            ckn_places_add(like_data ? &dropped : &reader->comments, row.line);
     }
-
-    if (kept.count > 0)
-        ckn_say_guess(reader,
-                      "the comment mark in %s is read as part of a label (put a blank after it to "
-                      "make a comment)",
-                      ckn_places_text(ctx, "line", kept));
-    if (dropped.count > 0)
-        ckn_warn_reading(reader,
-                         "a row of numbers is skipped as a comment in %s; if the mark is part of a "
-                         "label, put the label in double quotes",
-                         ckn_places_text(ctx, "line", dropped));
     return grid;
 }

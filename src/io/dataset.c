@@ -3,7 +3,6 @@
 #include "io/reader.h"
 
 #include <math.h>
-#include <string.h>
 
 /* The archives pad short signals with missing values, which resampling can do without. */
 static int rows_before_padding(ckn_mat values)
@@ -43,7 +42,7 @@ static void check_values(ckn_reader *reader, ckn_raw_signal record)
 
 static void check_shape(ckn_reader *reader, ckn_raw_signal record)
 {
-    const ckn_read_options options = reader->options.read;
+    const ckn_load_options options = reader->options;
     const ckn_raw_signal first = reader->records[0];
     const ckn_mat values = record.values;
     if (values.cols != first.values.cols)
@@ -73,14 +72,12 @@ static void check_shape(ckn_reader *reader, ckn_raw_signal record)
 static ckn_signals gather_signals(ckn_reader *reader)
 {
     ckn_ctx *ctx = reader->ctx;
-    const int resample = reader->options.read.resample;
-    bool padded = false;
+    const int resample = reader->options.resample;
     int shortest = reader->records[0].values.rows;
     int longest = 0;
     for (int i = 0; i < reader->count; i++) {
         ckn_mat *values = &reader->records[i].values;
         const int rows = resample ? rows_before_padding(*values) : values->rows;
-        padded |= rows < values->rows;
         values->rows = rows;
 
         check_values(reader, reader->records[i]);
@@ -91,11 +88,6 @@ static ckn_signals gather_signals(ckn_reader *reader)
 
     const int length = resample ? resample : longest;
     const int channels = reader->records[0].values.cols;
-    if (padded || shortest < longest)
-        ckn_say_guess(reader, "signals of lengths %d to %d%s are resampled to %d", shortest,
-                      longest, padded ? ", without the missing values at their ends," : "", length);
-    else if (longest != length && reader->guessed)
-        ckn_say_guess(reader, "they are resampled from length %d", longest);
     reader->source.channels = channels;
     reader->source.resample = resample;
     reader->source.values = shortest == longest ? longest * channels : 0;
@@ -111,132 +103,16 @@ static ckn_signals gather_signals(ckn_reader *reader)
     return signals;
 }
 
-static bool all_numbers(const ckn_reader *reader)
-{
-    bool numbers = true;
-    for (int i = 0; i < reader->count; i++)
-        numbers &= reader->records[i].label.kind == CKN_CELL_NUMBER;
-    return numbers;
-}
-
-/* Labels are text. Where all are numbers and none is declared, each number gets one spelling, so
- * that 2 and 2.0e+00 are one class. */
-static const char *const *gather_labels(ckn_reader *reader)
-{
-    const ckn_source *like = reader->options.like;
-    const bool as_written = reader->classes_declared || !all_numbers(reader);
-    const char **labels = CKN_NEW(reader->ctx, const char *, reader->count);
-    for (int i = 0; labels && i < reader->count; i++) {
-        const ckn_cell cell = reader->records[i].label;
-        labels[i] = cell.text;
-        if (as_written ||
-            (like && like->classes.count > 0 && ckn_class_of(like->classes, cell.text) >= 0))
-            continue;
-
-        ckn_text text = ckn_text_new(reader->ctx);
-        ckn_text_add_exact(&text, cell.value + 0.0); /* which turns -0 into 0 */
-        labels[i] = ckn_text_bytes(&text).data;
-    }
-    return labels;
-}
-
-static int compare_labels(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* One word among measurements would turn each of them into a class. */
-static void refuse_damaged_targets(ckn_reader *reader, int distinct)
-{
-    int fractions = 0;
-    int word = 0;
-    for (int i = reader->count - 1; i >= 0; i--) {
-        const ckn_cell label = reader->records[i].label;
-        fractions += label.kind == CKN_CELL_NUMBER && label.value != round(label.value);
-        word = label.kind == CKN_CELL_NUMBER ? word : i;
-    }
-    if (!reader->options.needs_labels || reader->options.like || 2 * fractions <= reader->count ||
-        2 * distinct <= reader->count)
-        return;
-
-    ckn_advise(reader->ctx, CKN_SETTING_TASK, "classification");
-    ckn_reject(reader, reader->records[word].line,
-               "the label '%.40s' is not a number, though most others are; correct it, or ask for "
-               "classification",
-               reader->records[word].label.text);
-}
-
-/* Numbers are regression targets unless they are whole and most of them repeat. Whole numbers could
- * be either, so the reader says which it took. */
-static ckn_task choose_task(ckn_reader *reader, int distinct)
-{
-    enum { FEW = 20 };
-    if (reader->options.fixed_task || reader->task_declared)
-        return reader->options.fixed_task ? reader->options.task : reader->task;
-    if (!all_numbers(reader)) {
-        refuse_damaged_targets(reader, distinct);
-        return CKN_CLASSIFICATION;
-    }
-
-    bool whole = true;
-    for (int i = 0; i < reader->count; i++)
-        whole &= reader->records[i].label.value == round(reader->records[i].label.value);
-    const bool classes = whole && (distinct <= FEW || 2 * distinct <= reader->count);
-
-    if (whole && distinct > 2 && reader->options.needs_labels && !reader->options.like) {
-        ckn_advise(reader->ctx, CKN_SETTING_TASK, classes ? "regression" : "classification");
-        ckn_say_guess(reader, "whole numbers could also be %s",
-                      classes ? "regression targets" : "classes");
-    }
-    return classes ? CKN_CLASSIFICATION : CKN_REGRESSION;
-}
-
-/* 1.1 and 1.10 may be meant as two classes. */
-static void say_merged_classes(ckn_reader *reader, int classes)
-{
-    const char **texts = CKN_NEW(reader->ctx, const char *, reader->count);
-    for (int i = 0; texts && i < reader->count; i++)
-        texts[i] = reader->records[i].label.text;
-
-    const ckn_words written = {reader->count, texts};
-    if (ckn_distinct_words(reader->ctx, written, compare_labels).count > classes)
-        ckn_say_guess(reader, "labels that spell the same number are one class");
-}
-
-static ckn_dataset with_labels(ckn_reader *reader, ckn_signals signals)
-{
-    const char *const *labels = gather_labels(reader);
-    const ckn_words classes =
-        ckn_distinct_words(reader->ctx, (ckn_words){reader->count, labels}, compare_labels);
-    if (!ckn_ok(reader->ctx))
-        return (ckn_dataset){0};
-
-    const ckn_task task = choose_task(reader, classes.count);
-    reader->source.examples = reader->count;
-    if (task == CKN_CLASSIFICATION)
-        reader->source.classes = classes;
-    if (task == CKN_CLASSIFICATION && reader->options.needs_labels)
-        say_merged_classes(reader, classes.count);
-    for (int i = 0; task == CKN_REGRESSION && i < reader->count; i++)
-        reader->source.mean_target += reader->records[i].label.value / reader->count;
-    return (ckn_dataset){signals, labels, task};
-}
-
 /* A file that is to be scored must have labels, and signals like the earlier ones. */
 static void check_for_scoring(ckn_reader *reader, ckn_dataset data, const ckn_source *like)
 {
     const ckn_signals x = data.signals;
     const int length = like->resample ? like->resample : like->values / ckn_max(like->channels, 1);
-    if (!data.labels && like->examples > 0)
+    if (!data.labels)
         ckn_reject(reader, 0,
                    "the test file has no labels to score against; add them, or save the model and "
                    "predict with it");
-    if (x.channels != like->channels)
-        ckn_reject(reader, 0,
-                   "the test signals have %d channels and the training signals %d; give both the "
-                   "same channels",
-                   x.channels, like->channels);
-    if (x.length != length) {
+    if (x.length != length && x.channels == like->channels) {
         ckn_advise(reader->ctx, CKN_SETTING_RESAMPLE, ckn_format(reader->ctx, "%d", length));
         ckn_reject(reader, 0,
                    "the test signals have length %d and the training signals %d; resample them",
@@ -254,20 +130,19 @@ ckn_dataset ckn_dataset_of_records(ckn_reader *reader)
         return (ckn_dataset){0};
 
     ckn_dataset data = {.signals = gather_signals(reader)};
-    if (data.signals.length == 1 && data.signals.count > 1 && data.signals.channels == 1 &&
-        !reader->numbers_only && options->arrangement == CKN_ARRANGEMENT_UNSAID) {
+    if (reader->source.values == 1 && reader->count > 1 && !reader->numbers_only &&
+        !options->like && options->arrangement == CKN_ARRANGEMENT_UNSAID &&
+        reader->source.kind == CKN_SOURCE_TABLE) {
         ckn_advise(reader->ctx, CKN_SETTING_LAYOUT, "columns");
-        ckn_warn_reading(reader,
-                         "each %s is read as a signal of one sample; if the column is one signal, "
-                         "give that layout",
-                         reader->unit);
+        ckn_advise(reader->ctx, CKN_SETTING_LAYOUT, "rows");
+        ckn_reject(reader, 0,
+                   "one column of samples could be one signal, or %d of length 1; give the layout",
+                   reader->count);
     }
 
-    if (reader->records[0].label.text && options->read.labels != CKN_LABELS_NONE &&
-        ckn_ok(reader->ctx))
-        data = with_labels(reader, data.signals);
+    if (reader->records[0].label.text && options->labels != CKN_LABELS_NONE && ckn_ok(reader->ctx))
+        data = ckn_with_labels(reader, data.signals);
     if (options->needs_labels && options->like)
         check_for_scoring(reader, data, options->like);
-    ckn_note_reading(reader, data);
     return ckn_ok(reader->ctx) ? data : (ckn_dataset){0};
 }

@@ -92,6 +92,26 @@ static void check_decimal_marks(ckn_reader *reader, ckn_grid grid, char separato
             comma);
 }
 
+/* One column of decimal commas has no other separator to show them. */
+static void refuse_split_decimals(ckn_reader *reader, ckn_grid grid)
+{
+    bool digits = true;
+    bool telling = grid.headers > 0 && grid.header_rows[grid.headers - 1].count == 1;
+    for (int i = 0; i < grid.count && digits; i++) {
+        const ckn_row row = grid.rows[i];
+        const char *tail = ckn_cell_at(row, 1).text;
+        digits = row.count <= 2 && row.cells[0].kind == CKN_CELL_NUMBER &&
+                 !strchr(row.cells[0].text, '.') && !tail[strspn(tail, "0123456789")];
+        telling |=
+            row.count == 1 || (*tail == '0' && tail[1]) || strcmp(row.cells[0].text, "-0") == 0;
+    }
+    if (digits && telling &&
+        ckn_count_kind(ckn_column_of(reader->ctx, grid, 1), CKN_CELL_NUMBER) > 0)
+        ckn_reject(reader, grid.rows[0].line,
+                   "the commas could mark decimals in one column, or separate two; put the line "
+                   "sep=; or sep=, at the top of the file");
+}
+
 static void refuse_totals(ckn_reader *reader, ckn_grid grid)
 {
     const ckn_row last = grid.rows[grid.count - 1];
@@ -117,6 +137,7 @@ void ckn_read_delimited(ckn_reader *reader, ckn_lines lines)
         separator = lines.lines[first].text[4];
         *lines.lines[first].text = '\0';
     }
+    const bool declared = separator != '\0';
     for (int pass = 0; !separator && pass < 2; pass++)
         separator = find_separator(reader, lines, pass == 1);
 
@@ -129,6 +150,8 @@ void ckn_read_delimited(ckn_reader *reader, ckn_lines lines)
     for (int h = 0; grid.count == 0 && h < grid.headers; h++)
         refuse_without_numbers(reader, grid.header_rows[h]);
     check_decimal_marks(reader, grid, separator);
+    if (separator == ',' && !declared)
+        refuse_split_decimals(reader, grid);
     if (grid.count > 2)
         refuse_totals(reader, grid);
     ckn_read_grid(reader, grid);

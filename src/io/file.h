@@ -14,16 +14,19 @@ const char *ckn_file_target(ckn_ctx *ctx, const char *path);
 void ckn_file_check(ckn_ctx *ctx, const char *path);
 /* Fails unless ckn_array_write knows the ending, or the path is a device. */
 void ckn_array_path_check(ckn_ctx *ctx, const char *path);
-/* ckn_array_read, which fails where only an empty last column keeps a table from `count` values. */
-ckn_array ckn_array_read_expecting(ckn_ctx *ctx, const char *path, double count);
+/* ckn_array_read in any encoding, for a table that must have `count` values, unless that is 0. The
+ * count shows whether a first row 0, 1, 2 is a header, and whether an empty last column is meant.
+ */
+ckn_array ckn_array_read_expecting(ckn_ctx *ctx, const char *path, const char *encoding,
+                                   double count);
 ckn_bytes ckn_array_csv(ckn_ctx *ctx, ckn_array array);
 /* Makes a folder and those above it. */
 void ckn_folder_make(ckn_ctx *ctx, const char *path);
 /* All that is left to read from a descriptor. */
 ckn_bytes ckn_read_all(ckn_ctx *ctx, int descriptor, const char *name);
 bool ckn_write_all(int descriptor, ckn_bytes bytes);
-/* UTF-8 from UTF-8, UTF-16, UTF-32 or Windows-1252. NULL for what is no text. */
-char *ckn_decode_text(ckn_ctx *ctx, ckn_bytes bytes);
+/* UTF-8 from this encoding or, for NULL, from UTF-8. NULL on failure. */
+char *ckn_decode_text(ckn_ctx *ctx, const char *name, ckn_bytes bytes, const char *encoding);
 
 /* Quoted where CSV needs it, and guarded where a spreadsheet would run it as a formula. */
 void ckn_csv_add_text(ckn_text *csv, const char *cell);

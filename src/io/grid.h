@@ -1,4 +1,5 @@
-/* Tables: which of their columns hold samples, which the labels, and which are left out. */
+/* Tables: which of their columns hold samples, which the labels, and which are left out. Syntax and
+ * headings decide that. The values may only stop the reading. */
 #ifndef CKN_IO_GRID_H
 #define CKN_IO_GRID_H
 
@@ -24,12 +25,14 @@ typedef struct {
     ckn_reader *reader;
     ckn_grid grid;
     int narrowest, widest;
-    int index;           /* 1 when the first column names the rows, or is empty */
-    bool first_unheaded; /* a header is one short, and plainly lacks the first column's heading */
+    const char *const *headings; /* NULL unless some row of the header tells the columns apart */
+    int index;                   /* 1 when the first column names the rows, or is empty */
     bool *left_out;
     int listed;
     int *order; /* of the samples; NULL for all the columns that have no other role */
     int label;
+    bool label_assumed; /* no option, heading or earlier file says where the labels are, if any */
+    bool vouched;       /* an option or an earlier file says which columns are the samples */
 } ckn_sheet;
 
 /* comments.c: drops blank lines, and joins those that a quoted cell runs over. Works in place. */
@@ -47,20 +50,22 @@ void ckn_read_columns(ckn_reader *reader, ckn_grid grid);
 /* The last step of both. */
 void ckn_read_sheet(ckn_sheet *sheet);
 
-/* columns.c: finds the index. The sheet has no rows on failure. */
-ckn_sheet ckn_sheet_new(ckn_reader *reader, ckn_grid grid);
-/* Applies the lists of columns to take and to drop, of which either may be NULL. */
-void ckn_sheet_choose(ckn_sheet *sheet, const char *columns, const char *drop);
-/* Missing past the end of the row. */
-ckn_cell ckn_cell_at(ckn_row row, int column);
+/* columns.c: a column's cells, as a row. */
+ckn_row ckn_column_of(ckn_ctx *ctx, ckn_grid grid, int column);
+/* Whether none, one or several rows have this text in the column, as 0, 1 or 2. */
+int ckn_count_text(ckn_grid grid, int column, const char *text);
 bool ckn_names_labels(const char *heading);
-bool ckn_has_label_heading(ckn_row header);
-/* The column with this heading or, for NULL, with any that names labels; else CKN_NO_LABELS. */
-int ckn_column_named(const ckn_sheet *sheet, const char *name);
+bool ckn_names_time(const char *heading);
+/* Finds the index, and applies the lists of columns to take and to drop, of which either may be
+ * NULL. The sheet has no rows on failure. */
+ckn_sheet ckn_sheet_new(ckn_reader *reader, ckn_grid grid, const char *columns, const char *drop);
+bool ckn_is_headed(const ckn_sheet *sheet, int column, bool (*names)(const char *));
+/* The first such column that is not left out, or CKN_NO_LABELS. */
+int ckn_column_headed(const ckn_sheet *sheet, bool (*names)(const char *));
+/* A time beside labels is that of a whole signal, and no sample. */
+void ckn_leave_out_times(ckn_sheet *sheet);
 /* By its number from 1 or its heading. Fails without one. */
 int ckn_column_given(const ckn_sheet *sheet, const char *word, ckn_setting setting);
-/* A heading for each column, or NULL unless some row of the header tells them all apart. */
-const char *const *ckn_sheet_headings(const ckn_sheet *sheet);
 /* For people, such as "column 3 ('time')". */
 const char *ckn_column_text(const ckn_sheet *sheet, int column);
 /* Among the columns that are not left out: their number, and the one of a rank from 0. The last of
@@ -71,51 +76,29 @@ int ckn_last_free_column(const ckn_sheet *sheet);
 /* Those that can hold samples, in their order. */
 int *ckn_list_free_columns(const ckn_sheet *sheet, int *count);
 
-/* column_values.c: what the values say of a column. */
-bool ckn_numbers_rows(ckn_grid grid);
-int ckn_count_in_column(ckn_grid grid, int column, ckn_cell_kind kind);
-bool ckn_is_empty_column(ckn_grid grid, int column);
-bool ckn_mostly_words(ckn_grid grid, int column);
-/* Both give CKN_NO_LABELS without such a column. */
-int ckn_column_of_words(const ckn_sheet *sheet);
-int ckn_only_whole_column(const ckn_sheet *sheet);
-bool ckn_all_differ(ckn_ctx *ctx, ckn_grid grid, int column);
-/* Words, or whole numbers that are unlike the rest. */
-bool ckn_looks_like_labels(const ckn_sheet *sheet, int column);
-/* That, or a weaker sign that it is no sample: a jump from its neighbour, or one whole number. */
-bool ckn_stands_out(const ckn_sheet *sheet, int column);
-/* Whether it could hold labels like those of an earlier file. */
-bool ckn_fits_labels(const ckn_sheet *sheet, int column, const ckn_source *like);
-/* -1 without one. */
-int ckn_column_headed_as_time(const ckn_sheet *sheet);
-bool ckn_looks_like_time(const ckn_sheet *sheet, int column);
-
-/* How much a row's numbers are like an axis of times or wavelengths, but for a label at either end.
- */
-typedef struct {
-    bool steady; /* they rise or fall all the way */
-    bool even;
-    int length;
-    double end;
-} ckn_axis_signs;
-
-ckn_axis_signs ckn_axis_in(ckn_row row);
-
 /* label_column.c: whether the options say where the labels are, and then that column. */
 bool ckn_labels_are_given(const ckn_sheet *sheet);
 int ckn_given_labels(ckn_sheet *sheet);
 /* From the file alone. */
-int ckn_guess_labels(ckn_sheet *sheet);
-/* Fails where the labels' own column is empty, and its neighbour would pass for them. */
-void ckn_refuse_empty_labels(const ckn_sheet *sheet);
+int ckn_find_labels(ckn_sheet *sheet);
 /* Advice to take the labels from this column, or to add it to those that are left out. */
 void ckn_advise_labels(const ckn_sheet *sheet, int column);
 void ckn_advise_drop(const ckn_sheet *sheet, int column);
 
-/* match_headings.c: settles what it can from an earlier file, and the labels in any case. */
+/* match.c: settles the roles as an earlier file had them. */
 void ckn_match_sheet(ckn_sheet *sheet, const ckn_source *like);
-/* match_width.c: the label column of a file whose headings do not say. `unused` is the number of
- * columns that the training file left out, and that may be here too. */
-int ckn_labels_by_width(ckn_sheet *sheet, const ckn_source *like, int unused);
+
+/* suspicion.c: whether a line's numbers rise or fall all the way, and whether by equal steps. */
+typedef enum { CKN_TURNS, CKN_STEADY, CKN_EVEN } ckn_trend;
+ckn_trend ckn_trend_of(ckn_row line);
+/* Unlike its neighbours, a line may run like an axis, be whole among fractions, or lie far off. */
+typedef enum { CKN_USUAL, CKN_AXIS, CKN_WHOLE, CKN_FAR } ckn_oddity;
+ckn_oddity ckn_oddity_of(const ckn_row *lines, int count, int own);
+
+/* doubts.c: fails where a listed column seems to be no sample. The second asks only the values. */
+void ckn_doubt_samples(const ckn_sheet *sheet);
+void ckn_doubt_values(const ckn_sheet *sheet, bool only_axes);
+/* Whether it is one of numbered headings such as s0, s1, s2, that most of the columns have. */
+bool ckn_in_series(const ckn_sheet *sheet, int column);
 
 #endif

@@ -1,166 +1,131 @@
 /* Tells the titles and headers of a plain table from its data. */
 #include "io/grid.h"
 
-#include <math.h>
 #include <string.h>
 
-static bool is_preamble(ckn_row row, ckn_row typical)
+static bool is_all_words(ckn_row row)
 {
-    const int words = ckn_count_kind(row, CKN_CELL_WORD);
+    return ckn_count_kind(row, CKN_CELL_NUMBER) == 0 && ckn_count_kind(row, CKN_CELL_WORD) > 0 &&
+           !ckn_is_failed_cell(row.cells[row.count - 1].text);
+}
+
+/* Whether the first row is a title, or a header of words. */
+static bool starts_with_words(ckn_grid grid, ckn_row typical)
+{
+    enum { LONGEST_SETTING = 3 };
+    const ckn_row row = grid.rows[0];
     const int numbers = ckn_count_kind(row, CKN_CELL_NUMBER);
-    /* A full row with numbers in it is data, however damaged, and must not vanish as a title. */
-    if (numbers == 0 ? words > 0 : words > numbers && row.count != typical.count)
-        return true;
-    bool dashes = numbers == 0; /* units of quantities that have none */
+    bool dashes = true; /* units of quantities that have none */
     for (int c = 0; c < row.count; c++)
         dashes &= !*row.cells[c].text || strcmp(row.cells[c].text, "-") == 0;
-    if (dashes)
+    if (dashes || is_all_words(row))
         return true;
-    /* A line such as "Rows,50" above the table. */
-    return row.cells[0].kind == CKN_CELL_WORD && row.count <= 3 && row.count < typical.count &&
-           (typical.cells[0].kind != CKN_CELL_WORD || 2 * row.count <= typical.count);
+
+    /* A full row with numbers in it is data, however damaged, unless a header is under it. */
+    const bool named = row.cells[0].kind == CKN_CELL_WORD;
+    if (row.count == typical.count)
+        return named && typical.cells[0].kind == CKN_CELL_NUMBER && grid.count > 1 &&
+               is_all_words(grid.rows[1]);
+
+    /* A line such as "Rows,50", whose word is no class. */
+    return ckn_count_kind(row, CKN_CELL_WORD) > numbers ||
+           (named && row.count <= LONGEST_SETTING && row.count < typical.count &&
+            ckn_count_text(grid, 0, row.cells[0].text) == 1);
 }
 
-static bool counts_up(ckn_row row)
+/* pandas heads its columns 0, 1, 2, ... */
+static bool counts_from_zero(ckn_row row, int start)
 {
-    double next = -1;
-    for (int c = 0; c < row.count; c++) {
-        const double value = row.cells[c].value;
-        if (row.cells[c].kind != CKN_CELL_NUMBER)
-            continue;
-        if (strpbrk(row.cells[c].text, ".,eE") ||
-            (next < 0 ? value != 0 && value != 1 : value != next))
-            return false;
-        next = value + 1;
+    bool counts = row.count > start;
+    for (int c = start; counts && c < row.count; c++)
+        counts = row.cells[c].value == c - start && !strpbrk(row.cells[c].text, ".,eE");
+    return counts;
+}
+
+static bool has_training_headings(const ckn_source *like, ckn_row row)
+{
+    bool all = like && like->table.headings;
+    for (int i = 0; all && i < like->table.samples; i++) {
+        const char *heading = like->table.headings[ckn_sample_column(&like->table, i)];
+        all = false;
+        for (int c = 0; c < row.count && !all; c++)
+            all = strcmp(row.cells[(i + c) % row.count].text, heading) == 0;
     }
-    return ckn_count_kind(row, CKN_CELL_NUMBER) >= 2;
+    return all;
 }
 
-static bool has_fractions(const ckn_row *rows, int count)
-{
-    for (int i = 0; i < count; i++)
-        for (int c = 0; c < rows[i].count; c++)
-            if (fabs(rows[i].cells[c].value - round(rows[i].cells[c].value)) > 0)
-                return true;
-    return false;
-}
-
-/* Most signals turn somewhere, and an axis does not. A short one must also be even or far away. */
-static bool starts_with_axis(ckn_grid grid)
-{
-    enum { LONG_AXIS = 7, FAR = 10 };
-    const ckn_axis_signs axis = ckn_axis_in(grid.rows[0]);
-    if (!axis.steady)
-        return false;
-
-    int alike = 0;
-    double largest = 0;
-    for (int i = 1; i < grid.count; i++) {
-        const ckn_axis_signs other = ckn_axis_in(grid.rows[i]);
-        alike += other.steady && other.length >= axis.length && (other.even || !axis.even);
-        largest = fmax(largest, fabs(other.end));
-    }
-    return fabs(axis.end) > FAR * largest ||
-           (2 * alike < grid.count && (axis.even || axis.length >= LONG_AXIS));
-}
-
-static bool has_word_over_numbers(ckn_grid grid)
+/* Whether a word such as "label" is in the first row, and is no class of the others. */
+static bool heads_labels(ckn_grid grid)
 {
     bool found = false;
-    for (int c = 0; c < grid.rows[0].count; c++)
-        found |= grid.rows[0].cells[c].kind == CKN_CELL_WORD &&
-                 ckn_count_in_column(grid, c, CKN_CELL_NUMBER) == grid.count - 1;
+    for (int c = 0; c < grid.rows[0].count; c++) {
+        const char *text = grid.rows[0].cells[c].text;
+        found |= ckn_names_labels(text) && ckn_count_text(grid, c, text) == 1;
+    }
     return found;
 }
 
-/* A ramp is a signal too, so an axis alone only gets a note. */
-static bool is_axis_header(ckn_reader *reader, ckn_grid grid)
+/* A row of numbers is a header where pandas' empty corner, a heading such as "label", the training
+ * file or the size that the table must have says so. */
+static bool starts_with_numbered_header(const ckn_reader *reader, ckn_grid grid)
 {
-    if (!starts_with_axis(grid))
-        return false;
-    if (grid.count > 2 && has_word_over_numbers(grid))
-        return true;
-
-    ckn_advise(reader->ctx, CKN_SETTING_HEADER, "yes");
-    ckn_warn_reading(reader,
-                     "line %d rises or falls all the way to %g, as times or wavelengths do, but is "
-                     "read as a signal; declare it if it is a header",
-                     grid.rows[0].line, ckn_axis_in(grid.rows[0]).end);
-    return false;
-}
-
-/* A training file that was said to have no header passes that on, unless this one starts with
- * words. */
-static ckn_header header_choice(const ckn_reader *reader, ckn_grid grid, ckn_row typical)
-{
+    const ckn_row row = grid.rows[0];
     const ckn_source *like = reader->options.like;
-    const bool follows = like && reader->options.read.labels != CKN_LABELS_UNSAID;
-    if (reader->options.read.header != CKN_HEADER_DETECT || !follows)
-        return reader->options.read.header;
-
-    const bool has_words =
-        reader->source.arrangement != CKN_IN_COLUMNS && is_preamble(grid.rows[0], typical);
-    return like->header == CKN_SAID_NO && !has_words ? CKN_HEADER_NO : CKN_HEADER_DETECT;
-}
-
-/* Most of the row's cells are the training file's headings. Small whole numbers can be that by
- * chance, so the row must also be an axis, unless that file was said to have a header. */
-static bool is_training_header(const ckn_source *like, ckn_row row)
-{
-    enum { TRIED = 8 };
-    if (!like ||
-        !(like->header == CKN_SAID_YES || (like->table.headings && ckn_axis_in(row).steady)))
-        return false;
-
-    const int tried = ckn_min(row.count, TRIED);
-    int known = 0;
-    for (int c = 0; like->table.headings && c < tried; c++)
-        for (int at = 0; at < like->table.widest; at++)
-            known += strcmp(like->table.headings[at], row.cells[c].text) == 0;
-    return !like->table.headings || 2 * known > tried;
-}
-
-/* A row of numbers and a word such as "label" is a header, unless that word names a class. */
-static bool is_header_of_labels(ckn_reader *reader, ckn_grid grid, int column)
-{
-    const ckn_row row = grid.rows[0];
-    bool is_class = false;
-    for (int i = 1; i < grid.count; i++)
-        is_class |= strcmp(ckn_cell_at(grid.rows[i], column).text, row.cells[column].text) == 0;
-
-    const bool like_header = ckn_axis_in(row).steady || has_word_over_numbers(grid) ||
-                             ckn_count_kind(row, CKN_CELL_NUMBER) < 3 ||
-                             (!has_fractions(&row, 1) && has_fractions(grid.rows, grid.count));
-    if (is_class == like_header) {
-        ckn_advise(reader->ctx, CKN_SETTING_HEADER, "yes");
-        ckn_advise(reader->ctx, CKN_SETTING_HEADER, "no");
-        ckn_reject(reader, row.line,
-                   "this could be a header, or a signal of the class '%.40s'; say whether the file "
-                   "has a header",
-                   row.cells[column].text);
-    }
-    return like_header;
-}
-
-/* pandas heads its columns 0, 1, 2, ..., and people head theirs with times or wavelengths. */
-static bool is_numeric_header(ckn_reader *reader, ckn_grid grid)
-{
-    const ckn_row row = grid.rows[0];
-    for (int c = 0; c < row.count; c++)
-        if (strlen(row.cells[c].text) > 1 && ckn_names_labels(row.cells[c].text))
-            return is_header_of_labels(reader, grid, c);
-    if (!counts_up(row))
-        return is_axis_header(reader, grid);
-    if (!*row.cells[0].text)
+    const bool corner =
+        !*row.cells[0].text || (reader->numbers_only && row.cells[0].kind == CKN_CELL_WORD);
+    if (corner && counts_from_zero(row, 1) && *grid.rows[1].cells[0].text)
         return true;
-    if (row.count < 3)
-        return false;
-    const bool header = has_fractions(grid.rows, grid.count);
-    ckn_advise(reader->ctx, CKN_SETTING_HEADER, header ? "no" : "yes");
-    ckn_warn_reading(reader, "line %d counts up from %s and is read as %s; declare it if it is %s",
-                     row.line, row.cells[row.cells[0].kind != CKN_CELL_NUMBER].text,
-                     header ? "a header" : "a signal", header ? "a signal" : "a header");
-    return header;
+    if (reader->numbers_only)
+        return row.count > 1 && counts_from_zero(row, 0) &&
+               (grid.count - 1.0) * row.count == reader->expected_values;
+    if (has_training_headings(like, row) && like->header == CKN_SAID_YES)
+        return true;
+    return (has_training_headings(like, row) || heads_labels(grid)) &&
+           ckn_trend_of(row) != CKN_TURNS;
+}
+
+static bool may_start_with_header(const ckn_reader *reader, ckn_grid grid)
+{
+    enum { SHORT_ROW = 3 };
+    const ckn_row row = grid.rows[0];
+    const ckn_source *like = reader->options.like;
+    if (reader->numbers_only)
+        return reader->expected_values == 0 && row.count > 2 && counts_from_zero(row, 0);
+    if (heads_labels(grid) || has_training_headings(like, row))
+        return true;
+
+    if (reader->source.arrangement == CKN_IN_COLUMNS)
+        return false; /* that row is doubted once it is a column */
+
+    /* One signal may be louder than the rest, or all zeros and ones. A header also runs one way,
+     * but for its number over the labels, or has a word that is no class. */
+    const ckn_row head = {.count = row.count - 1, .cells = row.cells};
+    const ckn_row tail = {.count = row.count - 1, .cells = row.cells + 1};
+    const bool steady = ckn_trend_of(row) != CKN_TURNS ||
+                        (row.count > SHORT_ROW &&
+                         (ckn_trend_of(head) != CKN_TURNS || ckn_trend_of(tail) != CKN_TURNS));
+    const bool lone =
+        row.cells[0].kind == CKN_CELL_WORD && ckn_count_text(grid, 0, row.cells[0].text) == 1;
+    const bool from_pandas =
+        row.count > SHORT_ROW && row.cells[0].value == 0 && counts_from_zero(row, 1);
+    return from_pandas || (lone && steady && grid.rows[1].cells[0].kind == CKN_CELL_NUMBER) ||
+           ((steady || lone) && ckn_oddity_of(grid.rows, grid.count, 0) != CKN_USUAL);
+}
+
+static void refuse_possible_header(ckn_reader *reader, ckn_grid grid)
+{
+    ckn_ctx *ctx = reader->ctx;
+    const int line = grid.rows[0].line;
+    if (reader->numbers_only)
+        ckn_reject(reader, line, "this could be a header; delete it, or else write its 0 as 0.0");
+
+    const bool first = grid.headers == 0;
+    ckn_advise(ctx, CKN_SETTING_HEADER, first ? "yes" : ckn_format(ctx, "%d", line));
+    ckn_advise(ctx, CKN_SETTING_HEADER, first ? "no" : ckn_format(ctx, "%d", line - 1));
+    ckn_reject(
+        reader, line,
+        "this could be a header of numbers, such as times or wavelengths, or a signal; say %s",
+        first ? "whether it is a header" : "in which line the header ends");
 }
 
 static void take_header(ckn_grid *grid)
@@ -170,61 +135,67 @@ static void take_header(ckn_grid *grid)
     grid->count--;
 }
 
-/* Empty headings at the end, as in "x1,x2,x3,", have their columns under them too. */
-static void keep_empty_headings(ckn_grid grid)
+/* Empty headings at the end, as in "x1,x2,x3,", have their columns under them too. R quotes its
+ * headings and the names of its rows, and gives those names no heading. */
+static void complete_header(ckn_ctx *ctx, ckn_grid grid, ckn_row *header)
 {
     const ckn_row row = grid.rows[0];
-    for (ckn_row *header = grid.header_rows; header < grid.header_rows + grid.headers; header++)
-        if (header->count > 1 && header->count < row.count && 2 * header->count >= row.count &&
-            header->count + header->trailing >= row.count + row.trailing)
-            header->count = row.count;
+    if (header->count > 1 && header->count < row.count && 2 * header->count >= row.count &&
+        header->count + header->trailing >= row.count + row.trailing)
+        header->count = row.count;
+    if (header->count + 1 != row.count || !header->cells[0].quoted || !row.cells[0].quoted ||
+        ckn_count_distinct(ctx, ckn_column_of(ctx, grid, 0)) < grid.count)
+        return;
+
+    ckn_cell *cells = CKN_NEW(ctx, ckn_cell, row.count);
+    for (int c = 0; cells && c < row.count; c++)
+        cells[c] = c == 0 ? ckn_cell_of("") : header->cells[c - 1];
+    if (cells)
+        *header = (ckn_row){header->line, row.count, cells, 0};
 }
 
-static void say_headers(ckn_reader *reader, ckn_grid grid, int columns)
+static void take_headers(ckn_reader *reader, ckn_grid *grid)
 {
-    const ckn_row header = grid.header_rows[grid.headers - 1];
-    if (grid.headers > 1)
-        ckn_say_guess(reader, "lines %d to %d are titles and headers", grid.header_rows[0].line,
-                      header.line);
-    else
-        ckn_say_guess(reader, "line %d is a %s", header.line,
-                      header.count + 1 < columns ? "title" : "header");
-    if (header.count == columns + 1)
-        ckn_say_guess(reader, "the column '%.40s' is empty", header.cells[columns].text);
-    if (header.count == columns - 1 && header.count > 1)
-        ckn_say_guess(reader, "there is one heading fewer than there are columns");
+    const ckn_source *like = reader->options.like;
+    const ckn_row typical = grid->rows[grid->count - 1 - (grid->count - 1) / 4];
+    const bool had_none =
+        like && like->header == CKN_SAID_NO && reader->options.header != CKN_HEADER_YES;
+    if (had_none && reader->source.arrangement == CKN_IN_COLUMNS)
+        return; /* its first row may be words, which are labels */
+
+    while (grid->count > 0 && starts_with_words(*grid, typical)) {
+        if (ckn_count_kind(grid->rows[0], CKN_CELL_NUMBER) > 0)
+            ckn_remark(reader, "line %d is a title or a header, and its numbers are left out",
+                       grid->rows[0].line);
+        take_header(grid);
+    }
+    if (grid->count < 2 || had_none)
+        return;
+
+    const bool headed = grid->headers > 0 ? grid->rows[-1].count >= typical.count - 1
+                                          : grid->comment_header != NULL;
+    if ((reader->options.header == CKN_HEADER_YES && !headed) ||
+        starts_with_numbered_header(reader, *grid))
+        take_header(grid);
+    if (grid->count > 1 && may_start_with_header(reader, *grid))
+        refuse_possible_header(reader, *grid);
 }
 
 void ckn_find_headers(ckn_reader *reader, ckn_grid *grid)
 {
-    if (grid->count == 0)
-        return;
-    const ckn_row typical = grid->rows[grid->count - 1 - (grid->count - 1) / 4];
-    const ckn_header choice = header_choice(reader, *grid, typical);
-    if (choice != CKN_HEADER_DETECT)
-        reader->source.header = choice == CKN_HEADER_YES ? CKN_SAID_YES : CKN_SAID_NO;
+    const ckn_load_options *options = &reader->options;
+    if (options->header != CKN_HEADER_DETECT)
+        reader->source.header = options->header == CKN_HEADER_NO ? CKN_SAID_NO : CKN_SAID_YES;
 
-    while (choice != CKN_HEADER_NO && grid->count > 0 && is_preamble(grid->rows[0], typical))
+    while (grid->count > 0 && grid->rows[0].line <= options->header_lines)
         take_header(grid);
-    const bool has_header = grid->headers > 0 && grid->rows[-1].count >= typical.count - 1;
-    if (choice != CKN_HEADER_NO && grid->count > 1 && !has_header) {
-        const bool in_comment = grid->comment_header && !ckn_axis_in(grid->rows[0]).steady;
-        if ((choice == CKN_HEADER_YES && !in_comment) ||
-            is_training_header(reader->options.like, grid->rows[0]) ||
-            is_numeric_header(reader, *grid))
-            take_header(grid);
-    }
+    if (grid->count > 0 && options->header != CKN_HEADER_NO && options->header_lines == 0)
+        take_headers(reader, grid);
 
-    if (grid->comment_header && (grid->headers > 0 || choice == CKN_HEADER_NO))
-        ckn_places_add(&reader->comments, grid->comment_header->line);
-    else if (grid->comment_header)
-        *grid = (ckn_grid){.count = grid->count,
-                           .headers = 1,
-                           .rows = grid->rows,
-                           .header_rows = grid->comment_header};
-
-    if (grid->count > 0 && grid->headers > 0) {
-        keep_empty_headings(*grid);
-        say_headers(reader, *grid, typical.count);
+    if (grid->comment_header && grid->headers == 0 && options->header != CKN_HEADER_NO) {
+        grid->headers = 1;
+        grid->header_rows = grid->comment_header;
     }
+    for (int h = 0; grid->count > 0 && h < grid->headers; h++)
+        complete_header(reader->ctx, *grid, &grid->header_rows[h]);
 }

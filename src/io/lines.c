@@ -6,44 +6,40 @@
 #include <stdint.h>
 #include <string.h>
 
-static bool starts(ckn_bytes bytes, const char *prefix, size_t size)
+char *ckn_decode_text(ckn_ctx *ctx, const char *name, ckn_bytes bytes, const char *encoding)
 {
-    return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
-}
-
-/* By the byte-order mark or, without one, by the zero bytes of an ASCII character. */
-static const char *wide_encoding(ckn_bytes bytes)
-{
-    if (starts(bytes, "\xFF\xFE\0\0", 4))
-        return "UTF-32LE";
-    if (starts(bytes, "\0\0\xFE\xFF", 4))
-        return "UTF-32BE";
-    const char *b = bytes.data;
-    if (starts(bytes, "\xFF\xFE", 2) || (bytes.size >= 4 && b[0] && !b[1] && b[2] && !b[3]))
-        return "UTF-16LE";
-    if (starts(bytes, "\xFE\xFF", 2) || (bytes.size >= 4 && !b[0] && b[1] && !b[2] && b[3]))
-        return "UTF-16BE";
-    return NULL;
-}
-
-/* NULL when the bytes are not in this encoding. */
-static char *convert(ckn_ctx *ctx, ckn_bytes bytes, const char *encoding, size_t *size)
-{
-    const size_t room = (strcmp(encoding, "UTF-8") == 0 ? 1 : 3) * bytes.size;
+    enum { MOST_GROWTH = 3 };
+    const char *from = encoding ? encoding : "UTF-8";
+    size_t room = (encoding ? MOST_GROWTH : 1) * bytes.size;
     char *text = CKN_NEW(ctx, char, (double)room + 1);
     if (!text)
         return NULL;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
+
+    iconv_t converter = iconv_open("UTF-8", from);
+    if ((intptr_t)converter == -1) {
+        ckn_fail(ctx, CKN_ERR_INPUT, "the encoding '%.40s' is unknown; iconv -l lists the names",
+                 from);
         return NULL;
+    }
     char *in = NULL;
     memcpy(&in, &bytes.data, sizeof in); /* iconv does not write to it, but lacks the const */
     char *out = text;
-    size_t left = room;
-    const size_t result = iconv(converter, &in, &bytes.size, &out, &left);
+    const bool whole = iconv(converter, &in, &bytes.size, &out, &room) != (size_t)-1 &&
+                       iconv(converter, NULL, NULL, &out, &room) != (size_t)-1;
     iconv_close(converter);
-    *size = room - left;
-    return result == (size_t)-1 ? NULL : text;
+    if (whole && out == text + strlen(text))
+        return text;
+
+    int line = 1;
+    for (const char *c = text; *c; c++)
+        line += *c == '\n' || (*c == '\r' && c[1] != '\n');
+    ckn_advise(ctx, CKN_SETTING_ENCODING, "cp1252");
+    ckn_advise(ctx, CKN_SETTING_ENCODING, "utf-16");
+    ckn_fail(ctx, CKN_ERR_INPUT,
+             "%s, line %d: this is not %.40s text; save it as UTF-8, or name its encoding. Excel's "
+             "CSV is cp1252 in western languages, and its Unicode Text is utf-16",
+             name, line, from);
+    return NULL;
 }
 
 static bool is_letter(char c)
@@ -97,24 +93,14 @@ int ckn_marker_size(const char *text)
     return ckn_is_failed_cell(text) ? 0 : (int)strspn(text, "#%");
 }
 
-char *ckn_decode_text(ckn_ctx *ctx, ckn_bytes bytes)
-{
-    const char *wide = wide_encoding(bytes);
-    size_t size = 0;
-    char *text = convert(ctx, bytes, wide ? wide : "UTF-8", &size);
-    if (!text && !wide)
-        text = convert(ctx, bytes, "CP1252", &size);
-    return text && strlen(text) == size ? text : NULL;
-}
-
 ckn_lines ckn_decode_lines(ckn_reader *reader, ckn_bytes bytes)
 {
     ckn_ctx *ctx = reader->ctx;
-    char *text = ckn_decode_text(ctx, bytes);
-    if (!text) {
-        ckn_refuse_binary(reader, bytes);
+    ckn_refuse_binary(reader, bytes);
+    char *text = ckn_decode_text(ctx, reader->name, bytes, reader->options.encoding);
+    if (!text)
         return (ckn_lines){0};
-    }
+
     simplify(text);
     int most = 1;
     for (const char *c = text; *c; c++)

@@ -18,23 +18,26 @@ static void take_channels_from(ckn_reader *reader, ckn_array array)
     const bool first = reader->source.arrangement == CKN_CHANNELS_FIRST;
     const int channels = array.shape[first ? 1 : 2];
     const int length = array.shape[first ? 2 : 1];
-    const int wanted = options->like ? options->like->channels : options->read.channels;
+    const int wanted = options->like ? options->like->channels : options->channels;
     const bool swapped = wanted ? wanted != channels && wanted == length : length < channels;
-    if (swapped && options->arrangement == CKN_ARRANGEMENT_UNSAID)
-        ckn_advise(ctx, CKN_SETTING_LAYOUT, first ? "channels-last" : "channels-first");
+    if (swapped && options->arrangement == CKN_ARRANGEMENT_UNSAID) {
+        ckn_advise(ctx, CKN_SETTING_LAYOUT, "channels-first");
+        ckn_advise(ctx, CKN_SETTING_LAYOUT, "channels-last");
+        ckn_reject(reader, 0,
+                   "the array would have %d channels of length %d; say which axis has the channels",
+                   channels, length);
+    }
     if (wanted && wanted != channels)
         ckn_reject(reader, 0,
                    "the array has %d channels of length %d, and not %d; check the order of its "
                    "axes and the number of channels",
                    channels, length, wanted);
-    else if (swapped && options->arrangement == CKN_ARRANGEMENT_UNSAID)
-        ckn_warn_reading(
-            reader, "the axes are read as (count, length, channels), which gives more channels "
-                    "than samples; if they are (count, channels, length), give that layout");
 
-    *options = (ckn_load_options){.read = {.labels = CKN_LABELS_NONE,
-                                           .channels = channels,
-                                           .resample = options->read.resample},
+    /* The shape leaves no doubt that all the values are samples. */
+    *options = (ckn_load_options){.labels = CKN_LABELS_NONE,
+                                  .columns = "1-",
+                                  .channels = channels,
+                                  .resample = options->resample,
                                   .arrangement = reader->source.arrangement,
                                   .needs_labels = options->needs_labels};
 }
@@ -97,11 +100,11 @@ static void read_text(ckn_reader *reader, ckn_bytes bytes)
 
 static void inherit(ckn_reader *reader, const ckn_source *like)
 {
-    ckn_read_options *read = &reader->options.read;
-    if (!read->resample)
-        read->resample = like->resample;
-    if (!read->channels && like->channels > 1)
-        read->channels = like->channels;
+    ckn_load_options *options = &reader->options;
+    if (!options->resample)
+        options->resample = like->resample;
+    if (!options->channels && like->channels > 1)
+        options->channels = like->channels;
     if (reader->options.arrangement == CKN_ARRANGEMENT_UNSAID &&
         like->arrangement != CKN_ARRANGEMENT_UNSAID)
         reader->source.arrangement = like->arrangement;
@@ -114,12 +117,13 @@ static void inherit(ckn_reader *reader, const ckn_source *like)
 
 ckn_reader ckn_reader_new(ckn_ctx *ctx, const char *name, ckn_load_options options)
 {
-    const ckn_read_options read = options.read;
-    if (read.channels < 0 || read.resample < 0 || read.resample > LONGEST)
+    if (options.channels < 0 || options.resample < 0 || options.resample > LONGEST)
         ckn_fail(ctx, CKN_ERR_INPUT,
                  "cannot read %d channels resampled to %d; use 1 or more channels and a length "
                  "from 1 to %d",
-                 read.channels, read.resample, LONGEST);
+                 options.channels, options.resample, LONGEST);
+    if (options.header_lines > 0)
+        options.header = CKN_HEADER_YES;
     if ((unsigned)options.arrangement > CKN_CHANNELS_FIRST ||
         (unsigned)options.task > CKN_REGRESSION)
         ckn_fail(ctx, CKN_ERR_INPUT,
@@ -129,13 +133,12 @@ ckn_reader ckn_reader_new(ckn_ctx *ctx, const char *name, ckn_load_options optio
                          .name = name,
                          .unit = "line",
                          .options = options,
-                         .guesses = ckn_text_new(ctx),
                          .source = {.arrangement = options.arrangement == CKN_ARRANGEMENT_UNSAID
                                                        ? CKN_IN_ROWS
                                                        : options.arrangement,
                                     .columns = options.columns,
                                     .drop = options.drop}};
-    if (options.like && read.labels != CKN_LABELS_UNSAID)
+    if (options.like && options.labels != CKN_LABELS_UNSAID)
         inherit(&reader, options.like);
 
     /* For signals in rows, the table's own form says which were chosen. */
@@ -149,21 +152,19 @@ ckn_dataset ckn_reader_run(ckn_reader *reader, ckn_bytes bytes)
     if (!ckn_ok(reader->ctx))
         return (ckn_dataset){0};
 
-    const bool header_given = reader->options.read.header != CKN_HEADER_DETECT;
+    const bool header_given = reader->options.header != CKN_HEADER_DETECT;
     if (ckn_is_npy(bytes))
         read_npy(reader, bytes);
     else
         read_text(reader, bytes);
     if (header_given && reader->source.header == CKN_UNSAID)
-        ckn_warn_reading(reader, "this format has no header row, so that option has no effect");
+        ckn_remark(reader, "this format has no header row, so that option has no effect");
     return ckn_dataset_of_records(reader);
 }
 
 const ckn_loaded *ckn_dataset_load(ckn_ctx *ctx, const char *path, const ckn_load_options *options)
 {
-    ckn_load_options own = {0};
-    ckn_read_sized(ctx, &own, sizeof own, options ? &options->size : NULL);
-
+    const ckn_load_options own = options ? *options : (ckn_load_options){0};
     const ckn_scope work = ckn_scope_begin(ctx);
     ckn_reader reader =
         ckn_reader_new(ctx, path && strcmp(path, "-") != 0 ? path : "standard input", own);
@@ -178,16 +179,9 @@ const ckn_loaded *ckn_dataset_load(ckn_ctx *ctx, const char *path, const ckn_loa
     if (source && loaded) {
         *source = ckn_source_copy(ctx, &reader.source);
         source->classes.items = ckn_words_copy(ctx, reader.source.classes);
-        *loaded = (ckn_loaded){sizeof *loaded, data, source};
+        *loaded = (ckn_loaded){data, source};
     }
 
     ckn_scope_drop(ctx, work, results);
     return ckn_ok(ctx) ? loaded : NULL;
-}
-
-ckn_dataset ckn_dataset_read(ckn_ctx *ctx, const char *path, ckn_read_options options)
-{
-    const ckn_load_options all = {.size = sizeof all, .read = options};
-    const ckn_loaded *loaded = ckn_dataset_load(ctx, path, &all);
-    return loaded ? loaded->data : (ckn_dataset){0};
 }

@@ -119,6 +119,10 @@ ckn_array ckn_npy_decode(ckn_reader *reader, ckn_bytes bytes)
         reader, ckn_format(reader->ctx, "%.*s", (int)header_size, bytes.data + start), &array);
     const double needed = ckn_array_size(array) * form.size;
     const size_t held = bytes.size - start - header_size;
+    if (needed < (double)held &&
+        ckn_is_npy(
+            (ckn_bytes){bytes.data + bytes.size - held + (size_t)needed, held - (size_t)needed}))
+        ckn_reject(reader, 0, "the file holds more than one array; save each to a file of its own");
     if (needed != (double)held)
         ckn_reject(reader, 0,
                    "the shape needs %.0f bytes of data and the file has %zu; it is cut short or "

@@ -32,13 +32,6 @@ typedef struct {
     int trailing; /* empty cells after the last, which `cells` also holds */
 } ckn_row;
 
-/* Numbers of lines or columns, of which a message names the first few. */
-enum { CKN_NAMED_PLACES = 3 };
-typedef struct {
-    int count;
-    int first[CKN_NAMED_PLACES];
-} ckn_places;
-
 /* A signal as the file has it. */
 typedef struct {
     int line;
@@ -51,7 +44,9 @@ typedef struct {
     const char *name;
     const char *unit; /* what a signal is in the file: a line, a row or a column */
     ckn_load_options options;
-    bool numbers_only; /* the file is a table of numbers, and not of signals */
+    bool transposed;
+    bool numbers_only;      /* the file is a table of numbers, and not of signals */
+    double expected_values; /* of such a table; 0 if any number will do */
 
     int count;
     ckn_raw_signal *records;
@@ -60,33 +55,21 @@ typedef struct {
     ckn_source source;
     ckn_printing printing; /* of a table of numbers */
 
-    /* For the note on how the file was read, which comes only after a guess. */
-    bool guessed, empty_last_column;
-    const char *label_place;
-    ckn_places comments;
-    ckn_text guesses;
+    bool empty_last_column;
 } ckn_reader;
 
 /* messages.c: fails with the file's name and, unless it is 0, the line. */
 void ckn_reject(ckn_reader *reader, int line, const char *format, ...) CKN_PRINTF(3, 4);
-/* Adds a clause to the note on how the file was read. */
-void ckn_say_guess(ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
-/* A separate note, on a reading that may be wrong. It takes the advice given before it. */
-void ckn_warn_reading(ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
-/* Sends the note on how the file was read, if anything was guessed. */
-void ckn_note_reading(ckn_reader *reader, ckn_dataset data);
+/* A note on a part of the file, or an option, that is not used. */
+void ckn_remark(ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
 /* Refuses, or notes, the options that a format without columns cannot follow. */
 void ckn_check_columnless(ckn_reader *reader, const char *format, bool labelled);
-void ckn_places_add(ckn_places *places, int number);
-/* Such as "lines 2, 5, 8 and 4 more". */
-const char *ckn_places_text(ckn_ctx *ctx, const char *unit, ckn_places places);
 
-/* unsupported.c: both name a format that is not read. The first always fails. */
+/* unsupported.c: both fail for a format that is known, and not read. */
 void ckn_refuse_binary(ckn_reader *reader, ckn_bytes bytes);
 void ckn_refuse_other_text(ckn_reader *reader, ckn_lines lines);
 
-/* lines.c: every line, from UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends. They lie
- * one after the other in memory. */
+/* lines.c: every line, with any line ends. They lie one after the other in memory. */
 ckn_lines ckn_decode_lines(ckn_reader *reader, ckn_bytes bytes);
 bool ckn_is_blank(const char *text);
 /* The length of the marker that would make this text a comment; 0 without one. */
@@ -97,7 +80,13 @@ int ckn_marker_size(const char *text);
 ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator);
 /* Takes decimal commas and Fortran's exponents. */
 ckn_cell ckn_cell_of(const char *text);
+/* Missing past the end of the row. */
+ckn_cell ckn_cell_at(ckn_row row, int column);
 int ckn_count_kind(ckn_row row, ckn_cell_kind kind);
+int ckn_count_fractions(ckn_row row);
+int ckn_count_distinct(ckn_ctx *ctx, ckn_row row);
+bool ckn_mostly_words(ckn_row row);
+bool ckn_is_empty(ckn_row row);
 /* Whether the text is in a list that ends with NULL, in any letter case. */
 bool ckn_is_one_of(const char *text, const char *const *list);
 /* What a spreadsheet saves for a formula that failed. */
@@ -143,5 +132,7 @@ ckn_reader ckn_reader_new(ckn_ctx *ctx, const char *name, ckn_load_options optio
 ckn_dataset ckn_reader_run(ckn_reader *reader, ckn_bytes bytes);
 /* dataset.c: one data set from the records. */
 ckn_dataset ckn_dataset_of_records(ckn_reader *reader);
+/* labels.c: the signals with the records' labels, and the task that those set. */
+ckn_dataset ckn_with_labels(ckn_reader *reader, ckn_signals signals);
 
 #endif

@@ -3,65 +3,63 @@
 
 #include <string.h>
 
-/* The columns that hold signals, without the time. */
-static void list_signals(ckn_sheet *sheet)
+/* Beside signals, "t" is a time too. */
+static bool names_time(const char *heading)
+{
+    return strcmp(heading, "t") == 0 || ckn_names_time(heading + ckn_marker_size(heading));
+}
+
+/* Samples are taken as evenly spaced, so their times must be. True if every row has a time. */
+static bool leave_out_times(ckn_sheet *sheet)
 {
     ckn_reader *reader = sheet->reader;
-    if (sheet->index)
-        ckn_say_guess(reader, "column 1 names the rows and is left out");
-    if (sheet->order)
-        return;
+    bool timed = false;
+    for (int c = 0; c < sheet->widest; c++) {
+        if (!ckn_is_headed(sheet, c, names_time))
+            continue;
+        const ckn_row times = ckn_column_of(reader->ctx, sheet->grid, c);
+        timed |= ckn_count_kind(times, CKN_CELL_NUMBER) == times.count;
+        if (sheet->left_out[c] || sheet->order)
+            continue;
 
-    const int headed = ckn_column_headed_as_time(sheet);
-    const int time = headed >= 0 ? headed : ckn_free_column(sheet, 0);
-    const bool timed = !reader->source.drop &&
-                       (headed >= 0 || (!sheet->index && ckn_looks_like_time(sheet, time)));
-    if (timed && ckn_free_columns(sheet) > 1) {
-        sheet->left_out[time] = true;
-        ckn_say_guess(reader, "%s is taken for the time and left out",
-                      ckn_column_text(sheet, time));
-    } else if (timed) {
-        ckn_warn_reading(reader,
-                         "%s looks like a time, and is read as a signal because there is no other",
-                         ckn_column_text(sheet, time));
+        if (times.count > 2 && ckn_trend_of(times) != CKN_EVEN) {
+            ckn_advise_drop(sheet, c);
+            ckn_reject(reader, 0,
+                       "the times in %s are not %s; interpolate the signals to even times, or "
+                       "leave the column out to take them as even",
+                       ckn_column_text(sheet, c),
+                       ckn_mostly_words(times) ? "numbers, so their steps cannot be checked"
+                                               : "evenly spaced");
+        }
+        sheet->left_out[c] = true;
+        ckn_remark(reader, "%s holds the times, and is left out", ckn_column_text(sheet, c));
     }
-
-    sheet->order = ckn_list_free_columns(sheet, &sheet->listed);
+    return timed;
 }
 
-static bool wants_first_row(ckn_read_options options)
-{
-    return options.labels == CKN_LABELS_EXPECTED || options.labels == CKN_LABELS_LIKELY ||
-           options.labels == CKN_LABELS_FIRST ||
-           (options.labels == CKN_LABELS_COLUMN && options.column &&
-            strcmp(options.column, "1") == 0);
-}
-
-/* Names of signals differ, and classes come again in another signal. NULL unless they do. */
+/* Names of signals differ and units are alike, while classes come again. NULL unless they do. */
 static const ckn_row *header_of_classes(const ckn_sheet *sheet, int channels)
 {
-    const ckn_reader *reader = sheet->reader;
-    const ckn_source *like = reader->options.like;
-    if (sheet->grid.headers == 0 || !wants_first_row(reader->options.read))
+    const ckn_load_options *options = &sheet->reader->options;
+    if (sheet->grid.headers == 0 || options->labels == CKN_LABELS_UNSAID ||
+        options->labels == CKN_LABELS_NONE || options->labels == CKN_LABELS_LAST ||
+        (options->column && options->labels == CKN_LABELS_COLUMN &&
+         strcmp(options->column, "1") != 0))
         return NULL;
 
     const ckn_row *header = &sheet->grid.header_rows[sheet->grid.headers - 1];
-    const char *first = ckn_cell_at(*header, sheet->order[0]).text;
-    if (header->count + 1 < sheet->widest) /* a title */
+    const ckn_row names = {.count = sheet->listed / channels,
+                           .cells = CKN_NEW(sheet->reader->ctx, ckn_cell, sheet->listed)};
+    if (!names.cells || names.count == 0 || header->count + 1 < sheet->widest)
         return NULL;
-    if (like)
-        return ckn_class_of(like->classes, first) >= 0 ? header : NULL;
+    for (int i = 0; i < names.count; i++)
+        names.cells[i] = ckn_cell_at(*header, sheet->order[i * channels]);
 
-    /* A row of units comes again too, and is all alike. */
-    bool again = false;
-    bool varies = false;
-    for (int i = channels; i < sheet->listed; i += channels) {
-        const char *heading = ckn_cell_at(*header, sheet->order[i]).text;
-        varies |= strcmp(heading, first) != 0;
-        for (int j = 0; j < i && !again; j += channels)
-            again = strcmp(heading, ckn_cell_at(*header, sheet->order[j]).text) == 0;
-    }
-    return again && varies ? header : NULL;
+    const int distinct = ckn_count_distinct(sheet->reader->ctx, names);
+    const bool classes = options->like
+                             ? ckn_class_of(options->like->classes, names.cells[0].text) >= 0
+                             : distinct > 1 && distinct < names.count;
+    return classes ? header : NULL;
 }
 
 static ckn_row column_as_row(const ckn_sheet *sheet, const ckn_row *classes, int column)
@@ -109,12 +107,15 @@ static void join_channels(ckn_reader *reader, int channels)
 
 void ckn_read_columns(ckn_reader *reader, ckn_grid grid)
 {
-    const int channels = ckn_max(1, reader->options.read.channels);
-    ckn_sheet sheet = ckn_sheet_new(reader, grid);
+    const int channels = ckn_max(1, reader->options.channels);
+    ckn_sheet sheet = ckn_sheet_new(reader, grid, reader->source.columns, reader->source.drop);
     if (sheet.grid.count == 0)
         return;
-    ckn_sheet_choose(&sheet, reader->source.columns, reader->source.drop);
-    list_signals(&sheet);
+    const bool timed = leave_out_times(&sheet);
+    if (!sheet.order)
+        sheet.order = ckn_list_free_columns(&sheet, &sheet.listed);
+    if (sheet.listed == 0)
+        ckn_reject(reader, 0, "there are only times; give a file with a column for each signal");
 
     ckn_grid other = {.count = sheet.listed, .rows = CKN_NEW(reader->ctx, ckn_row, sheet.listed)};
     if (!other.rows || sheet.listed == 0)
@@ -122,14 +123,28 @@ void ckn_read_columns(ckn_reader *reader, ckn_grid grid)
     const ckn_row *classes = header_of_classes(&sheet, channels);
     for (int i = 0; i < other.count; i++)
         other.rows[i] = column_as_row(&sheet, classes, sheet.order[i]);
-    if (classes) {
-        reader->options.read.labels = CKN_LABELS_FIRST;
-        reader->label_place = "in the headings";
-        reader->guessed = true;
+    if (classes)
+        reader->options.labels = CKN_LABELS_FIRST;
+    if (timed && reader->options.labels == CKN_LABELS_EXPECTED) {
+        ckn_advise(reader->ctx, CKN_SETTING_LABELS, "");
+        ckn_reject(reader, 0,
+                   "every row has a time, so none holds labels; head each signal with its class, "
+                   "or name their row");
     }
 
+    const int named = classes ? CKN_NO_LABELS : ckn_column_headed(&sheet, ckn_names_labels);
+    if (!sheet.vouched && named >= 0) {
+        ckn_advise_drop(&sheet, named);
+        ckn_reject(reader, 0, "%s is headed like labels, and not like a signal; leave it out",
+                   ckn_column_text(&sheet, named));
+    }
+    if (!sheet.vouched)
+        ckn_doubt_values(&sheet, true);
+
     reader->unit = "column";
-    sheet = ckn_sheet_new(reader, other);
+    reader->transposed = true;
+    sheet = ckn_sheet_new(reader, other, NULL, NULL);
+    sheet.vouched = timed || ckn_labels_are_given(&sheet);
     ckn_read_sheet(&sheet);
     if (channels > 1)
         join_channels(reader, channels);

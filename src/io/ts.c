@@ -187,14 +187,12 @@ void ckn_read_ts(ckn_reader *reader, ckn_lines lines)
     const ts_header header = read_ts_header(reader, (ckn_lines){data, lines.lines});
     ckn_check_columnless(reader, "a .ts file", reader->task_declared);
     if (header.stamps)
-        ckn_say_guess(reader, "the time stamps are dropped, and the values taken as evenly spaced");
+        ckn_remark(reader, "the time stamps are dropped, and the values taken as evenly spaced");
 
     reader->records = CKN_NEW(reader->ctx, ckn_raw_signal, lines.count);
     for (int i = data + 1; i < lines.count && ckn_ok(reader->ctx); i++) {
         const ckn_line line = {ckn_trim(lines.lines[i].text), lines.lines[i].number};
-        if (ckn_marker_size(line.text) > 0)
-            ckn_places_add(&reader->comments, line.number);
-        else if (*line.text)
+        if (*line.text && ckn_marker_size(line.text) == 0)
             read_case(reader, &header, line);
     }
 }

@@ -33,12 +33,14 @@ void ckn_refuse_binary(ckn_reader *reader, ckn_bytes bytes)
         {"\x80\x05\x95", "Python pickle", RESAVE},
         {"cknlab-model ", "model", "give a file of signals here"},
     };
+
+    /* A title may start like some of them, but it has none of these control characters. */
+    bool binary = false;
+    for (size_t i = 0; i < bytes.size && !binary; i++)
+        binary = (unsigned char)bytes.data[i] < '\t';
     for (int i = 0; i < CKN_LENGTH(formats); i++)
-        if (bytes.size >= strlen(formats[i].start) && after(bytes.data, formats[i].start))
+        if (binary && bytes.size >= strlen(formats[i].start) && after(bytes.data, formats[i].start))
             ckn_reject(reader, 0, "this is a binary %s; %s", formats[i].name, formats[i].remedy);
-    ckn_reject(
-        reader, 0,
-        "this is a binary file or damaged text; unpack it, or save it as CSV, .ts, .arff or .npy");
 }
 
 /* Such as "matrix", "int16 matrix" or "float matrix". */

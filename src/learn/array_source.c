@@ -3,8 +3,7 @@
 
 const ckn_source *ckn_source_new(ckn_ctx *ctx, const ckn_source_info *info)
 {
-    ckn_source_info own = {0};
-    ckn_read_sized(ctx, &own, sizeof own, info ? &info->size : NULL);
+    const ckn_source_info own = info ? *info : (ckn_source_info){0};
     if ((unsigned)own.arrangement > CKN_CHANNELS_FIRST || own.columns < 0)
         ckn_fail(ctx, CKN_ERR_INPUT,
                  "the arrangement or the number of headings is out of range; correct it");
@@ -43,7 +42,6 @@ const ckn_source_info *ckn_source_describe(ckn_ctx *ctx, const ckn_source *sourc
 
     for (int i = 0; i < columns; i++)
         headings[i] = table->headings[ckn_sample_column(table, i)];
-    *info =
-        (ckn_source_info){sizeof *info, source->arrangement, columns, headings, source->label_type};
+    *info = (ckn_source_info){source->arrangement, columns, headings, source->label_type};
     return info;
 }

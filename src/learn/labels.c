@@ -2,11 +2,7 @@
 #include "base/text.h"
 #include "learn/model.h"
 
-#include <locale.h>
-#include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
 
 bool ckn_labels_check(ckn_ctx *ctx, ckn_dataset data)
 {
@@ -54,62 +50,6 @@ static int compare_names(const void *first, const void *second)
     return a_number && x != y ? (x > y) - (x < y) : strcmp(a, b);
 }
 
-static void release_locale(void *locale)
-{
-    freelocale(locale);
-}
-
-/* A name in lower case, as wide characters. */
-typedef struct {
-    const char *name;
-    wchar_t *folded;
-} folded_name;
-
-static int compare_folded(const void *a, const void *b)
-{
-    return wcscmp(((const folded_name *)a)->folded, ((const folded_name *)b)->folded);
-}
-
-/* NULL for text that is not UTF-8. */
-static wchar_t *lower_case(ckn_ctx *ctx, const char *name, locale_t utf8)
-{
-    wchar_t *wide = CKN_NEW(ctx, wchar_t, (double)strlen(name) + 1);
-    const locale_t before = uselocale(utf8);
-    const bool converted = wide && mbstowcs(wide, name, strlen(name)) != (size_t)-1;
-    for (wchar_t *letter = wide; converted && *letter; letter++)
-        *letter = (wchar_t)towlower((wint_t)*letter);
-    uselocale(before);
-    return converted ? wide : NULL;
-}
-
-/* "Calm" beside "calm" is more often a slip than a class. */
-static void note_letter_case(ckn_ctx *ctx, ckn_words classes)
-{
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    if (utf8 && !ckn_adopt(ctx, utf8, release_locale))
-        return;
-
-    folded_name *names = CKN_NEW(ctx, folded_name, classes.count);
-    int count = 0;
-    for (int c = 0; names && c < classes.count; c++) {
-        names[count] = (folded_name){classes.items[c], lower_case(ctx, classes.items[c], utf8)};
-        count += names[count].folded != NULL;
-    }
-    if (count > 1)
-        qsort(names, (size_t)count, sizeof *names, compare_folded);
-
-    int at = 1;
-    while (at < count && compare_folded(&names[at - 1], &names[at]) != 0)
-        at++;
-    if (at < count)
-        ckn_note(ctx,
-                 "the classes '%.40s' and '%.40s' differ only in letter case; if they are one "
-                 "class, spell them alike",
-                 names[at - 1].name, names[at].name);
-    ckn_scope_end(ctx, scope);
-}
-
 ckn_mat ckn_encode_classes(ckn_ctx *ctx, ckn_model *model, ckn_dataset train)
 {
     const ckn_words labels = {train.signals.count, train.labels};
@@ -124,7 +64,6 @@ ckn_mat ckn_encode_classes(ckn_ctx *ctx, ckn_model *model, ckn_dataset train)
             "least two classes, or check where the labels are",
             classes.items[0]);
     }
-    note_letter_case(ctx, classes);
 
     model->class_counts = ckn_mat_new(ctx, 1, classes.count);
     const ckn_mat y = ckn_mat_new(ctx, labels.count, classes.count);

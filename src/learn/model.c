@@ -80,9 +80,7 @@ const ckn_source *ckn_model_source(ckn_ctx *ctx, const ckn_model *model)
     if (!info->options.resample)
         source->values = length * info->channels;
 
-    source->examples = info->examples;
     source->classes = (ckn_words){info->classes, info->class_names};
-    source->mean_target = model->offset;
     return source;
 }
 

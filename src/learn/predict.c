@@ -48,7 +48,16 @@ static double accuracy(ckn_ctx *ctx, const ckn_model_info *info, const char *con
             example = data.labels[i];
         right += c >= 0 && strcmp(info->class_names[c], predicted[i]) == 0;
     }
-    if (example)
+    if (example && unseen == data.signals.count) {
+        ckn_advise(ctx, CKN_SETTING_LABELS, "");
+        ckn_advise(ctx, CKN_SETTING_DROP, "");
+        ckn_fail(
+            ctx, CKN_ERR_INPUT,
+            "no signal has a class of the training set, so there is nothing to score: the first "
+            "has '%.40s', and a class is '%.40s'; check where the labels are, or leave them out",
+            example, info->class_names[0]);
+    }
+    if (example && ckn_ok(ctx))
         ckn_note(ctx,
                  "%d of %d signals have a label that was not in the training set, such as '%.40s'; "
                  "they count as errors",

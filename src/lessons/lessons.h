@@ -37,8 +37,8 @@ struct ckn_lesson_host {
 void ckn_lessons_check_build(ckn_ctx *ctx);
 /* The built-in course; NULL past its last lesson. */
 const ckn_lesson *ckn_lesson_at(int index);
-/* In any encoding that a table may have. */
-ckn_lesson ckn_lesson_read(ckn_ctx *ctx, const char *path);
+/* The encoding is NULL for UTF-8. */
+ckn_lesson ckn_lesson_read(ckn_ctx *ctx, const char *path, const char *encoding);
 /* The path of a file that a lesson names. Its contents go into a page that is meant for publishing,
  * so this fails unless it lies in or under the lesson's folder, which ends in a slash or is "". */
 const char *ckn_lesson_file(ckn_ctx *ctx, const char *folder, const char *name);

@@ -19,15 +19,12 @@ const ckn_lesson *ckn_lesson_at(int index)
     return NULL;
 }
 
-ckn_lesson ckn_lesson_read(ckn_ctx *ctx, const char *path)
+ckn_lesson ckn_lesson_read(ckn_ctx *ctx, const char *path, const char *encoding)
 {
     static const char ORDER_MARK[] = "\xEF\xBB\xBF";
-    const char *decoded = ckn_decode_text(ctx, ckn_file_read(ctx, path));
-    if (!decoded) {
-        ckn_fail(ctx, CKN_ERR_INPUT, "%s is a binary file or damaged text; save it as Markdown",
-                 path);
+    const char *decoded = ckn_decode_text(ctx, path, ckn_file_read(ctx, path), encoding);
+    if (!decoded)
         return (ckn_lesson){path, {"", 0}};
-    }
 
     /* Every line comes to end in one line feed, and Markdown's marks to have a plain blank. */
     ckn_text text = ckn_text_new(ctx);

@@ -88,7 +88,7 @@ static void use_files(ckn_ctx *c)
     static const char *const texts[] = {
         "label;a;b\nx;1,5;2\ny;3;4\n", "@classLabel true a\n@data\n1,2:3,4:a\n",
         "@attribute r relational\n@end r\n@attribute c {a}\n@data\n'1,2\\n3,4',a\n"};
-    const ckn_load_options options = {.read = {.labels = CKN_LABELS_EXPECTED, .resample = 3}};
+    const ckn_load_options options = {.labels = CKN_LABELS_EXPECTED, .resample = 3};
     for (int i = 0; i < CKN_LENGTH(texts); i++) {
         ckn_reader reader = ckn_reader_new(c, "text", options);
         ckn_reader_run(&reader, (ckn_bytes){texts[i], strlen(texts[i])});

@@ -115,5 +115,5 @@ TEST(retention, of_models_and_files)
     const ckn_array array = {.axes = 2, .shape = {COUNT, N}, .data = data.signals.data};
     KEEPS(0, ckn_array_write(ctx, path, array));
     KEEPS(2 * DATA, ckn_array_read(ctx, path));
-    KEEPS(DATA, ckn_dataset_read(ctx, path, (ckn_read_options){.labels = CKN_LABELS_NONE}));
+    KEEPS(DATA, ckn_dataset_load(ctx, path, &(ckn_load_options){.labels = CKN_LABELS_NONE}));
 }

@@ -44,7 +44,7 @@ class Files(WithData):
             ("b.data.csv", f"gram b.data.csv {gram} --plot b.png --script"),
             ("b.gp", f"gram b.gp {gram} --plot b.png --script"),
             ("o/table5.csv", "reproduce table5 --data o/table5.csv --out o"),
-            ("o/figure3.png", "reproduce figure3 --data o/figure3.png --out o/../o"),
+            ("o/figure3.png", "reproduce figure3 --data o/figure3.png --labels 1 --out o/../o"),
             ("w2.csv", f"norm {weights} -o w2.csv"),
             ("a.csv", "fit a.csv -o link"),
         ):

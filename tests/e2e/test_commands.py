@@ -160,9 +160,10 @@ class Learning(Case):
 
     def test_figure3_takes_tables_with_and_without_labels(self):
         self.save(self.train[:, 1:])
+        self.refused("reproduce figure3 --data train.csv", "--labels first")
         rows = [
             self.json(f"reproduce figure3 --data {name}")["experiments"][0]["rows"]
-            for name in ("train.csv", "other.csv")
+            for name in ("train.csv --labels first", "other.csv")
         ]
         self.assertEqual(*rows)
 

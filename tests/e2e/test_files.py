@@ -31,9 +31,14 @@ class Files(Case):
 
     def test_encodings_and_standard_input(self):
         text = "Größe;b;c;d\r\n0,5;1;2;3\r\n"
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"):
+        for encoding in ("utf-16", "utf-16be", "utf-32", "cp1252"):
             (self.folder / "x.csv").write_bytes(text.encode(encoding))
-            self.assertEqual(self.cknlab(f"{COPY} x.csv").stdout, "0.5,1,2,3\n")
+            self.refused(f"{COPY} x.csv", "(pass --encoding cp1252 or --encoding utf-16)")
+            read = self.cknlab(f"{COPY} x.csv --encoding {encoding}")
+            self.assertEqual(read.stdout, "0.5,1,2,3\n")
+        self.refused(f"{COPY} x.csv --encoding klingon", "'klingon' is unknown")
+        (self.folder / "x.csv").write_bytes(text.encode("utf-8-sig"))
+        self.assertEqual(self.cknlab(f"{COPY} x.csv").stdout, "0.5,1,2,3\n")
         self.assertEqual(self.cknlab(f"{COPY} -", input=text).stdout, "0.5,1,2,3\n")
 
     def test_a_model_says_that_it_holds_the_signals(self):

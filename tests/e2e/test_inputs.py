@@ -24,9 +24,6 @@ class WithInputs(Case):
         fit = self.json(f"fit {line}")
         self.assertEqual((fit["examples"], fit["length"], fit["classes"]), (count, length, classes))
 
-    def noted(self, line: str, words: str) -> None:
-        self.assertIn(words, self.cknlab(line).stderr)
-
     def write(self, name: str, text: str) -> None:
         (self.folder / name).write_text(text)
 
@@ -59,9 +56,9 @@ class Inputs(WithInputs):
 
         path = self.folder / "columns_reordered.csv"
         path.write_text(path.read_text().replace(",d,", ",e,"))
-        self.refused("fit columns_train.csv --test columns_reordered.csv", "in another place")
+        self.refused("fit columns_train.csv --test columns_reordered.csv", "'d' is only in")
         path.write_text("label,a,b,d\n10.5,0.5,1.5,0.25\n")
-        self.refused("fit columns_train.csv --test columns_reordered.csv", "'c' is not here")
+        self.refused("fit columns_train.csv --test columns_reordered.csv", "'c' is only in")
 
     def test_no_row_vanishes_as_a_comment(self) -> None:
         self.refused(f"gram excel_na_first.csv {L}", "line 2: sample 1 is missing")
@@ -69,7 +66,7 @@ class Inputs(WithInputs):
         self.assert_fit("hash.arff", 4, 2, ["#1", "#2", "x"])
 
         (self.folder / "x.csv").write_text("0.5,1.5,2\n#0.25,1,2\n1.5,-2,0.5\n")
-        self.noted(f"gram x.csv {L}", "skipped as a comment in line 2")
+        self.refused(f"gram x.csv {L}", "line 2: this could be a comment")
 
     def test_labels_are_text(self) -> None:
         self.assert_fit("na.csv --labels first", 12, 8, ["Asian/American", "b", "c"])
@@ -86,7 +83,8 @@ class Inputs(WithInputs):
         self.refused("fit target_last.arff", "--labels last")
         fitting = "target_last.arff --labels last --lambda 0"
         assert_allclose(self.predictions(fitting, "target_last.arff"), [20.5, 30.5, 35.5])
-        fitting = "nominal-target.arff --lambda 0"
+        self.refused("fit nominal-target.arff", "('sex') is nominal")
+        fitting = "nominal-target.arff --columns 1- --lambda 0"
         assert_allclose(self.predictions(fitting, "nominal-target.arff"), [0.7, 0.9])
         self.assert_fit("nominal-target.arff --drop sex", 2, 2, [])
         self.assert_fit("nominal-target.arff --labels sex", 2, 2, ["0", "1"])
@@ -105,13 +103,15 @@ class Inputs(WithInputs):
 
         fitting = "x.csv --labels last --resample 32 --lambda 0"
         targets = [float(row[0]) for row in rows]
-        for name, count in (("x.csv", 12), ("few.csv", 3), ("bare.csv", 12)):
+        self.assertLess(self.json(f"fit {fitting} --test few.csv")["test_rmse"], 1e-6)
+        self.refused(f"fit {fitting} --test bare.csv", "no labels")
+        for name, count in (("x.csv", 12), ("few.csv --labels last", 3), ("bare.csv", 12)):
             assert_allclose(self.predictions(fitting, name), targets[:count])
 
     def test_labels_in_the_last_column(self) -> None:
         self.refused("fit adc_label_last.csv", "column 5 looks like labels")
         self.assert_fit("adc_label_last.csv --labels last", 6, 4, ["0", "1"])
-        self.noted(f"gram one_class_label_last.csv {L}", "--labels last")
+        self.refused(f"gram one_class_label_last.csv {L}", "--labels last")
         gram = self.json(f"gram one_class_label_last.csv --labels last {L}")["gram"]
         assert_allclose(gram[0][0], 2.8125)
 
@@ -127,10 +127,10 @@ class Inputs(WithInputs):
     def test_channels_before_positions(self) -> None:
         line = "gram aeon_layout.npy --layer patch=3,kernel=exp,pool=global"
         assert_allclose(self.json(f"{line} --layout channels-first")["gram"][0][0], 0.982716, 1e-6)
-        self.noted(line, "--layout channels-first")
+        self.refused(line, "--layout channels-first")
 
     def test_signals_in_columns(self) -> None:
-        self.noted(f"gram scope.csv {L}", "--layout columns")
+        self.refused(f"gram scope.csv {L}", "--layout columns")
         for options in ("", "--drop 1", "--columns 'CH1 (V)'"):
             read = self.json(f"gram scope.csv {L} --layout columns {options}")
             self.assertEqual(read["length"], 8)
@@ -140,7 +140,7 @@ class Inputs(WithInputs):
         assert_allclose(self.json(f"gram x.csv {L} --layout columns")["gram"], [[25]])
 
     def test_a_header_of_wavelengths(self) -> None:
-        self.noted(f"gram wavelength_header.csv {L}", "--header yes")
+        self.refused(f"gram wavelength_header.csv {L}", "--header yes")
         gram = self.json(f"gram wavelength_header.csv {L} --header yes")["gram"]
         assert_allclose(gram, [[2.8125, -0.75], [-0.75, 9.3125]])
 
@@ -160,10 +160,11 @@ class Inputs(WithInputs):
         assert_allclose(gram[0], [2.75, -0.875])
         self.assert_fit("fortran_d.txt", 2, 3, ["1", "2"])
 
-    def test_counts_get_a_note(self) -> None:
+    def test_whole_numbers_are_classes_unless_they_could_be_counts(self) -> None:
         self.assertEqual(len(self.json("fit counts.csv")["classes"]), 8)
-        self.noted("fit counts.csv", "--task regression")
-        self.assertNotIn("--task", self.cknlab("fit counts.csv --task regression").stderr)
+        self.write("x.csv", "34,0.5,1.5\n51,1.5,0.25\n34,-1,2.5\n29,0.75,0.5\n")
+        self.refused("fit x.csv", "(pass --task regression or --task classification)")
+        self.assert_fit("x.csv --task regression", 4, 2, [])
 
     def test_a_damaged_target_does_not_make_classes(self) -> None:
         path = self.folder / "reg.csv"
@@ -188,12 +189,13 @@ class Inputs(WithInputs):
         """They were fitted on reg.csv, and on the last column of target_last.csv."""
         data = ROOT / "tests" / "data"
         resampling = f"predict {data}/format1-resample.ckn"
-        for name in ("reg.csv", "reg_unlabelled.csv"):
-            first = self.json(f"{resampling} {name}")["predictions"][:3]
+        for name, labels in (("reg.csv", "first"), ("reg_unlabelled.csv", "none")):
+            self.refused(f"{resampling} {name}", "(pass --labels first or --labels none")
+            first = self.json(f"{resampling} {name} --labels {labels}")["predictions"][:3]
             assert_allclose(first, [50.33, 51.98, 56.16], atol=0.005)
 
         last = f"predict {data}/format1-last.ckn"
-        self.refused(f"{last} target_last.csv", "(pass --labels last or")
+        self.refused(f"{last} target_last.csv", "does not record which column")
         assert_allclose(self.json(f"{last} target_last.csv --labels last")["predictions"], TARGETS)
         assert_allclose(self.json(f"{last} test_unlabelled.csv")["predictions"], TARGETS)
 
@@ -215,10 +217,11 @@ class Headings(WithInputs):
     def test_a_header_that_is_one_short(self) -> None:
         rows = (self.folder / "trailing-header.csv").read_text().partition("\n")[2]
         self.write("x.csv", "x1,x2,x3\n" + rows)
-        self.refused("fit x.csv --labels last --drop x1", "'x1' could be column 1 or 2")
+        self.refused("fit x.csv --labels last --drop x1", "a heading if every column has one")
 
-        self.write("x.csv", "x1,x2,x3\na,7.5,0.5,1.5\nb,2,1.5,0.1\na,9.5,0.6,1.4\n")
-        self.assertEqual(self.json("fit x.csv --drop x1"), self.json("fit x.csv --drop 2"))
+        self.write("x.csv", "label,x1,x2\n40,7.5,0.5,1.5\n170,2.5,1.5,0.1\n23,9.5,0.6,1.4\n")
+        self.refused("fit x.csv", "the labels could be column 1 or 2")
+        self.assert_fit("x.csv --labels 2 --drop 1", 3, 2, [])
 
     def test_a_title_may_start_like_a_binary_file(self) -> None:
         rows = (self.folder / "matlab-title.csv").read_text().partition("\n")[2]
@@ -241,7 +244,7 @@ class Headings(WithInputs):
             "last.csv",
             "last.csv --labels last",
         ):
-            self.refused(f"fit {line}", "the labels are missing")
+            self.assertRegex(self.cknlab(f"fit {line}", 2).stderr, "labels? (is|are) missing")
         self.refused("fit empty-labels.csv --labels kind", "the label is missing")
         self.refused("fit last.csv --labels label", "no column 'label' with values")
         self.assert_fit("bare.csv --labels 2", 4, 2, [])
@@ -263,7 +266,7 @@ class Headings(WithInputs):
         table = np.loadtxt(self.folder / "commented-header.csv", delimiter=",")
         np.savetxt(self.folder / "clean.csv", np.roll(table, 1, axis=1), delimiter=",")
         right = self.json("fit clean.csv")
-        self.refused("fit commented-header.csv", "column 4 ('label') looks like labels")
+        self.assertEqual(self.json("fit commented-header.csv"), right)
         for options in ("", "--header yes"):
             self.assertEqual(self.json(f"fit commented-header.csv --labels label {options}"), right)
 
@@ -273,7 +276,7 @@ class Headings(WithInputs):
                 self.assertEqual(self.json("fit x.txt --labels label"), right)
 
         np.savetxt(self.folder / "x.csv", table, delimiter=",", header="made by a script")
-        self.noted("fit x.csv", "comments are skipped in line 1")
+        self.assertEqual(self.json("fit x.csv --labels last"), right)
         self.refused("fit commented-header.csv --header no --labels label", "no column 'label'")
 
     def test_a_class_may_be_called_label(self) -> None:
@@ -304,17 +307,12 @@ class Headings(WithInputs):
     def test_resampling_hides_no_stray_column(self) -> None:
         self.cknlab("fit columns_train.csv --resample 4 -o m.ckn")
         self.write("x.csv", "c,b,a\n0.5,1.5,-2\n")
-        self.refused("predict m.ckn x.csv", "in another place")
+        self.refused("predict m.ckn x.csv", "'d' is only in")
         self.write("x.csv", "time,label,a,b,c,d\n0.1,10.5,0.5,1.5,-2,1\n0.2,20.5,1.5,0.5,1,-1\n")
-        self.noted("predict m.ckn x.csv", "--drop 1")
+        self.assertEqual(self.json("predict m.ckn x.csv"), self.json("predict m.ckn x.csv --drop 1"))
 
     def test_a_fit_lists_its_classes(self) -> None:
-        listed = "classes        Ritafee\u0301 (1), Ritafe\u00e9 (3), storm (4)\n"
+        listed = "classes        Ritafe\u00e9 (4), storm (4)\n"
         self.assertIn(listed, self.cknlab("fit label-nfd.csv").stdout)
-        self.assertEqual(self.json("fit label-nfd.csv")["class_counts"], [1, 3, 4])
+        self.assertEqual(self.json("fit label-nfd.csv")["class_counts"], [4, 4])
         self.assertIn("a\\x0Ab (4)", self.cknlab("fit newline.csv --labels first").stdout)
-
-    def test_classes_that_differ_in_letter_case(self) -> None:
-        for one, other, noted in (("Calm", "calm", True), ("Ёж", "ёж", True), ("é", "e", False)):
-            self.write("x.csv", f"{one},0.5,1.5\nb,1.5,0.25\n{other},-1,2.5\n")
-            self.assertEqual("differ only in letter case" in self.cknlab("fit x.csv").stderr, noted)

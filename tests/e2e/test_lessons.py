@@ -213,7 +213,9 @@ class Lessons(Case):
         self.assertNotIn("title: x", expected[0])
         for encoding, end in (("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")):
             (self.folder / "my.md").write_bytes(text.replace("\n", end).encode(encoding))
-            self.assertEqual(self.page("my.md"), expected)
+            option = "" if encoding == "utf-8-sig" else f"--encoding {encoding}"
+            self.assertEqual(self.page(f"my.md {option}"), expected)
+        self.refused("lessons my.md -o page.html", "my.md, line 8: this is not UTF-8")
         self.assertEqual(self.make(re.sub("(?<!:) ", "\u00a0", text)), expected)
 
     def formulas(self, text: str) -> tuple[list[str], str]:

@@ -122,6 +122,7 @@ def known_options(data: Data, form: Form) -> list[str]:
     """What no reader could guess."""
     channels = data.signals.shape[2]
     options = ["--channels", str(channels)] * (channels > 1)
+    options += ["--encoding", "utf-16"] * (form.encoding == "utf-16")
     return options + ["--layout", form.layout] * (form.layout != "rows")
 
 
@@ -153,17 +154,15 @@ class Tables(Case):
         fit, said = self.run_on("fit", "x.csv", *options, *FIT)
         if fit == right:
             return "advised" if depth else "exact"
-        if fit and not depth:
-            account = f"is read as {fit['examples']} signals of length {fit['length']} "
-            self.assertIn(account, said)
+        self.assertFalse(fit and not depth, f"misread: {fit}\n{said}")
 
         for flag, value in re.findall(r"(?:\(pass| or) (--[a-z]+) ([^ )]+)", said):
-            fresh = flag not in options and flag != "--task" and depth < 3
+            fresh = flag not in options and depth < 4
             if fresh and self.follow_advice(right, [*options, flag, value], depth + 1) == "advised":
                 return "advised"
-        return "said" if fit else "refused"
+        return "refused"
 
-    def test_each_is_exact_or_refused_or_said(self) -> None:
+    def test_each_is_exact_or_stops_with_a_remedy(self) -> None:
         outcomes: Counter[str] = Counter()
         for seed in range(int(150 * SCALE)):
             rng = random.Random(seed)
@@ -173,10 +172,7 @@ class Tables(Case):
                 (self.folder / "x.csv").write_bytes(text_of(cells(data, form), form))
                 outcome = self.follow_advice(right, known_options(data, form))
                 outcomes[outcome] += 1
-
-                # Only numbers in the middle of a signal can hide among its samples.
-                if form.place != "middle" or data.labels[0] in WORDS:
-                    self.assertIn(outcome, ("exact", "advised"))
+                self.assertIn(outcome, ("exact", "advised"))
                 fit, said = self.run_on("fit", "x.csv", *all_options(data, form), *FIT)
                 self.assertEqual(fit, right, said)
         self.assertGreater(outcomes["exact"], outcomes.total() / 3, outcomes)
@@ -196,14 +192,15 @@ class Tables(Case):
                 options = [*all_options(data, form), *resample, *FIT]
                 fit, said = self.run_on("fit", "x.csv", *options, "--test", "x.csv", "-o", "m.ckn")
                 self.assertEqual(fit, right, said)
-                predicted, said = self.run_on("predict", "m.ckn", "x.csv", "--json")
+                reading = ["--encoding", form.encoding.removesuffix("-sig"), "--json"]
+                predicted, said = self.run_on("predict", "m.ckn", "x.csv", *reading)
                 self.assertEqual(predicted, expected, said)
                 score = "test_rmse" if fit["task"] == "regression" else "test_accuracy"
                 assert_allclose(predicted[score], fit[score])
 
-                predicted, said = self.run_on("predict", "m.ckn", "bare.csv", "--json")
+                predicted, said = self.run_on("predict", "m.ckn", "bare.csv", *reading)
                 if not predicted:
                     self.assertIn("--labels none", said)
-                    asked = ["predict", "m.ckn", "bare.csv", "--labels", "none", "--json"]
+                    asked = ["predict", "m.ckn", "bare.csv", "--labels", "none", *reading]
                     predicted, said = self.run_on(*asked)
                 self.assertEqual(predicted.get("predictions"), expected["predictions"], said)

@@ -7,9 +7,9 @@
 #include <cknlab/cknlab.h>
 #include <stdint.h>
 
-static void read_alone(ckn_ctx *ctx, ckn_bytes bytes, ckn_read_options options)
+static void read_alone(ckn_ctx *ctx, ckn_bytes bytes, ckn_load_options options)
 {
-    ckn_reader reader = ckn_reader_new(ctx, "input", (ckn_load_options){.read = options});
+    ckn_reader reader = ckn_reader_new(ctx, "input", options);
     ckn_reader_run(&reader, bytes);
 }
 
@@ -32,19 +32,20 @@ static void use_formula(ckn_ctx *ctx, const char *text, int use)
 }
 
 /* Reads the bytes, then again like the first reading, and then their second half like that. */
-static void read_in_turn(ckn_ctx *ctx, ckn_bytes bytes, ckn_read_options options, uint8_t choice)
+static void read_in_turn(ckn_ctx *ctx, ckn_bytes bytes, ckn_load_options options, uint8_t choice)
 {
     static const char *const lists[] = {NULL, NULL, "1", "3-,a"};
-    ckn_load_options all = {.read = options,
-                            .arrangement = (ckn_arrangement)(choice % 4),
-                            .columns = lists[choice / 4 % 4],
-                            .drop = lists[choice / 16 % 4],
-                            .needs_labels = choice & 64};
+    ckn_load_options all = options;
+    all.arrangement = (ckn_arrangement)(choice % 4);
+    all.columns = lists[choice / 4 % 4];
+    all.drop = lists[choice / 16 % 4];
+    all.needs_labels = choice & 64;
+    all.label_case = (ckn_label_case)(choice % 3);
     ckn_reader first = ckn_reader_new(ctx, "first", all);
     ckn_reader_run(&first, bytes);
 
     if (choice & 128)
-        all = (ckn_load_options){.read.labels = CKN_LABELS_LIKELY};
+        all = (ckn_load_options){.labels = CKN_LABELS_LIKELY};
     all.like = &first.source;
     for (size_t start = 0; start < bytes.size && ckn_ok(ctx); start += bytes.size / 2 + 1) {
         ckn_reader next = ckn_reader_new(ctx, "next", all);
@@ -61,7 +62,7 @@ static void read_like_json(ckn_ctx *ctx, ckn_bytes bytes)
     ckn_source source = {.channels = 1};
     if (object && ckn_source_from_json(ctx, object, &source)) {
         ckn_reader reader = ckn_reader_new(
-            ctx, "input", (ckn_load_options){.read.labels = CKN_LABELS_LIKELY, .like = &source});
+            ctx, "input", (ckn_load_options){.labels = CKN_LABELS_LIKELY, .like = &source});
         ckn_reader_run(&reader,
                        (ckn_bytes){bytes.data + end.position, bytes.size - (size_t)end.position});
     }
@@ -76,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ckn_ctx_limit_memory(ctx, 2e8);
     const ckn_bytes bytes = {(const char *)data + 2, size - 2};
     const char *text = ckn_format(ctx, "%.*s", (int)bytes.size, bytes.data);
-    const ckn_read_options options = {.labels = (ckn_labels)(data[1] % 7),
+    const ckn_load_options options = {.labels = (ckn_labels)(data[1] % 7),
                                       .column = data[1] & 8 ? "2" : "label",
                                       .width = 3,
                                       .header = (ckn_header)(data[0] / 8 % 3),

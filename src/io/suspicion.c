@@ -1,0 +1,125 @@
+/* The one test on a table's values: whether a row, or a column, is unlike those beside it. */
+#include "io/grid.h"
+
+#include <math.h>
+
+/* In steps: how far even numbers may be off their line, and how far rounding may take them. */
+static const double JITTER = 0.05, COARSEST_ROUNDING = 0.4;
+/* A step this many times any other between neighbours is no part of the signals. */
+static const double JUMP = 4;
+/* The chance of so many whole numbers, under which they are no accident. */
+static const double UNLIKELY = 0.01;
+
+/* The fewest numbers that are seldom even by chance, seldom steady, and so in none of many lines.
+ */
+enum { EVEN_RUN = 4, STEADY_RUN = 7, INNER_RUN = 12 };
+enum { NEIGHBOURS = 8, FEWEST_STEPS = 6 };
+
+ckn_trend ckn_trend_of(ckn_row line)
+{
+    ckn_printing printing = {0};
+    int count = 0;
+    double start = 0;
+    double end = 0;
+    bool rises = true;
+    bool falls = true;
+    for (int c = 0; c < line.count && (rises || falls); c++) {
+        const ckn_cell cell = line.cells[c];
+        if (cell.kind != CKN_CELL_NUMBER)
+            continue;
+        rises &= count == 0 || cell.value > end;
+        falls &= count == 0 || cell.value < end;
+        start = count++ == 0 ? cell.value : start;
+        end = cell.value;
+        if (cell.text)
+            ckn_printing_add(&printing, cell.text, cell.value);
+    }
+    if (count < 2 || !(rises || falls))
+        return CKN_TURNS;
+
+    const double step = (end - start) / (count - 1);
+    const double unit =
+        printing.rounded && count >= STEADY_RUN ? pow(10, printing.finest_place) : 0;
+    const double slack = fmax(JITTER * fabs(step), fmin(unit, COARSEST_ROUNDING * fabs(step)));
+    for (int c = 0, rank = 0; c < line.count; c++)
+        if (line.cells[c].kind == CKN_CELL_NUMBER &&
+            fabs(line.cells[c].value - (start + step * rank++)) > slack)
+            return CKN_STEADY;
+    return CKN_EVEN;
+}
+
+/* The mean over the places where both have numbers; NaN without any. */
+static double distance(ckn_row a, ckn_row b)
+{
+    double sum = 0;
+    double count = 0;
+    for (int c = 0; c < ckn_min(a.count, b.count); c++) {
+        const double step = fabs(a.cells[c].value - b.cells[c].value);
+        sum += isnan(step) ? 0 : step;
+        count += !isnan(step);
+    }
+    return count > 0 ? sum / count : (double)NAN;
+}
+
+/* In most places, so that one signal's spike does not count. */
+static bool are_apart(ckn_row a, ckn_row b, double gap)
+{
+    int lead = 0;
+    for (int c = 0; c < ckn_min(a.count, b.count); c++) {
+        const double step = fabs(a.cells[c].value - b.cells[c].value);
+        lead += (step > gap) - (step <= gap);
+    }
+    return lead > 0;
+}
+
+/* Many signals start or end at 0, and some are scaled to be 1 in their middle. */
+static bool is_tellingly_whole(ckn_row line, bool at_end)
+{
+    bool telling = false;
+    for (int c = 0; c < line.count; c++)
+        telling |= fabs(line.cells[c].value - (at_end ? 0 : line.cells[0].value)) > 0;
+    return telling && ckn_count_fractions(line) == 0;
+}
+
+ckn_oddity ckn_oddity_of(const ckn_row *lines, int count, int own)
+{
+    const int first = ckn_max(own - NEIGHBOURS, 0);
+    const int last = ckn_min(own + NEIGHBOURS, count - 1);
+    const bool at_end = own == 0 || own == count - 1;
+    const int length = ckn_count_kind(lines[own], CKN_CELL_NUMBER);
+    const ckn_trend trend = ckn_trend_of(lines[own]);
+    if (2 * length <= lines[own].count) /* only the longest signals reach it */
+        return CKN_USUAL;
+
+    int alike = 0;
+    double numbers = 0;
+    double fractions = 0;
+    double other_step = 0;
+    for (int i = first; i <= last; i++) {
+        if (i == own)
+            continue;
+        alike += ckn_trend_of(lines[i]) >= trend;
+        numbers += ckn_count_kind(lines[i], CKN_CELL_NUMBER);
+        fractions += ckn_count_fractions(lines[i]);
+
+        const int inner = i < own ? i + 1 : i - 1;
+        if (inner != own)
+            other_step = fmax(other_step, distance(lines[i], lines[inner]));
+    }
+
+    const int run = !at_end ? INNER_RUN : trend == CKN_EVEN ? EVEN_RUN : STEADY_RUN;
+    if (trend != CKN_TURNS && length >= run && last > first && 2 * alike <= last - first)
+        return CKN_AXIS;
+    if (2 * fractions > numbers &&
+        length > (own == 0 ? 1
+                  : at_end ? 2
+                           : 3) &&
+        is_tellingly_whole(lines[own], at_end) &&
+        (at_end ? 1 : count) * pow(1 - fractions / numbers, length) < UNLIKELY)
+        return CKN_WHOLE;
+
+    const bool far = other_step > 0 &&
+                     (own == first || are_apart(lines[own - 1], lines[own], JUMP * other_step)) &&
+                     (own == last || are_apart(lines[own + 1], lines[own], JUMP * other_step));
+    return far && length > 1 && length * (last - first - 1) >= FEWEST_STEPS ? CKN_FAR : CKN_USUAL;
+}
