@@ -33,8 +33,8 @@ static void draw(ckn_ctx *ctx, ckn_rng *rng, double size, double *corrected, dou
     task.points = ckn_mat_random(ctx, rng, REPRESENTERS, DIMENSION, 1);
     task.directions = ckn_mat_random(ctx, rng, REPRESENTERS, DIMENSION, 1);
     const ckn_mat z = ckn_rff_representers(ctx, net, task);
-    const ckn_mat largest =
-        ckn_mat_eigenvalues(ctx, ckn_mat_product(ctx, z, ckn_mat_transpose(ctx, z)));
+    const ckn_mat largest = ckn_mat_eigenvalues(
+        ctx, ckn_op_apply(ctx, ckn_op_matrix(ctx, z), ckn_mat_transpose(ctx, z)));
     if (!ckn_ok(ctx))
         return;
     for (int i = 0; i < EXAMPLES; i++)

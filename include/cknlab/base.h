@@ -45,7 +45,7 @@ CKN_API void ckn_ctx_clear(ckn_ctx *ctx);
 CKN_API void ckn_fail(ckn_ctx *ctx, ckn_status status, const char *format, ...) CKN_PRINTF(3, 4);
 
 /* What a remedy asks the caller to change. Messages use plain words, so that each front end can add
- * its own spelling. The list may grow. */
+ * its own spelling. */
 typedef enum {
     CKN_SETTING_NONE,
     CKN_SETTING_LABELS,
@@ -97,8 +97,6 @@ struct ckn_listener {
     void (*progress)(ckn_listener *self, const char *task, double fraction);
 };
 CKN_API void ckn_ctx_listen(ckn_ctx *ctx, ckn_listener *listener);
-/* Sends a remark that is not an error to the listener. */
-CKN_API void ckn_note(ckn_ctx *ctx, const char *format, ...) CKN_PRINTF(2, 3);
 
 /* Ending a scope frees all that was made since it began. Scopes nest. */
 typedef struct {
@@ -106,9 +104,6 @@ typedef struct {
 } ckn_scope;
 CKN_API ckn_scope ckn_scope_begin(const ckn_ctx *ctx);
 CKN_API void ckn_scope_end(ckn_ctx *ctx, ckn_scope scope);
-
-/* printf into the context, always with a decimal point. Returns "" on failure. */
-CKN_API const char *ckn_format(ckn_ctx *ctx, const char *format, ...) CKN_PRINTF(2, 3);
 
 typedef struct {
     const char *data; /* followed by a NUL byte that size does not count */
@@ -125,22 +120,8 @@ typedef struct {
 
 /* A matrix of zeros. */
 CKN_API ckn_mat ckn_mat_new(ckn_ctx *ctx, int rows, int cols);
-/* Views that share the matrix's memory; empty when the request does not fit. */
-CKN_API ckn_mat ckn_mat_rows(ckn_mat matrix, int first, int count);
-CKN_API ckn_mat ckn_mat_reshape(ckn_mat matrix, int rows, int cols);
-CKN_API ckn_mat ckn_mat_transpose(ckn_ctx *ctx, ckn_mat matrix);
 /* The eigenvalues of a symmetric matrix as a row, largest first. */
 CKN_API ckn_mat ckn_mat_eigenvalues(ckn_ctx *ctx, ckn_mat symmetric);
-
-/* Row i of vectors has length 1 and belongs to values.data[i]; the values fall. */
-typedef struct {
-    ckn_mat values, vectors;
-} ckn_eigen;
-
-CKN_API ckn_eigen ckn_mat_eigen(ckn_ctx *ctx, ckn_mat symmetric);
-CKN_API ckn_mat ckn_mat_product(ckn_ctx *ctx, ckn_mat a, ckn_mat b);
-/* The x with a x = b, for a square a. Fails where a is singular to within rounding. */
-CKN_API ckn_mat ckn_mat_solve(ckn_ctx *ctx, ckn_mat a, ckn_mat b);
 
 /* Signals on Z/length: channel c of signal i at position u is
  * data[(i * length + u) * channels + c]. */
@@ -151,8 +132,6 @@ typedef struct {
 
 /* Fourier resampling of every signal to a length. */
 CKN_API ckn_signals ckn_signals_resample(ckn_ctx *ctx, ckn_signals x, int length);
-/* x[u + 1] - x[u], around the circle. */
-CKN_API ckn_signals ckn_signals_difference(ckn_ctx *ctx, ckn_signals x);
 
 /* The values that a sample takes, each with its probability. */
 typedef struct ckn_alphabet ckn_alphabet;

@@ -15,8 +15,11 @@ typedef enum {
 
 typedef struct {
     const char *id, *where, *statement, *method, *control;
+    const char *scope;   /* the hypotheses under which the verdict is given */
+    const char *symbols; /* what the statement's letters mean */
     /* NULL where the claim has none. A claim has a hypothesis or a repair, never both. */
     const char *counterexample, *hypothesis, *repair;
+    const char *addition; /* what is checked beside the paper's statement, or NULL */
     double tolerance;
 } ckn_claim;
 
@@ -25,15 +28,6 @@ CKN_API const ckn_claim *ckn_claim_at(int index);
 /* Fails for an unknown id. */
 CKN_API const ckn_claim *ckn_claim_find(ckn_ctx *ctx, const char *id);
 
-/* The list may grow. */
-typedef enum {
-    CKN_CLAIM_SCOPE,   /* the hypotheses under which the verdict is given */
-    CKN_CLAIM_SYMBOLS, /* what the statement's letters mean */
-    CKN_CLAIM_ADDITION /* what is checked beside the paper's statement, and is not the paper's */
-} ckn_claim_part;
-
-/* NULL where the claim has none. */
-CKN_API const char *ckn_claim_text(const ckn_claim *claim, ckn_claim_part part);
 CKN_API const char *ckn_verdict_name(ckn_verdict verdict);
 
 typedef struct {
@@ -61,13 +55,9 @@ typedef struct {
     ckn_measurement measurements[CKN_MAX_MEASUREMENTS];
 } ckn_claim_result;
 
-/* A check that fails is a result, and no error of the context. */
-CKN_API ckn_claim_result ckn_verify(ckn_ctx *ctx, const ckn_claim *claim,
-                                    ckn_verify_options options);
-
-/* The same. It also gives the two numbers that it compared in the case where they were furthest
- * apart or, for a bound, closest. With an architecture, the case is one of its own. The names are
- * NULL when there was no case. */
+/* A check that fails is a result, and no error of the context. Unless it is NULL, `compared` gets
+ * the two numbers of the case where they were furthest apart or, for a bound, closest. With an
+ * architecture, the case is one of its own. The names are NULL when there was no case. */
 CKN_API ckn_claim_result ckn_verify_showing(ckn_ctx *ctx, const ckn_claim *claim,
                                             ckn_verify_options options,
                                             ckn_measurement compared[2]);

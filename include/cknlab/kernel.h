@@ -16,14 +16,13 @@ CKN_API const char *ckn_kernel_text(const ckn_kernel *kernel);
  * Polynomial kernels give tensor powers, up to 4,096 features. Otherwise the features factor the
  * Gram matrix of these patches, and are comparable only within one call. */
 CKN_API ckn_mat ckn_kernel_features(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat patches);
-/* A row for each degree 0 ... degrees - 1 of the harmonics on the unit sphere in R^dimension:
- * the kernel's eigenvalue under the uniform probability, and its multiplicity. An eigenvalue under
- * the range of float64 comes as 0. */
+/* The eigenvalue is that under the uniform probability. Under the range of float64 it comes as 0,
+ * while its log10 is -inf only where it is exactly 0. */
+typedef enum { CKN_SPHERE_EIGENVALUE, CKN_SPHERE_MULTIPLICITY, CKN_SPHERE_LOG10 } ckn_sphere_column;
+
+/* A row for each degree 0 ... degrees - 1 of the harmonics on the unit sphere in R^dimension. */
 CKN_API ckn_mat ckn_kernel_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dimension,
                                     int degrees);
-/* The same with log10 of each eigenvalue, which is -inf only where that is exactly 0. */
-CKN_API ckn_mat ckn_kernel_log_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dimension,
-                                        int degrees);
 
 typedef struct {
     ckn_patch patch;

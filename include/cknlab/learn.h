@@ -28,16 +28,17 @@ typedef struct {
     int classes; /* 0 for regression */
     const char *const *class_names;
     double norm_squared; /* summed over the classes; NaN past the range of a double */
+    double log10_norm_squared;
     /* Exact leave-one-out: the mean squared error of the outputs, and the accuracy or the root mean
      * squared error. Both are NaN for a singular system, and the first also past the range of a
      * double. */
     double loo_error, loo_score;
-    double condition; /* of the system; infinite when a pseudo-inverse was used */
+    double condition;   /* of the system; infinite when a pseudo-inverse was used */
+    bool near_singular; /* rounding leaves the norm fewer than about six digits */
 } ckn_model_info;
 
-/* Two exp layers with Gaussian pooling, whose strides divide this length. */
-CKN_API const ckn_arch *ckn_arch_default(ckn_ctx *ctx, int length);
-/* Those layers for a kind of kernel: the neural tangent kernel has relu in place of exp. */
+/* Two exp layers with Gaussian pooling, whose strides divide this length. The neural tangent kernel
+ * has relu in place of exp. */
 CKN_API const ckn_arch *ckn_arch_default_for(ckn_ctx *ctx, int length, ckn_gram_kind kind);
 /* The model keeps its own copy of the architecture and of all else that it needs. A regression fits
  * the targets less their mean, and the norm is that function's. A system that is near singular
@@ -47,9 +48,6 @@ CKN_API const ckn_model *ckn_fit(ckn_ctx *ctx, const ckn_arch *arch, ckn_dataset
 /* A regression on numbers, one for each signal. */
 CKN_API const ckn_model *ckn_fit_values(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x,
                                         ckn_mat targets, ckn_fit_options options);
-/* True when rounding leaves the model's norm fewer than about six digits. */
-CKN_API bool ckn_model_near_singular(const ckn_model *model);
-CKN_API double ckn_model_log10_norm_squared(const ckn_model *model);
 /* The model with a memory of its training file, which is saved with it. It borrows both. */
 CKN_API const ckn_model *ckn_model_remember(ckn_ctx *ctx, const ckn_model *model,
                                             const ckn_source *source);

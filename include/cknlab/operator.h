@@ -26,12 +26,6 @@ CKN_API const ckn_filter *ckn_filter_parse(ckn_ctx *ctx, const char *text);
 CKN_API const char *ckn_filter_text(const ckn_filter *filter);
 /* h[0] ... h[n - 1] as a row. */
 CKN_API ckn_mat ckn_filter_values(ckn_ctx *ctx, const ckn_filter *filter, int n);
-/* A row for each frequency 0 ... n / 2: log10 of the symbol's magnitude (-inf at a proven zero),
- * and the magnitude's relative error (1 or more where rounding hides it). */
-CKN_API ckn_mat ckn_filter_spectrum(ckn_ctx *ctx, const ckn_filter *filter, int n);
-/* The same for the singular values of E_pq, which depend on neither p nor q, by frequency of its
- * input. */
-CKN_API ckn_mat ckn_interaction_spectrum(ckn_ctx *ctx, const ckn_filter *filter, int n, int stride);
 
 typedef struct ckn_op ckn_op;
 

@@ -4,38 +4,9 @@
 
 #include <cknlab/base.h>
 
-typedef enum {
-    CKN_LINEAR,
-    CKN_LOGARITHMIC,
-    CKN_EXPONENTS /* a logarithmic axis, for values that are given as their log10 */
-} ckn_scale;
-
-typedef struct {
-    const char *title, *x_label, *y_label;
-    ckn_scale x_scale, y_scale;
-} ckn_axes;
-
-typedef enum {
-    CKN_LINES,
-    CKN_MARKED_LINES,
-    CKN_BARS,
-    CKN_ERROR_BARS, /* marked lines; a third column holds the spread */
-    CKN_GUIDE       /* a dashed line */
-} ckn_style;
-
+/* ckn_result_figure makes one. */
 typedef struct ckn_figure ckn_figure;
 
-CKN_API ckn_figure *ckn_figure_new(ckn_ctx *ctx);
-/* Starts a panel, to the right of the one before. A figure holds up to 6. */
-CKN_API void ckn_figure_panel(ckn_figure *figure, ckn_axes axes);
-/* Adds rows of x and y to the last panel, which holds up to 16 series. A NULL label stays out of
- * the legend. Points that the axes cannot show leave a gap. Neither the text nor the data is
- * copied. */
-CKN_API void ckn_figure_series(ckn_figure *figure, const char *label, ckn_style style,
-                               ckn_mat points);
-/* Fills the last panel: rows along y, columns along x. The colours span magnitudes up to `limit`,
- * or up to the largest for 0. */
-CKN_API void ckn_figure_image(ckn_figure *figure, const char *label, ckn_mat values, double limit);
 /* A size such as "3.25inx2in", in in, cm, mm, pt or px; a width alone leaves the height to the
  * figure. A font such as "Times,8", or only one of the two. NULL stands for the default. */
 CKN_API void ckn_figure_set_look(ckn_figure *figure, const char *size, const char *font);

@@ -24,7 +24,6 @@ CKN_API const ckn_result *ckn_result_of_spectrum(ckn_ctx *ctx, const ckn_arch *a
                                                  const ckn_function *f,
                                                  const ckn_norm_options *options);
 
-/* The list may grow. */
 typedef enum {
     CKN_SPECTRUM_FILTER,
     CKN_SPECTRUM_INTERACTION,
@@ -81,9 +80,8 @@ CKN_API const char *ckn_result_text(const ckn_result *result);
 CKN_API const char *ckn_result_json(const ckn_result *result);
 /* What the command saves; without data where there is none. */
 CKN_API ckn_array ckn_result_array(const ckn_result *result);
-/* Claims, fits and predictions have no figure. */
-CKN_API bool ckn_result_has_figure(const ckn_result *result);
-/* A new figure, which borrows the result. That of stability costs seven times the result itself. */
+/* A new figure, which borrows the result. That of stability costs seven times the result itself.
+ * Fails for claims, fits and predictions, which have none. */
 CKN_API ckn_figure *ckn_result_figure(ckn_ctx *ctx, const ckn_result *result);
 
 #endif

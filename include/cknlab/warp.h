@@ -14,9 +14,6 @@ CKN_API const ckn_op *ckn_op_deform(ckn_ctx *ctx, ckn_mat tau, ckn_sampling samp
 CKN_API double ckn_deform_slope(ckn_ctx *ctx, ckn_mat tau, ckn_sampling sampling);
 /* W = (I + Z Z^T)^(-1/2), in low-rank form. */
 CKN_API const ckn_op *ckn_op_warp(ckn_ctx *ctx, ckn_mat z);
-/* The operator norm of W L - L W, for representers that are feature maps on the circle of `move`.
- */
-CKN_API double ckn_warp_commutator(ckn_ctx *ctx, ckn_mat z, const ckn_op *move);
 
 /* k(x, y) - z(x)^T (I + K_z)^-1 z(y), where z_x and z_y have a row for each representer. */
 CKN_API ckn_mat ckn_warp_gram(ckn_ctx *ctx, ckn_mat k, ckn_mat z_x, ckn_mat z_y, ckn_mat k_z);
@@ -30,14 +27,6 @@ typedef struct {
 /* Penalises weight * (f(L x_i) - f(x_i))^2, for a shift or a deformation L. */
 CKN_API ckn_representers ckn_representers_move(ckn_ctx *ctx, ckn_signals x, const ckn_op *move,
                                                double weight);
-/* ckn_representers_move for one signal, a position a row, with a weight relative to |x|^2. */
-CKN_API ckn_representers ckn_representers_relative(ckn_ctx *ctx, ckn_mat signal, const ckn_op *move,
-                                                   double invariance);
-/* Penalises weight times the squared derivative at x_i along direction i, as a central difference
- * with this step. The step's error is of its square; about 1e-3 suits signals of size 1. */
-CKN_API ckn_representers ckn_representers_derivative(ckn_ctx *ctx, ckn_signals x,
-                                                     ckn_signals directions, double step,
-                                                     double weight);
 /* As ckn_gram, for the kernel warped after its last pooling. */
 CKN_API ckn_mat ckn_gram_warped(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind,
                                 ckn_representers z, ckn_signals x, const ckn_signals *y);
@@ -50,33 +39,7 @@ CKN_API ckn_mat ckn_gram_invariant(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_
 CKN_API ckn_signals ckn_warped_feature_map(ckn_ctx *ctx, const ckn_arch *arch, ckn_representers z,
                                            ckn_signals x);
 
-/* [P_k A_(k-1), L], [W_k, L] and e_k */
-typedef enum { CKN_TERM_PATCH, CKN_TERM_WARP, CKN_TERM_MAP, CKN_TERMS } ckn_stability_term;
-
-/* Both sides of Lemma 1. The terms that the lemma multiplies by |x| come multiplied. */
-typedef struct {
-    double change;       /* |Psi(L x) - Psi(x)| */
-    double bound;        /* the sum of all terms */
-    ckn_mat terms;       /* a row for each layer k, a column for each kind of term */
-    double pooling_term; /* A_n L - A_n */
-} ckn_stability;
-
-/* The lemma's setting: every stride is taken as 1 and every P is divided by the root of its size.
- * The signal has a position a row, and at most 512 of them. */
-CKN_API ckn_stability ckn_stability_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_representers z,
-                                       ckn_mat signal, const ckn_op *move);
-/* The same, warped against the signal's own shift by one sample, with a weight relative to |x|^2.
- */
-CKN_API ckn_stability ckn_stability_invariant(ckn_ctx *ctx, const ckn_arch *arch, double invariance,
-                                              ckn_mat signal, const ckn_op *move);
-/* Whether the change is within the bound, but for the rounding that this signal's features carry.
- */
-CKN_API bool ckn_stability_holds(ckn_stability sides, ckn_mat signal);
-/* The lemma's hypotheses that the architecture breaks, a line each. `covered` says whether the
- * bound is proven all the same, in the setting above. */
-CKN_API const char *ckn_stability_hypotheses(ckn_ctx *ctx, const ckn_arch *arch, bool *covered);
-
-/* Theorem 4 on a circle of length 1, with R = W - I and g = |tau'|. The list may grow. */
+/* Theorem 4 on a circle of length 1, with R = W - I and g = |tau'|. */
 typedef enum {
     CKN_COMMUTATOR_NORM,       /* |[W, L]| on the grid */
     CKN_COMMUTATOR_BOUND,      /* |R| g / sqrt(1 - g) + 2 L_w |tau|; infinite unless g < 1 */
@@ -86,7 +49,8 @@ typedef enum {
     CKN_COMMUTATOR_LIPSCHITZ /* L_w, of R's kernel */
 } ckn_commutator_column;
 
-/* A row for each W_k of ckn_stability_of's network, so none for one layer. */
+/* A row for each W_k of the warped network, so none for one layer. As in Lemma 1, every stride is
+ * taken as 1 and every P is divided by the root of its size. */
 CKN_API ckn_mat ckn_commutator_bounds(ckn_ctx *ctx, const ckn_arch *arch, ckn_representers z,
                                       ckn_mat tau, ckn_sampling sampling);
 
@@ -107,7 +71,6 @@ typedef enum { CKN_GRADIENT_CORRECTED, CKN_GRADIENT_PRINTED } ckn_gradient_rule;
 /* The task's representers under these frequencies. */
 CKN_API ckn_mat ckn_rff_representers(ckn_ctx *ctx, ckn_rff net, ckn_rff_task task);
 CKN_API ckn_mat ckn_rff_scores(ckn_ctx *ctx, ckn_rff net, ckn_rff_task task, ckn_mat x);
-CKN_API double ckn_rff_loss(ckn_ctx *ctx, ckn_rff net, ckn_rff_task task);
 CKN_API ckn_rff ckn_rff_gradient(ckn_ctx *ctx, ckn_rff net, ckn_rff_task task,
                                  ckn_gradient_rule rule);
 /* The gradient in the frequencies by central differences of the loss, of order four. */

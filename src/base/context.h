@@ -22,6 +22,9 @@ void ckn_scope_keep_block(ckn_ctx *ctx, ckn_scope scope, const void *survivor);
 /* Ends the scope but for the block that result points to. Returns an empty matrix on failure. */
 ckn_mat ckn_scope_keep(ckn_ctx *ctx, ckn_scope scope, ckn_mat result);
 
+/* printf into the context, always with a decimal point. Returns "" on failure. */
+const char *ckn_format(ckn_ctx *ctx, const char *format, ...) CKN_PRINTF(2, 3);
+
 /* True when the context is sound and the argument is not NULL; fails otherwise. */
 bool ckn_given(ckn_ctx *ctx, const void *argument, const char *name);
 /* Copies a caller's struct that starts with its own size into one of ours that is all zeros. A NULL
@@ -35,6 +38,8 @@ int ckn_count(ckn_ctx *ctx, double product);
 double ckn_bytes_held(const ckn_ctx *ctx);
 double ckn_bytes_left(const ckn_ctx *ctx);
 
+/* Sends a remark that is not an error to the listener. */
+void ckn_note(ckn_ctx *ctx, const char *format, ...) CKN_PRINTF(2, 3);
 /* Adds an alternative to the error or note that comes next. */
 void ckn_advise(ckn_ctx *ctx, ckn_setting setting, const char *value);
 /* Marks the error that comes next as a question that could not be decided, which a caller may turn

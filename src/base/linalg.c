@@ -54,15 +54,6 @@ ckn_mat ckn_mul(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
     return product(ctx, a, false, b, false);
 }
 
-ckn_mat ckn_mat_product(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
-{
-    if (!ckn_mat_check(ctx, a, "first matrix") || !ckn_mat_check(ctx, b, "second matrix"))
-        return (ckn_mat){0};
-
-    const ckn_mat out = ckn_mul(ctx, a, b);
-    return usable(ctx, out) ? out : (ckn_mat){0};
-}
-
 ckn_mat ckn_mul_tn(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
 {
     return product(ctx, a, true, b, false);
@@ -239,36 +230,6 @@ ckn_mat ckn_pinv(ckn_ctx *ctx, ckn_mat a)
     const ckn_svd svd = ckn_svd_of(ctx, a);
     const int rank = ckn_rank(svd.values, ckn_rounding_level(a.rows, a.cols));
     return ckn_scope_keep(ctx, scope, ckn_svd_inverse(ctx, svd, rank));
-}
-
-ckn_mat ckn_mat_solve(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
-{
-    CKN_BLAS_THREADS(ctx);
-    const int n = a.rows;
-    if (a.cols != n || b.rows != n)
-        ckn_fail(ctx, CKN_ERR_INPUT,
-                 "a system of %d x %d cannot have %d right-hand rows; give a square matrix and a "
-                 "row for each of its own",
-                 n, a.cols, b.rows);
-
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    const ckn_mat factors = ckn_mat_transpose(ctx, a);
-    const ckn_mat x = ckn_mat_transpose(ctx, b);
-    double *work = CKN_NEW(ctx, double, 4.0 * n);
-    int *pivots = CKN_NEW(ctx, int, 2.0 * n);
-    if (usable(ctx, factors) && usable(ctx, x) && n > 0) {
-        const double size = LAPACKE_dlange_work(LAPACK_COL_MAJOR, '1', n, n, factors.data, n, work);
-        double inverse_condition = 0;
-        if (LAPACKE_dgesv_work(LAPACK_COL_MAJOR, n, b.cols, factors.data, n, pivots, x.data, n) ==
-            0)
-            LAPACKE_dgecon_work(LAPACK_COL_MAJOR, '1', n, factors.data, n, size, &inverse_condition,
-                                work, pivots + n);
-        if (!(inverse_condition > ckn_rounding_level(n, n)))
-            ckn_fail(ctx, CKN_ERR_NUMERIC,
-                     "the matrix is singular to within rounding; add a ridge to its diagonal");
-    }
-    usable(ctx, x);
-    return ckn_scope_keep(ctx, scope, ckn_mat_transpose(ctx, x));
 }
 
 ckn_mat ckn_solve_shifted(ckn_ctx *ctx, ckn_mat a, ckn_mat b)

@@ -16,6 +16,12 @@ ckn_svd ckn_svd_of(ckn_ctx *ctx, ckn_mat a);
 ckn_mat ckn_singular_values(ckn_ctx *ctx, ckn_mat a);
 double ckn_operator_norm(ckn_ctx *ctx, ckn_mat a);
 
+/* Row i of vectors has length 1 and belongs to values.data[i]; the values fall. */
+typedef struct {
+    ckn_mat values, vectors;
+} ckn_eigen;
+
+ckn_eigen ckn_mat_eigen(ckn_ctx *ctx, ckn_mat symmetric);
 /* ckn_mat_eigen, with the matrix's own memory turned into the vectors. */
 ckn_eigen ckn_eigen_in_place(ckn_ctx *ctx, ckn_mat symmetric);
 /* (a + ridge * largest eigenvalue)^power, leaving out eigenvalues at rounding level. */

@@ -26,6 +26,10 @@ static inline ckn_mat ckn_mat_as_row(ckn_mat a)
 
 /* For a caller's matrix: true when its sizes are sound and it has data; fails otherwise. */
 bool ckn_mat_check(ckn_ctx *ctx, ckn_mat a, const char *name);
+/* Views that share the matrix's memory; empty when the request does not fit. */
+ckn_mat ckn_mat_rows(ckn_mat matrix, int first, int count);
+ckn_mat ckn_mat_reshape(ckn_mat matrix, int rows, int cols);
+ckn_mat ckn_mat_transpose(ckn_ctx *ctx, ckn_mat matrix);
 /* A matrix without data stays one. */
 ckn_mat ckn_mat_copy(ckn_ctx *ctx, ckn_mat a);
 ckn_mat ckn_mat_of(ckn_ctx *ctx, int rows, int cols, const double *values);
@@ -79,6 +83,8 @@ static inline ckn_signals ckn_signals_slice(ckn_signals x, int first, int count)
     return ckn_mat_signals(ckn_mat_rows(ckn_signals_mat(x), first, count), x.length);
 }
 
+/* x[u + 1] - x[u], around the circle. */
+ckn_signals ckn_signals_difference(ckn_ctx *ctx, ckn_signals x);
 ckn_signals ckn_signals_join(ckn_ctx *ctx, ckn_signals first, ckn_signals second);
 /* True when the signals are there, finite and of this length; fails otherwise. */
 bool ckn_signals_check(ckn_ctx *ctx, ckn_signals x, int length);

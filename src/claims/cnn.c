@@ -197,28 +197,31 @@ static const char SHARP[] =
     "patch=2,kernel=" HANDY ",pool=taps:1:3,stride=2 patch=0:2,kernel=series:1:2:0.5,pool=box:2";
 
 const ckn_claim_def ckn_claim_cnn_membership = {
-    .claim = {.id = "cnn-membership",
-              .where = "Ma, App. C",
-              .statement = "A CNN with a smooth homogeneous activation equals its construction in "
-                           "the CKN's space.",
-              .method = "The CNN's forward pass against ⟨F, Ψx⟩ with explicit tensor features.",
-              .control = "The CNN with its first filters reversed.",
-              .counterexample =
-                  "Take two layers on the signal x = 1 of one sample, with one channel, no "
-                  "pooling, κ = (1 + t)²/4 and σ = 0.1 + 0.5t + 0.4t². The two filters and the "
-                  "output weight are 0.5, 1 and 1. The first layer gives σ(0.5) = 0.45, and the "
-                  "CKN's map has the norm 1 there. So the construction gives 1 · σ(0.45/1) = "
-                  "0.406, and the printed CNN 0.45 · σ(0.45/0.45) = 0.45.",
-              .repair = "n_k(u) is the patch norm of the CKN's feature map, not of the CNN's.",
-              .tolerance = 1e-10},
-    .scope = "Homogeneous patch kernels whose series has every degree that σ has. Here both are "
+    .claim =
+        {.id = "cnn-membership",
+         .where = "Ma, App. C",
+         .statement = "A CNN with a smooth homogeneous activation equals its construction in "
+                      "the CKN's space.",
+         .method = "The CNN's forward pass against ⟨F, Ψx⟩ with explicit tensor features.",
+         .control = "The CNN with its first filters reversed.",
+         .counterexample =
+             "Take two layers on the signal x = 1 of one sample, with one channel, no "
+             "pooling, κ = (1 + t)²/4 and σ = 0.1 + 0.5t + 0.4t². The two filters and the "
+             "output weight are 0.5, 1 and 1. The first layer gives σ(0.5) = 0.45, and the "
+             "CKN's map has the norm 1 there. So the construction gives 1 · σ(0.45/1) = "
+             "0.406, and the printed CNN 0.45 · σ(0.45/0.45) = 0.45.",
+         .repair = "n_k(u) is the patch norm of the CKN's feature map, not of the CNN's.",
+         .scope =
+             "Homogeneous patch kernels whose series has every degree that σ has. Here both are "
              "polynomials, so that the features are explicit. With one layer the two patch norms "
              "are the same, and the text is right as printed.",
-    .symbols = "Layer k of the CNN gives n_k(u) σ(⟨w, z⟩/n_k(u)) for a filter w, the patch z at "
-               "the position u and the activation σ; the text has n_k(u) = ‖z‖. The CKN is the "
-               "kernel network with the same patches and pooling. Its patch kernel is ‖z‖‖z′‖κ(t), "
-               "with t the cosine of two patches, and its feature map Ψ. F holds the coordinates "
-               "that the appendix constructs, and x is a signal.",
+         .symbols =
+             "Layer k of the CNN gives n_k(u) σ(⟨w, z⟩/n_k(u)) for a filter w, the patch z at "
+             "the position u and the activation σ; the text has n_k(u) = ‖z‖. The CKN is the "
+             "kernel network with the same patches and pooling. Its patch kernel is ‖z‖‖z′‖κ(t), "
+             "with t the cosine of two patches, and its feature map Ψ. F holds the coordinates "
+             "that the appendix constructs, and x is a signal.",
+         .tolerance = 1e-10},
     .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,
@@ -230,25 +233,30 @@ const ckn_claim_def ckn_claim_cnn_membership = {
 };
 
 const ckn_claim_def ckn_claim_cnn_norm_bound = {
-    .claim = {.id = "cnn-norm-bound",
-              .where = "Ma, eqs. 70–72",
-              .statement =
-                  "The CNN's norm is bounded layer by layer through C_σ²(t) = Σ a_j² t^j / b_j.",
-              .method = "fᵀK⁺f of the CNN's values against the bound; one unit attains it, and so "
-                        "do channels whose weighted functions are equal.",
-              .control = "The bound without the number of channels.",
-              .tolerance = BOUND_TOLERANCE},
-    .scope = "The function that the appendix constructs in the CKN's space (see cnn-membership), "
+    .claim =
+        {.id = "cnn-norm-bound",
+         .where = "Ma, eqs. 70–72",
+         .statement =
+             "The CNN's norm is bounded layer by layer through C_σ²(t) = Σ a_j² t^j / b_j.",
+         .method = "fᵀK⁺f of the CNN's values against the bound; one unit attains it, and so "
+                   "do channels whose weighted functions are equal.",
+         .control = "The bound without the number of channels.",
+         .scope =
+             "The function that the appendix constructs in the CKN's space (see cnn-membership), "
              "without warping, for homogeneous patch kernels with b_j > 0 wherever a_j is not 0. "
              "The norm on a sample of signals is at most the true one.",
-    .symbols =
-        "σ(t) = Σ a_j t^j is the activation, and κ(t) = Σ b_j t^j the patch kernel on unit "
-        "patches. A unit of the first layer with the filter w has a squared norm of at most "
-        "C_σ²(‖w‖²). Above it, ‖w‖² becomes p Σ_i ‖w_i‖² ‖f_i‖², over the p channels f_i below and "
-        "the weights w_i that read them; that sum for the output weights is the bound. f lists the "
-        "CNN's values on a sample, and K⁺ is the pseudo-inverse of its Gram matrix.",
-    .addition = "The series for C_σ. The supplement only says that C_σ is increasing, and cites "
-                "its source.",
+         .symbols =
+             "σ(t) = Σ a_j t^j is the activation, and κ(t) = Σ b_j t^j the patch kernel on unit "
+             "patches. A unit of the first layer with the filter w has a squared norm of at most "
+             "C_σ²(‖w‖²). Above it, ‖w‖² becomes p Σ_i ‖w_i‖² ‖f_i‖², over the p channels f_i "
+             "below and "
+             "the weights w_i that read them; that sum for the output weights is the bound. f "
+             "lists the "
+             "CNN's values on a sample, and K⁺ is the pseudo-inverse of its Gram matrix.",
+         .addition =
+             "The series for C_σ. The supplement only says that C_σ is increasing, and cites "
+             "its source.",
+         .tolerance = BOUND_TOLERANCE},
     .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,

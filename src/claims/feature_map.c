@@ -71,19 +71,21 @@ static void once(ckn_trial *t)
 }
 
 const ckn_claim_def ckn_claim_feature_map = {
-    .claim = {.id = "feature-map",
-              .where = "Bietti, eq. 1, Thm 4",
-              .statement = "K(x, y) = ⟨Ψx, Ψy⟩, and a function's norm is that of its least F.",
-              .method = "Ψ from explicit P, M and A, the plain recursion and the banded one, "
-                        "against a recursion with its own taps and κ; the least ‖F‖² from an SVD "
-                        "of the features, and each route of the norm solver, against fᵀK⁺f.",
-              .control = "The first patch mirrored.",
-              .tolerance = 1e-8},
-    .scope = "Any architecture. exp and relu have exact finite features on finitely many patches, "
+    .claim =
+        {.id = "feature-map",
+         .where = "Bietti, eq. 1, Thm 4",
+         .statement = "K(x, y) = ⟨Ψx, Ψy⟩, and a function's norm is that of its least F.",
+         .method = "Ψ from explicit P, M and A, the plain recursion and the banded one, "
+                   "against a recursion with its own taps and κ; the least ‖F‖² from an SVD "
+                   "of the features, and each route of the norm solver, against fᵀK⁺f.",
+         .control = "The first patch mirrored.",
+         .scope =
+             "Any architecture. exp and relu have exact finite features on finitely many patches, "
              "which is what is used.",
-    .symbols = "Ψ = A_L M_L P_L … A₁ M₁ P₁, where P takes patches, M maps each by the patch "
-               "kernel's features, and A pools. f(x) = ⟨F, Ψx⟩. In fᵀK⁺f, f is the vector of "
-               "values on the check's signals and K⁺ the pseudo-inverse of their Gram matrix.",
+         .symbols = "Ψ = A_L M_L P_L … A₁ M₁ P₁, where P takes patches, M maps each by the patch "
+                    "kernel's features, and A pools. f(x) = ⟨F, Ψx⟩. In fᵀK⁺f, f is the vector of "
+                    "values on the check's signals and K⁺ the pseudo-inverse of their Gram matrix.",
+         .tolerance = 1e-8},
     .controls = 1,
     .sharp_length = 6,
     .sharp = "patch=0:1:3,kernel=exp,pool=taps:1:2:4,stride=2 patch=2,kernel=relu,pool=taps:3:1",

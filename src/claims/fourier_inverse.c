@@ -39,18 +39,19 @@ static void check(ckn_trial *t, const ckn_arch *arch)
 }
 
 const ckn_claim_def ckn_claim_fourier_inverse = {
-    .claim = {.id = "fourier-inverse",
-              .where = "Bietti, §3.1, §3.2",
-              .statement = "A and L_pA ⊗ L_qA are inverted by dividing by the filter's symbol.",
-              .method =
-                  "The inverse from the symbol and an FFT against an SVD of the dense matrix, "
-                  "with strides and singular filters.",
-              .control = "The symbol conjugated, which inverts the mirrored filter.",
-              .tolerance = 1e-8},
-    .scope = "Filters that are well enough conditioned for a dense inverse to check them.",
-    .symbols = "A y[w] = Σ_u h[s w − u] y[u] pools with the filter h and the stride s. Its symbol "
-               "is h's discrete Fourier transform, and L_p y[u] = y[u − p].",
-    .addition = "Strides and singular filters, where the inverse is a pseudo-inverse.",
+    .claim =
+        {.id = "fourier-inverse",
+         .where = "Bietti, §3.1, §3.2",
+         .statement = "A and L_pA ⊗ L_qA are inverted by dividing by the filter's symbol.",
+         .method = "The inverse from the symbol and an FFT against an SVD of the dense matrix, "
+                   "with strides and singular filters.",
+         .control = "The symbol conjugated, which inverts the mirrored filter.",
+         .scope = "Filters that are well enough conditioned for a dense inverse to check them.",
+         .symbols =
+             "A y[w] = Σ_u h[s w − u] y[u] pools with the filter h and the stride s. Its symbol "
+             "is h's discrete Fourier transform, and L_p y[u] = y[u − p].",
+         .addition = "Strides and singular filters, where the inverse is a pseudo-inverse.",
+         .tolerance = 1e-8},
     .controls = 1,
     .sharp_length = 7,
     .sharp = "pool=taps:1:2:4",

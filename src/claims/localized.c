@@ -59,21 +59,22 @@ static void once(ckn_trial *t)
 }
 
 const ckn_claim_def ckn_claim_localized = {
-    .claim = {.id = "localized",
-              .where = "Bietti, App. A",
-              .statement = "The sum kernel holds each function of one patch with the same norm.",
-              .method =
-                  "fᵀK⁺f under the sum kernel against the norm under the single patch's kernel; "
-                  "equality where patches do not overlap.",
-              .control = "The bound divided by n, as if every patch could share the function.",
-              .counterexample = "Take n = 6, patches of 3 and k(z, z′) = ⟨z, z′⟩, so that K(x, y) "
-                                "= 3⟨x, y⟩. f(x) = x[0] has squared norm 1 under the kernel of the "
-                                "patch at 0, and 1/3 under K: three patches share it.",
-              .repair = "The norm is at most the same.",
-              .tolerance = 1e-8},
-    .scope = "One layer without pooling. The paper's conclusion needs only the repaired statement.",
-    .symbols = "The sum kernel is K(x, y) = Σ_u k(x_u, y_u), with x_u the patch at u, and a "
-               "function of one patch is g(x_u) for one u.",
+    .claim =
+        {.id = "localized",
+         .where = "Bietti, App. A",
+         .statement = "The sum kernel holds each function of one patch with the same norm.",
+         .method = "fᵀK⁺f under the sum kernel against the norm under the single patch's kernel; "
+                   "equality where patches do not overlap.",
+         .control = "The bound divided by n, as if every patch could share the function.",
+         .counterexample = "Take n = 6, patches of 3 and k(z, z′) = ⟨z, z′⟩, so that K(x, y) "
+                           "= 3⟨x, y⟩. f(x) = x[0] has squared norm 1 under the kernel of the "
+                           "patch at 0, and 1/3 under K: three patches share it.",
+         .repair = "The norm is at most the same.",
+         .scope =
+             "One layer without pooling. The paper's conclusion needs only the repaired statement.",
+         .symbols = "The sum kernel is K(x, y) = Σ_u k(x_u, y_u), with x_u the patch at u, and a "
+                    "function of one patch is g(x_u) for one u.",
+         .tolerance = 1e-8},
     .controls = 1,
     .sharp_length = 6,
     .sharp = "patch=3,kernel=exp",

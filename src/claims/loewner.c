@@ -77,28 +77,29 @@ static void once(ckn_trial *t)
 }
 
 const ckn_claim_def ckn_claim_loewner = {
-    .claim = {.id = "loewner",
-              .where = "Bietti, §3.2 Extensions",
-              .statement =
-                  "A polynomial last layer is below an exponential one in the Loewner order.",
-              .method = "The least eigenvalue of K_exp − b_j K_poly:j; Σ b_j K_poly:j against "
-                        "K_exp; and the series of exp and relu against κ.",
-              .control = "The sum of all terms, with b₀ counted twice.",
-              .counterexample =
-                  "Take n = 1, a linear first layer, σ = 0.6 and the signals 1 and −1. K_poly:2 is "
-                  "all ones, and K_exp has 1 on its diagonal and exp(−2/σ²) off it. Their "
-                  "difference has the eigenvalue exp(−2/σ²) − 1 = −0.996134.",
-              .hypothesis =
-                  "The polynomial kernel is the homogeneous poly:j, multiplied by b_j, the "
-                  "coefficient of t^j in κ. Nothing follows for power:j, whose functions "
-                  "scale as f(2x) = 2^j f(x).",
-              .tolerance = 1e-11},
-    .scope = "The last layer, with all else the same. The paper's conclusion, that the richer RKHS "
+    .claim =
+        {.id = "loewner",
+         .where = "Bietti, §3.2 Extensions",
+         .statement = "A polynomial last layer is below an exponential one in the Loewner order.",
+         .method = "The least eigenvalue of K_exp − b_j K_poly:j; Σ b_j K_poly:j against "
+                   "K_exp; and the series of exp and relu against κ.",
+         .control = "The sum of all terms, with b₀ counted twice.",
+         .counterexample =
+             "Take n = 1, a linear first layer, σ = 0.6 and the signals 1 and −1. K_poly:2 is "
+             "all ones, and K_exp has 1 on its diagonal and exp(−2/σ²) off it. Their "
+             "difference has the eigenvalue exp(−2/σ²) − 1 = −0.996134.",
+         .hypothesis = "The polynomial kernel is the homogeneous poly:j, multiplied by b_j, the "
+                       "coefficient of t^j in κ. Nothing follows for power:j, whose functions "
+                       "scale as f(2x) = 2^j f(x).",
+         .scope =
+             "The last layer, with all else the same. The paper's conclusion, that the richer RKHS "
              "holds the polynomial one, needs only the order up to a factor.",
-    .symbols =
-        "K_exp and K_poly:j have κ(t) = exp((t − 1)/σ²) = Σ b_j t^j and κ(t) = t^j in the last "
-        "layer. One kernel is below another when their difference is positive semi-definite.",
-    .addition = "The same for relu and for any series.",
+         .symbols =
+             "K_exp and K_poly:j have κ(t) = exp((t − 1)/σ²) = Σ b_j t^j and κ(t) = t^j in the "
+             "last "
+             "layer. One kernel is below another when their difference is positive semi-definite.",
+         .addition = "The same for relu and for any series.",
+         .tolerance = 1e-11},
     .controls = 1,
     .sharp_length = 4,
     .sharp = "patch=2,kernel=exp,pool=taps:1:3 patch=2,kernel=exp",

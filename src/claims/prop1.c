@@ -68,21 +68,23 @@ static void once(ckn_trial *t)
 }
 
 const ckn_claim_def ckn_claim_prop1 = {
-    .claim = {.id = "prop1",
-              .where = "Bietti, Prop. 1",
-              .statement = "One layer: ‖f‖² is the least ‖A⁺ᵀG‖² over G in the range of Aᵀ.",
-              .method =
-                  "The least penalty against fᵀK⁺f, with strides, singular filters and global "
-                  "pooling; a non-member's distance by both; and the closed form of products of ±1 "
-                  "samples, from the kernel's "
-                  "Walsh coefficients.",
-              .control = "The penalty of a decomposition that is not the least.",
-              .tolerance = 1e-8},
-    .scope = "One layer, with any patch, kernel, filter and stride.",
-    .symbols =
-        "f(x) = Σ_u G[u](x_u), with x_u the patch at u and each G[u] in the patch kernel's RKHS. A "
-        "is the pooling and A⁺ᵀ its transposed pseudo-inverse. fᵀK⁺f is as in feature-map.",
-    .addition = "The closed form.",
+    .claim =
+        {.id = "prop1",
+         .where = "Bietti, Prop. 1",
+         .statement = "One layer: ‖f‖² is the least ‖A⁺ᵀG‖² over G in the range of Aᵀ.",
+         .method =
+             "The least penalty against fᵀK⁺f, with strides, singular filters and global "
+             "pooling; a non-member's distance by both; and the closed form of products of ±1 "
+             "samples, from the kernel's "
+             "Walsh coefficients.",
+         .control = "The penalty of a decomposition that is not the least.",
+         .scope = "One layer, with any patch, kernel, filter and stride.",
+         .symbols =
+             "f(x) = Σ_u G[u](x_u), with x_u the patch at u and each G[u] in the patch kernel's "
+             "RKHS. A "
+             "is the pooling and A⁺ᵀ its transposed pseudo-inverse. fᵀK⁺f is as in feature-map.",
+         .addition = "The closed form.",
+         .tolerance = 1e-8},
     .controls = 1,
     .sharp_length = 6,
     .sharp = "patch=3,kernel=exp,pool=taps:1:2:4",

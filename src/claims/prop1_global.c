@@ -35,17 +35,20 @@ static void check(ckn_trial *t, const ckn_arch *arch)
 }
 
 const ckn_claim_def ckn_claim_prop1_global = {
-    .claim = {.id = "prop1-global",
-              .where = "Bietti, after Prop. 1",
-              .statement = "Under global pooling, G[u] = g at every u, and the penalty is ‖g‖².",
-              .method = "The least ‖g‖² that gives a random function against fᵀK⁺f, and against "
-                        "the penalty ‖A⁺ᵀG‖² of the constant G.",
-              .control = "The mean in place of the paper's sum, without the factor n².",
-              .tolerance = 1e-8},
-    .scope = "One layer with the paper's A = (1, …, 1), which sums. pool=global averages, and its "
+    .claim =
+        {.id = "prop1-global",
+         .where = "Bietti, after Prop. 1",
+         .statement = "Under global pooling, G[u] = g at every u, and the penalty is ‖g‖².",
+         .method = "The least ‖g‖² that gives a random function against fᵀK⁺f, and against "
+                   "the penalty ‖A⁺ᵀG‖² of the constant G.",
+         .control = "The mean in place of the paper's sum, without the factor n².",
+         .scope =
+             "One layer with the paper's A = (1, …, 1), which sums. pool=global averages, and its "
              "squared norms are n² times these. Where several g give one f, the norm is the least.",
-    .symbols = "f(x) = Σ_u g(x_u), with x_u the patch at u and ‖g‖ the norm in the patch kernel's "
-               "RKHS; otherwise as in prop1.",
+         .symbols =
+             "f(x) = Σ_u g(x_u), with x_u the patch at u and ‖g‖ the norm in the patch kernel's "
+             "RKHS; otherwise as in prop1.",
+         .tolerance = 1e-8},
     .controls = 1,
     .sharp_length = 5,
     .sharp = "patch=3,kernel=exp,pool=global",

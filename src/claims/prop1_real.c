@@ -132,24 +132,28 @@ static void once(ckn_trial *t)
 }
 
 const ckn_claim_def ckn_claim_prop1_real = {
-    .claim = {.id = "prop1-real",
-              .where = "Our addition to Bietti, Prop. 1",
-              .statement = "On real signals, the infimum of Prop. 1 acts on the linear part alone.",
-              .method = "The sum over spherical harmonics against fᵀK⁺f on random real signals. "
-                        "The two are equal where κ is a polynomial and the signals outnumber its "
-                        "features; otherwise the second must not be larger.",
-              .control = "Every degree shared among the k patches that overlap; and the linear "
-                         "part not shared.",
-              .tolerance = 1e-8},
-    .scope = "One layer of any kernel but power:D, with any filter and stride. The patch has k ≤ 6 "
+    .claim =
+        {.id = "prop1-real",
+         .where = "Our addition to Bietti, Prop. 1",
+         .statement = "On real signals, the infimum of Prop. 1 acts on the linear part alone.",
+         .method = "The sum over spherical harmonics against fᵀK⁺f on random real signals. "
+                   "The two are equal where κ is a polynomial and the signals outnumber its "
+                   "features; otherwise the second must not be larger.",
+         .control = "Every degree shared among the k patches that overlap; and the linear "
+                    "part not shared.",
+         .scope =
+             "One layer of any kernel but power:D, with any filter and stride. The patch has k ≤ 6 "
              "samples, and its translates are different sets.",
-    .symbols = "f(x) = Σ_u g_u(x_u), with x_u the patch at u and g_u(cz) = c g_u(z) for c > 0. "
-               "w_lm[u] is the coefficient of g_u on the m-th spherical harmonic of degree l, and "
-               "μ_l the kernel's eigenvalue there. The parts of degree 1 add up to Σ v[u] x[u]. "
-               "Then ‖f‖² = Σ ‖A⁺ᵀw_lm‖²/μ_l over l ≠ 1, plus the squared norm of v under the "
-               "linear kernel with the same patch and pooling A, over k μ_1.",
-    .addition = "The whole statement, which the paper does not make. The manual's page on real "
-                "signals has the proof.",
+         .symbols =
+             "f(x) = Σ_u g_u(x_u), with x_u the patch at u and g_u(cz) = c g_u(z) for c > 0. "
+             "w_lm[u] is the coefficient of g_u on the m-th spherical harmonic of degree l, and "
+             "μ_l the kernel's eigenvalue there. The parts of degree 1 add up to Σ v[u] x[u]. "
+             "Then ‖f‖² = Σ ‖A⁺ᵀw_lm‖²/μ_l over l ≠ 1, plus the squared norm of v under the "
+             "linear kernel with the same patch and pooling A, over k μ_1.",
+         .addition =
+             "The whole statement, which the paper does not make. The manual's page on real "
+             "signals has the proof.",
+         .tolerance = 1e-8},
     .controls = 2,
     .sharp_length = 5,
     .sharp = "patch=3,kernel=series:1:1:1,pool=taps:1:2:4",

@@ -181,12 +181,13 @@ const ckn_claim_def ckn_claim_prop1_sphere = {
                    "eigenvalues against Funk–Hecke quadrature; κ rebuilt from them; and relu's "
                    "eigenvalues 3/8, 1/6, 3/128, 0 with their decay k^(−d−2).",
          .control = "κ rebuilt without the multiplicities.",
-         .tolerance = 1e-7},
-    .scope = "Patches on the unit sphere, of the first layer's dimension d. Where the eigenvalues "
+         .scope =
+             "Patches on the unit sphere, of the first layer's dimension d. Where the eigenvalues "
              "fall slowly, as relu's do, the penalty is compared for d = 2 alone.",
-    .symbols = "T is the patch kernel's integral operator on the sphere, under the uniform "
-               "probability; otherwise as in prop1.",
-    .addition = "The values of the eigenvalues.",
+         .symbols = "T is the patch kernel's integral operator on the sphere, under the uniform "
+                    "probability; otherwise as in prop1.",
+         .addition = "The values of the eigenvalues.",
+         .tolerance = 1e-7},
     .controls = 1,
     .sharp_length = 5,
     .sharp = "patch=3,kernel=exp,pool=taps:1:2:4",

@@ -81,21 +81,25 @@ static const char CONTROL[] =
     "taken without reordering the indices.";
 
 const ckn_claim_def ckn_claim_prop2 = {
-    .claim = {.id = "prop2",
-              .where = "Bietti, Prop. 2",
-              .statement =
-                  "Two layers, quadratic: ‖f‖² is the least penalty of G_pq in the range of E_pq.",
-              .method = METHOD,
-              .control = CONTROL,
-              .tolerance = 1e-8},
-    .scope = "Any first layer, and a second with the kernel ⟨z, z′⟩². A₁ has full row rank (see "
+    .claim =
+        {.id = "prop2",
+         .where = "Bietti, Prop. 2",
+         .statement =
+             "Two layers, quadratic: ‖f‖² is the least penalty of G_pq in the range of E_pq.",
+         .method = METHOD,
+         .control = CONTROL,
+         .scope =
+             "Any first layer, and a second with the kernel ⟨z, z′⟩². A₁ has full row rank (see "
              "prop2-pseudoinverse). Under a stride in the second layer, S₂ = −S₂ (see "
              "prop2-shift-sign).",
-    .symbols =
-        "f(x) = Σ G_pq[u, v](x_u, x_v) over p, q in the second patch S₂ and all positions u, v. "
-        "E_pq y = (L_p A₁ ⊗ L_q A₁)ᵀ diag(y), with A₁, A₂ the poolings and L_p y[u] = y[u − p]. "
-        "The penalty is Σ ‖A₂⁺ᵀ diag((L_p A₁ ⊗ L_q A₁)⁺ᵀ G_pq)‖², for G_pq = E_pq A₂ᵀ F_pq.",
-    .addition = ADDITION,
+         .symbols =
+             "f(x) = Σ G_pq[u, v](x_u, x_v) over p, q in the second patch S₂ and all positions u, "
+             "v. "
+             "E_pq y = (L_p A₁ ⊗ L_q A₁)ᵀ diag(y), with A₁, A₂ the poolings and L_p y[u] = y[u − "
+             "p]. "
+             "The penalty is Σ ‖A₂⁺ᵀ diag((L_p A₁ ⊗ L_q A₁)⁺ᵀ G_pq)‖², for G_pq = E_pq A₂ᵀ F_pq.",
+         .addition = ADDITION,
+         .tolerance = 1e-8},
     .controls = 2,
     .sharp_length = 6,
     .sharp = "pool=taps:1:2:4 patch=3,kernel=power:2,pool=taps:3:1,stride=2",
@@ -108,18 +112,19 @@ const ckn_claim_def ckn_claim_prop2 = {
 };
 
 const ckn_claim_def ckn_claim_prop2_cubic = {
-    .claim = {.id = "prop2-cubic",
-              .where = "Bietti, §3.2 Extensions",
-              .statement =
-                  "The same holds for a cubic second layer, with interactions of three patches.",
-              .method = METHOD,
-              .control = CONTROL,
-              .tolerance = 1e-8},
-    .scope = "As for prop2, with ⟨z, z′⟩³, and S₂ a translate of its mirror image (see "
-             "prop2-shift-sign).",
-    .symbols =
-        "As in prop2, with three offsets p, q, r and three factors L_p A₁ ⊗ L_q A₁ ⊗ L_r A₁.",
-    .addition = ADDITION,
+    .claim =
+        {.id = "prop2-cubic",
+         .where = "Bietti, §3.2 Extensions",
+         .statement =
+             "The same holds for a cubic second layer, with interactions of three patches.",
+         .method = METHOD,
+         .control = CONTROL,
+         .scope = "As for prop2, with ⟨z, z′⟩³, and S₂ a translate of its mirror image (see "
+                  "prop2-shift-sign).",
+         .symbols =
+             "As in prop2, with three offsets p, q, r and three factors L_p A₁ ⊗ L_q A₁ ⊗ L_r A₁.",
+         .addition = ADDITION,
+         .tolerance = 1e-8},
     .controls = 2,
     .sharp_length = 5,
     .sharp = "pool=taps:1:2:4 patch=3,kernel=power:3,pool=taps:3:1",
@@ -132,21 +137,23 @@ const ckn_claim_def ckn_claim_prop2_cubic = {
 };
 
 const ckn_claim_def ckn_claim_prop3 = {
-    .claim = {.id = "prop3",
-              .where = "Bietti, Prop. 3",
-              .statement =
-                  "Three layers, quadratic: ‖f‖² is the least penalty of G_α in the range of E_α.",
-              .method = METHOD,
-              .control = CONTROL,
-              .tolerance = 1e-8},
-    .scope = "Any first layer, and two more with ⟨z, z′⟩². A₁ and A₂ have full row rank (see "
-             "prop2-pseudoinverse). S₂ is a translate of its mirror image, and under a later "
-             "stride each patch is symmetric (see prop2-shift-sign).",
-    .symbols = "α = (p, q, r, p′, q′, r′) has p, p′ in the third patch and the rest in the second. "
-               "G_α is a function of four positions and their patches. E_α = (L_q A₁ ⊗ L_r A₁ ⊗ "
-               "L_q′ A₁ ⊗ L_r′ A₁)ᵀ diag₂ (L_p A₂ ⊗ L_p′ A₂)ᵀ diag A₃ᵀ, where diag₂ doubles both "
-               "indices. The penalty undoes these factors in turn.",
-    .addition = ADDITION,
+    .claim =
+        {.id = "prop3",
+         .where = "Bietti, Prop. 3",
+         .statement =
+             "Three layers, quadratic: ‖f‖² is the least penalty of G_α in the range of E_α.",
+         .method = METHOD,
+         .control = CONTROL,
+         .scope = "Any first layer, and two more with ⟨z, z′⟩². A₁ and A₂ have full row rank (see "
+                  "prop2-pseudoinverse). S₂ is a translate of its mirror image, and under a later "
+                  "stride each patch is symmetric (see prop2-shift-sign).",
+         .symbols =
+             "α = (p, q, r, p′, q′, r′) has p, p′ in the third patch and the rest in the second. "
+             "G_α is a function of four positions and their patches. E_α = (L_q A₁ ⊗ L_r A₁ ⊗ "
+             "L_q′ A₁ ⊗ L_r′ A₁)ᵀ diag₂ (L_p A₂ ⊗ L_p′ A₂)ᵀ diag A₃ᵀ, where diag₂ doubles both "
+             "indices. The penalty undoes these factors in turn.",
+         .addition = ADDITION,
+         .tolerance = 1e-8},
     .controls = 2,
     .sharp_length = 4,
     .sharp = "pool=taps:1:2:5 patch=-1:1,kernel=power:2,pool=taps:3:1 "

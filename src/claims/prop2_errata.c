@@ -85,30 +85,33 @@ static void gapped_patch(ckn_trial *t)
 }
 
 const ckn_claim_def ckn_claim_prop2_pseudoinverse = {
-    .claim = {.id = "prop2-pseudoinverse",
-              .where = "Bietti, after Prop. 2",
-              .statement = "With singular poolings, the penalty of Proposition 2 still gives ‖f‖² "
-                           "if pseudo-inverses replace its inverses.",
-              .method = "The least repaired penalty against fᵀK⁺f, with singular first poolings.",
-              .control = "The printed penalty of a random function, under box:2 and an asymmetric "
-                         "second filter.",
-              .counterexample =
-                  "The printed penalty undoes L_p A₁ ⊗ L_q A₁ and then reads the diagonal, but for "
-                  "a singular A₁ the pseudo-inverse gives back only a projection of the diagonal "
-                  "matrix, so what lies off the diagonal is never paid for. "
-                  "Take n = 4, single samples with a linear kernel, the symmetric filter h = (¼, "
-                  "½, ¼), S₂ = {−1, 0, 1}, A₂ = I and stride 1. With y = A₁x, f(x) = y[−1] y[0] "
-                  "has squared norm 31/220 = 0.140909, and the least printed penalty over all its "
-                  "decompositions is 0.044105.",
-              .repair = "Invert the whole map: the penalty is Σ ‖(E_pq A₂ᵀ)⁺ G_pq‖².",
-              .tolerance = 1e-8},
-    .scope =
-        "Two layers, the second quadratic. The text is right while A₁ has full row rank, whatever "
-        "A₂ is and with any stride. The cubic extension and Proposition 3 inherit this one slip.",
-    .symbols = "As in prop2: the penalty is Σ ‖A₂⁺ᵀ diag((L_p A₁ ⊗ L_q A₁)⁺ᵀ G_pq)‖², with A₁, A₂ "
-               "the poolings, L_p a shift, G_pq the weights of f on pairs of samples, and ⁺ the "
-               "pseudo-inverse.",
-    .addition = "The repair.",
+    .claim =
+        {.id = "prop2-pseudoinverse",
+         .where = "Bietti, after Prop. 2",
+         .statement = "With singular poolings, the penalty of Proposition 2 still gives ‖f‖² "
+                      "if pseudo-inverses replace its inverses.",
+         .method = "The least repaired penalty against fᵀK⁺f, with singular first poolings.",
+         .control = "The printed penalty of a random function, under box:2 and an asymmetric "
+                    "second filter.",
+         .counterexample =
+             "The printed penalty undoes L_p A₁ ⊗ L_q A₁ and then reads the diagonal, but for "
+             "a singular A₁ the pseudo-inverse gives back only a projection of the diagonal "
+             "matrix, so what lies off the diagonal is never paid for. "
+             "Take n = 4, single samples with a linear kernel, the symmetric filter h = (¼, "
+             "½, ¼), S₂ = {−1, 0, 1}, A₂ = I and stride 1. With y = A₁x, f(x) = y[−1] y[0] "
+             "has squared norm 31/220 = 0.140909, and the least printed penalty over all its "
+             "decompositions is 0.044105.",
+         .repair = "Invert the whole map: the penalty is Σ ‖(E_pq A₂ᵀ)⁺ G_pq‖².",
+         .scope = "Two layers, the second quadratic. The text is right while A₁ has full row rank, "
+                  "whatever "
+                  "A₂ is and with any stride. The cubic extension and Proposition 3 inherit this "
+                  "one slip.",
+         .symbols =
+             "As in prop2: the penalty is Σ ‖A₂⁺ᵀ diag((L_p A₁ ⊗ L_q A₁)⁺ᵀ G_pq)‖², with A₁, A₂ "
+             "the poolings, L_p a shift, G_pq the weights of f on pairs of samples, and ⁺ the "
+             "pseudo-inverse.",
+         .addition = "The repair.",
+         .tolerance = 1e-8},
     .controls = 1,
     .sharp_length = 6,
     .sharp = "pool=box:2 patch=3,kernel=power:2,pool=taps:3:1",
@@ -122,25 +125,26 @@ const ckn_claim_def ckn_claim_prop2_pseudoinverse = {
 };
 
 const ckn_claim_def ckn_claim_prop2_shift_sign = {
-    .claim = {.id = "prop2-shift-sign",
-              .where = "Bietti, App. D.2",
-              .statement = "Component p of a patch is the feature map shifted by L_p.",
-              .method =
-                  "The kernel and the least penalty with L_(−p), on even and gapped patches; and "
-                  "the quadratic kernel with L_p at stride 1, where the sign does not matter.",
-              .control = "L_p on the patch {0, 1} under a stride of 2.",
-              .counterexample =
-                  "Take n = 9, single samples with a linear kernel, the symmetric filter h = (0.2, "
-                  "0.6, 0.2), S₂ = {0, 1, 3}, a cubic kernel, A₂ = I and stride 1. For x = (1, 2, "
-                  "0, …, 0), y = A₁x is (0.2, 1, 1.4, 0.4) on the positions −1 to 2. K(x, x) = Σ_u "
-                  "(Σ_p y[u+p]²)³ is 46.194624, and with y[u−p] it is 46.231488.",
-              .hypothesis = "S₂ is a translate of its mirror image, as every contiguous patch is. "
-                            "In general component p is L_(−p).",
-              .tolerance = 1e-8},
-    .scope = "At the paper's stride 1, the sign never matters for Proposition 2, only for the "
+    .claim =
+        {.id = "prop2-shift-sign",
+         .where = "Bietti, App. D.2",
+         .statement = "Component p of a patch is the feature map shifted by L_p.",
+         .method = "The kernel and the least penalty with L_(−p), on even and gapped patches; and "
+                   "the quadratic kernel with L_p at stride 1, where the sign does not matter.",
+         .control = "L_p on the patch {0, 1} under a stride of 2.",
+         .counterexample =
+             "Take n = 9, single samples with a linear kernel, the symmetric filter h = (0.2, "
+             "0.6, 0.2), S₂ = {0, 1, 3}, a cubic kernel, A₂ = I and stride 1. For x = (1, 2, "
+             "0, …, 0), y = A₁x is (0.2, 1, 1.4, 0.4) on the positions −1 to 2. K(x, x) = Σ_u "
+             "(Σ_p y[u+p]²)³ is 46.194624, and with y[u−p] it is 46.231488.",
+         .hypothesis = "S₂ is a translate of its mirror image, as every contiguous patch is. "
+                       "In general component p is L_(−p).",
+         .scope =
+             "At the paper's stride 1, the sign never matters for Proposition 2, only for the "
              "cubic extension and Proposition 3. Under a later stride it matters unless S₂ = −S₂.",
-    .symbols =
-        "A patch of y at u has the components y[u + p] for p in S₂, and L_c y[u] = y[u − c].",
+         .symbols =
+             "A patch of y at u has the components y[u + p] for p in S₂, and L_c y[u] = y[u − c].",
+         .tolerance = 1e-8},
     .controls = 1,
     .sharp_length = 6,
     .sharp = "pool=taps:1:3 patch=0:1,kernel=power:2,stride=2",

@@ -48,11 +48,11 @@ const ckn_claim_def ckn_claim_prop2_support = {
                   "The operator's response against the product of two shifted filters; and, at "
                   "stride 1, zeros beyond the filter's width.",
               .control = "The bump at (s(w + p), s(w + q)).",
+              .scope = "Any filter and stride; the zeros are checked at stride 1.",
+              .symbols = "δ_w is 1 at w and 0 elsewhere, and s is the first layer's stride; "
+                         "otherwise as in prop2.",
+              .addition = "The bump's place under a stride.",
               .tolerance = 1e-13},
-    .scope = "Any filter and stride; the zeros are checked at stride 1.",
-    .symbols =
-        "δ_w is 1 at w and 0 elsewhere, and s is the first layer's stride; otherwise as in prop2.",
-    .addition = "The bump's place under a stride.",
     .controls = 1,
     .sharp_length = 17,
     .sharp = "pool=taps:1:2:4",

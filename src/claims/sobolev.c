@@ -46,22 +46,24 @@ static void check(ckn_trial *t, const ckn_arch *arch)
 }
 
 const ckn_claim_def ckn_claim_sobolev = {
-    .claim = {.id = "sobolev",
-              .where = "Bietti, eq. 5",
-              .statement =
-                  "With a polynomial decay, the norm on the sphere is equivalent to ‖Δ^(β/2) g‖.",
-              .method =
-                  "The ratio of the two squared norms on each harmonic up to degree 1,000: it is "
-                  "positive, and reaches a limit that is derived apart, from κ's behaviour at ±1.",
-              .control = "β larger by ½.",
-              .tolerance = 1e-4},
-    .scope = "relu, for d from 2 to 8, where β = (d + 2)/2, and members g of mean 0. Δ is 0 on "
+    .claim =
+        {.id = "sobolev",
+         .where = "Bietti, eq. 5",
+         .statement =
+             "With a polynomial decay, the norm on the sphere is equivalent to ‖Δ^(β/2) g‖.",
+         .method = "The ratio of the two squared norms on each harmonic up to degree 1,000: it is "
+                   "positive, and reaches a limit that is derived apart, from κ's behaviour at ±1.",
+         .control = "β larger by ½.",
+         .scope =
+             "relu, for d from 2 to 8, where β = (d + 2)/2, and members g of mean 0. Δ is 0 on "
              "constants, and relu's space has no harmonic of an odd degree above 1. The tolerance "
              "allows for the degree at which the limit is read.",
-    .symbols = "g is a function on the unit sphere in d dimensions, Δ the Laplace–Beltrami "
-               "operator, which multiplies a harmonic of degree k by k(k + d − 2) up to sign, and "
-               "‖·‖ the L² norm under the uniform probability.",
-    .addition = "The value of β and the limit of the ratio.",
+         .symbols =
+             "g is a function on the unit sphere in d dimensions, Δ the Laplace–Beltrami "
+             "operator, which multiplies a harmonic of degree k by k(k + d − 2) up to sign, and "
+             "‖·‖ the L² norm under the uniform probability.",
+         .addition = "The value of β and the limit of the ratio.",
+         .tolerance = 1e-4},
     .controls = 1,
     .check = check,
 };

@@ -35,29 +35,13 @@ const ckn_claim *ckn_claim_at(int index)
     return index >= 0 && index < CKN_LENGTH(CLAIMS) ? &CLAIMS[index]->claim : NULL;
 }
 
-static const ckn_claim_def *find(const char *id)
-{
-    for (int i = 0; id && i < CKN_LENGTH(CLAIMS); i++)
-        if (strcmp(CLAIMS[i]->claim.id, id) == 0)
-            return CLAIMS[i];
-    return NULL;
-}
-
-const char *ckn_claim_text(const ckn_claim *claim, ckn_claim_part part)
-{
-    const ckn_claim_def *def = claim ? find(claim->id) : NULL;
-    if (!def)
-        return NULL;
-    const char *const parts[] = {def->scope, def->symbols, def->addition};
-    return (int)part >= 0 && (int)part < CKN_LENGTH(parts) ? parts[part] : NULL;
-}
-
 const ckn_claim *ckn_claim_find(ckn_ctx *ctx, const char *id)
 {
     if (!ckn_given(ctx, id, "claim's id"))
         return NULL;
-    if (find(id))
-        return &find(id)->claim;
+    for (int i = 0; i < CKN_LENGTH(CLAIMS); i++)
+        if (strcmp(CLAIMS[i]->claim.id, id) == 0)
+            return &CLAIMS[i]->claim;
     ckn_fail(ctx, CKN_ERR_INPUT, "there is no claim '%.60s'; use an id from the list of claims",
              id);
     return NULL;

@@ -38,7 +38,6 @@ typedef struct {
 
 typedef struct {
     ckn_claim claim;
-    const char *scope, *symbols, *addition; /* see ckn_claim_part; the last may be NULL */
 
     int controls;
     int sharp_length;

@@ -154,11 +154,11 @@ ckn_claim_result ckn_verify_showing(ckn_ctx *ctx, const ckn_claim *claim,
     if (options.trials < 0 || options.trials > MOST_TRIALS)
         ckn_fail(ctx, CKN_ERR_INPUT, "%d trials cannot be run; ask for 1 to %d", options.trials,
                  MOST_TRIALS);
-    if (!ckn_given(ctx, claim, "claim") ||
-        !ckn_given(ctx, compared, "place for the compared numbers"))
+    if (!ckn_given(ctx, claim, "claim"))
         return nothing;
 
-    compared[0] = compared[1] = (ckn_measurement){0};
+    if (compared)
+        compared[0] = compared[1] = (ckn_measurement){0};
     const ckn_claim_def *def = (const ckn_claim_def *)ckn_claim_find(ctx, claim->id);
     const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_trial t = {.ctx = ctx, .rng = ckn_rng_new(ctx, options.seed)};
@@ -174,15 +174,9 @@ ckn_claim_result ckn_verify_showing(ckn_ctx *ctx, const ckn_claim *claim,
         t.residual = HUGE_VAL;
     }
 
-    compared[0] = t.compared[0];
-    compared[1] = t.compared[1];
+    for (int i = 0; compared && i < CKN_LENGTH(t.compared); i++)
+        compared[i] = t.compared[i];
     ckn_claim_result result = conclude(&t, def);
     result.reason = ckn_scope_keep_text(ctx, scope, result.reason);
     return ckn_ok(ctx) ? result : nothing;
-}
-
-ckn_claim_result ckn_verify(ckn_ctx *ctx, const ckn_claim *claim, ckn_verify_options options)
-{
-    ckn_measurement compared[2];
-    return ckn_verify_showing(ctx, claim, options, compared);
 }

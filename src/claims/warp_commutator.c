@@ -243,22 +243,26 @@ const ckn_claim_def ckn_claim_warp_commutator = {
              "R is n sin(2π/n) where 4 divides n, and tends to 2π.",
          .hypothesis = "L_w is read as the Lipschitz constant of the kernel of R = W − I. The "
                        "proof then goes through, since [W, L] = [R, L].",
-         .tolerance = 1e-10},
-    .scope = "A smooth τ on a circle of length 1; the proof's constants need ‖τ′‖∞ ≤ ½. Two slips "
+         .scope =
+             "A smooth τ on a circle of length 1; the proof's constants need ‖τ′‖∞ ≤ ½. Two slips "
              "in the proof do not harm the result: its Jacobian α is under 1 where τ′ < 0, and "
              "(40) bounds a kernel's values by an operator norm. Sampling is ours, and can exceed "
              "the bound without contradicting it. For a constant z, interpolating τ = (0, 0.1, 0, "
              "−0.1) samples on n = 4 gives 1.162 times the bound, and rounding τ = 0.6 sin(2πu/64) "
              "samples on n = 64, which makes it jump, gives 4.124 times.",
-    .symbols =
-        "W = (I + ZZᵀ)^(−1/2) is the warping, and the columns z of Z are its representers. L x(u) "
-        "= x(u − τ(u)) deforms by the displacement τ, whose derivative is τ′; ‖·‖∞ is the largest "
-        "magnitude. [W, L] = WL − LW, and R = W − I. C₁ and C₂ depend on the domain alone. u and v "
-        "are points of the circle, and i and j the indices of a grid of n points.",
-    .addition = "The constants: with g = ‖τ′‖∞ < 1, ‖[W, L]‖ ≤ ‖R‖ g/√(1 − g) + 2 L_w ‖τ‖∞. And a "
-                "bound for every τ on a grid: ‖[W, L]‖ ≤ ‖R diag(c − 1)‖ + L_w (rms a + rms b). "
-                "There c holds the column sums of L, a and b hold the row and column sums of L_ij "
-                "times the distance from i to j, and rms is the root mean square.",
+         .symbols = "W = (I + ZZᵀ)^(−1/2) is the warping, and the columns z of Z are its "
+                    "representers. L x(u) "
+                    "= x(u − τ(u)) deforms by the displacement τ, whose derivative is τ′; ‖·‖∞ is "
+                    "the largest "
+                    "magnitude. [W, L] = WL − LW, and R = W − I. C₁ and C₂ depend on the domain "
+                    "alone. u and v "
+                    "are points of the circle, and i and j the indices of a grid of n points.",
+         .addition =
+             "The constants: with g = ‖τ′‖∞ < 1, ‖[W, L]‖ ≤ ‖R‖ g/√(1 − g) + 2 L_w ‖τ‖∞. And a "
+             "bound for every τ on a grid: ‖[W, L]‖ ≤ ‖R diag(c − 1)‖ + L_w (rms a + rms b). "
+             "There c holds the column sums of L, a and b hold the row and column sums of L_ij "
+             "times the distance from i to j, and rms is the root mean square.",
+         .tolerance = 1e-10},
     .controls = 2,
     .check = check,
     .once = once,

@@ -150,14 +150,16 @@ const ckn_claim_def ckn_claim_warp_gradient = {
              "−0.288675. The printed formula gives −√3/2^(5/2) = −0.306186.",
          .repair =
              "With M = U diag(μ) Uᵀ and Γ_ij = 1/(μ_i μ_j (μ_i + μ_j)), ΔW = −U[(UᵀGU) ∘ Γ]Uᵀ.",
-         .tolerance = 1e-6},
-    .scope = "The paper's network, whose scores are OᵀWξ(x), with derivatives as representers; the "
+         .scope =
+             "The paper's network, whose scores are OᵀWξ(x), with derivatives as representers; the "
              "loss here is the cross-entropy with a ridge. The printed form is right where G "
              "commutes with M, and nearly so for small Z.",
-    .symbols = "ξ(x) holds the cosine and sine of ωᵀx for each of p frequencies ω, over √p. O "
-               "holds the output weights. The columns of Z are the representers, M = (I + "
-               "ZZᵀ)^(1/2) and W = M⁻¹. Δ marks a change to first order, and G = ΔZ Zᵀ + Z ΔZᵀ. U "
-               "holds M's eigenvectors and μ its eigenvalues; ∘ multiplies entry by entry.",
+         .symbols =
+             "ξ(x) holds the cosine and sine of ωᵀx for each of p frequencies ω, over √p. O "
+             "holds the output weights. The columns of Z are the representers, M = (I + "
+             "ZZᵀ)^(1/2) and W = M⁻¹. Δ marks a change to first order, and G = ΔZ Zᵀ + Z ΔZᵀ. U "
+             "holds M's eigenvectors and μ its eigenvalues; ∘ multiplies entry by entry.",
+         .tolerance = 1e-6},
     .controls = 1,
     .check = check,
     .once = once,

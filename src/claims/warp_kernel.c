@@ -297,20 +297,22 @@ static void warping_before_pooling(ckn_trial *t)
 static const char SHARP[] = "patch=2,kernel=exp,pool=taps:1:2:4,stride=2";
 
 const ckn_claim_def ckn_claim_warp_kernel = {
-    .claim = {.id = "warp-kernel",
-              .where = "Ma, Thm 2",
-              .statement = "k° = k − z(x)ᵀ(I + K_z)⁻¹z(y) reproduces under ‖f‖² + Σ⟨z_i, f⟩².",
-              .method =
-                  "k° from Gram matrices against ⟨Wφx, Wφy⟩, and the reproducing property, for "
-                  "shifts, deformations and derivatives.",
-              .control = "A transpose for the inverse, as one line of the proof misprints it. For "
-                         "k = xy and z = 2x, k°(1, 1) is 0.2, and −19 with the transpose.",
-              .tolerance = TOLERANCE},
-    .scope = "Any kernel and finitely many representers in its space. Here k is an architecture's "
+    .claim =
+        {.id = "warp-kernel",
+         .where = "Ma, Thm 2",
+         .statement = "k° = k − z(x)ᵀ(I + K_z)⁻¹z(y) reproduces under ‖f‖² + Σ⟨z_i, f⟩².",
+         .method = "k° from Gram matrices against ⟨Wφx, Wφy⟩, and the reproducing property, for "
+                   "shifts, deformations and derivatives.",
+         .control = "A transpose for the inverse, as one line of the proof misprints it. For "
+                    "k = xy and z = 2x, k°(1, 1) is 0.2, and −19 with the transpose.",
+         .scope =
+             "Any kernel and finitely many representers in its space. Here k is an architecture's "
              "kernel, warped after its last pooling.",
-    .symbols = WARPING_SYMBOLS " x and y are signals.",
-    .addition = "That k°(x, y) equals ⟨Wφ(x), Wφ(y)⟩, which the supplement uses in App. B and does "
-                "not prove.",
+         .symbols = WARPING_SYMBOLS " x and y are signals.",
+         .addition =
+             "That k°(x, y) equals ⟨Wφ(x), Wφ(y)⟩, which the supplement uses in App. B and does "
+             "not prove.",
+         .tolerance = TOLERANCE},
     .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,
@@ -320,17 +322,19 @@ const ckn_claim_def ckn_claim_warp_kernel = {
 };
 
 const ckn_claim_def ckn_claim_warp_linear = {
-    .claim = {.id = "warp-linear",
-              .where = "Ma, Thm 3",
-              .statement = "Warping keeps linear relations: Kα = 0 implies K°α = 0.",
-              .method = "K° on the null vectors of a Gram matrix that is made singular.",
-              .control = "A z that is not in the space.",
-              .tolerance = 1e-10},
-    .scope = "Any kernel and representers in its space. The statement is empty unless K is "
-             "singular, so the signals here include both x and 2x.",
-    .symbols = "K and K° are the Gram matrices of the same signals x_i under a kernel k and under "
-               "its warped form k°. α holds a coefficient for each signal; Kα = 0 says that their "
-               "features, so weighted, sum to 0. z is a representer.",
+    .claim =
+        {.id = "warp-linear",
+         .where = "Ma, Thm 3",
+         .statement = "Warping keeps linear relations: Kα = 0 implies K°α = 0.",
+         .method = "K° on the null vectors of a Gram matrix that is made singular.",
+         .control = "A z that is not in the space.",
+         .scope = "Any kernel and representers in its space. The statement is empty unless K is "
+                  "singular, so the signals here include both x and 2x.",
+         .symbols =
+             "K and K° are the Gram matrices of the same signals x_i under a kernel k and under "
+             "its warped form k°. α holds a coefficient for each signal; Kα = 0 says that their "
+             "features, so weighted, sum to 0. z is a representer.",
+         .tolerance = 1e-10},
     .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,
@@ -339,18 +343,21 @@ const ckn_claim_def ckn_claim_warp_linear = {
 };
 
 const ckn_claim_def ckn_claim_warp_nonexpansive = {
-    .claim = {.id = "warp-nonexpansive",
-              .where = "Ma, Property 1",
-              .statement = "Warping is non-expansive: ‖Wf‖ ≤ ‖f‖.",
-              .method = "Random f; an f that no representer sees attains the bound, and the one "
-                        "that they see most attains the lower bound.",
-              .control = "The lower bound without its square root, which that f does not attain.",
-              .tolerance = 1e-10},
-    .scope = "Any kernel and representers in its space. The supplement writes ‖Wf‖ as the warped "
+    .claim =
+        {.id = "warp-nonexpansive",
+         .where = "Ma, Property 1",
+         .statement = "Warping is non-expansive: ‖Wf‖ ≤ ‖f‖.",
+         .method = "Random f; an f that no representer sees attains the bound, and the one "
+                   "that they see most attains the lower bound.",
+         .control = "The lower bound without its square root, which that f does not attain.",
+         .scope =
+             "Any kernel and representers in its space. The supplement writes ‖Wf‖ as the warped "
              "norm of Σ α_i φ°(x_i), for f = Σ α_i φ(x_i).",
-    .symbols =
-        WARPING_SYMBOLS " φ° is the feature map of k°, the x_i are signals, and the α_i numbers.",
-    .addition = "The lower bound (1 + λ)^(−1/2) ‖f‖ ≤ ‖Wf‖, with λ the largest eigenvalue of K_z.",
+         .symbols = WARPING_SYMBOLS
+         " φ° is the feature map of k°, the x_i are signals, and the α_i numbers.",
+         .addition =
+             "The lower bound (1 + λ)^(−1/2) ‖f‖ ≤ ‖Wf‖, with λ the largest eigenvalue of K_z.",
+         .tolerance = 1e-10},
     .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,
@@ -359,21 +366,24 @@ const ckn_claim_def ckn_claim_warp_nonexpansive = {
 };
 
 const ckn_claim_def ckn_claim_warp_norm_increase = {
-    .claim = {.id = "warp-norm-increase",
-              .where = "Ma, App. C, end",
-              .statement = "Warping the last layer can only increase a function's norm.",
-              .method = "fᵀK°⁺f against ‖F‖² + Σ⟨z_i, F⟩² and against fᵀK⁺f.",
-              .control = "The reverse inequality.",
-              .tolerance = TOLERANCE},
-    .scope = "The text warps the last layer just before the output, so after its pooling, and "
+    .claim =
+        {.id = "warp-norm-increase",
+         .where = "Ma, App. C, end",
+         .statement = "Warping the last layer can only increase a function's norm.",
+         .method = "fᵀK°⁺f against ‖F‖² + Σ⟨z_i, F⟩² and against fᵀK⁺f.",
+         .control = "The reverse inequality.",
+         .scope =
+             "The text warps the last layer just before the output, so after its pooling, and "
              "leaves other places open. Before the pooling the norm can fall. Take a linear layer "
              "on two samples with the pooling A = [[¾, ¼], [¼, ¾]], the representer z = (√3, 0) "
              "and f(x) = ⟨(0, 1), Ax⟩, of squared norm 1. Then W = diag(½, 1) and f(x) = ⟨(⅜, ⅞), "
              "AWx⟩, of squared norm 0.90625.",
-    .symbols = "f is a function in the space, and in fᵀK⁺f the list of its values on some signals "
-               "x. K and K° are their Gram matrices before and after warping, and ⁺ is the "
-               "pseudo-inverse. F holds f's coordinates in the features. The representers z_i are "
-               "the columns of Z, and W = (I + ZZᵀ)^(−1/2).",
+         .symbols =
+             "f is a function in the space, and in fᵀK⁺f the list of its values on some signals "
+             "x. K and K° are their Gram matrices before and after warping, and ⁺ is the "
+             "pseudo-inverse. F holds f's coordinates in the features. The representers z_i are "
+             "the columns of Z, and W = (I + ZZᵀ)^(−1/2).",
+         .tolerance = TOLERANCE},
     .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,

@@ -157,7 +157,9 @@ static void check(ckn_trial *t, const ckn_arch *arch)
     const ckn_mat tau = ckn_mat_random(ctx, t->rng, 1, n, 0.8);
     const ckn_op *move = ckn_op_deform(ctx, tau, sampling);
 
-    const ckn_stability s = ckn_stability_invariant(ctx, arch, invariance, signal, move);
+    const ckn_representers z =
+        ckn_representers_relative(ctx, signal, ckn_op_shift(ctx, n, 1), invariance);
+    const ckn_stability s = ckn_stability_of(ctx, arch, z, signal, move);
     ckn_record(t, fmax(0, s.change - s.bound) / size);
     ckn_show(t, (ckn_measurement){"‖Ψ(Lx) − Ψ(x)‖", s.change},
              (ckn_measurement){"its bound", s.bound}, s.change / fmax(s.bound, visible * size));
@@ -168,8 +170,6 @@ static void check(ckn_trial *t, const ckn_arch *arch)
         by_definition(ctx, arch, invariance, signal, ckn_op_dense(ctx, move));
     compare_terms(t, s, known, size);
 
-    const ckn_representers z =
-        ckn_representers_relative(ctx, signal, ckn_op_shift(ctx, n, 1), invariance);
     const ckn_mat theorem = ckn_commutator_bounds(ctx, arch, z, tau, sampling);
     for (int l = 0; l < theorem.rows; l++)
         ckn_record(t, fabs(CKN_AT(theorem, l, CKN_COMMUTATOR_NORM) -
@@ -236,29 +236,32 @@ static void once(ckn_trial *t)
 }
 
 const ckn_claim_def ckn_claim_warp_stability = {
-    .claim = {.id = "warp-stability",
-              .where = "Ma, Lemma 1",
-              .statement =
-                  "‖Ψ(Lx) − Ψ(x)‖ ≤ (Σ‖[P_k A_(k−1), L]‖ + Σ‖[W_k, L]‖ + ‖A_n L − A_n‖) ‖x‖.",
-              .method = "Both sides from explicit features under random deformations, rounded and "
-                        "interpolated; every term again from dense matrices and a closed form; and "
-                        "a case that attains the bound.",
-              .control = "P not normalised (2.449 > 2); and the bound without any one of its three "
-                         "kinds of term.",
-              .tolerance = 1e-6},
-    .scope = "The proof's own hypotheses: stride 1, ‖A_k‖ ≤ 1, ‖P_k‖ = 1 (P is divided by the root "
+    .claim =
+        {.id = "warp-stability",
+         .where = "Ma, Lemma 1",
+         .statement = "‖Ψ(Lx) − Ψ(x)‖ ≤ (Σ‖[P_k A_(k−1), L]‖ + Σ‖[W_k, L]‖ + ‖A_n L − A_n‖) ‖x‖.",
+         .method = "Both sides from explicit features under random deformations, rounded and "
+                   "interpolated; every term again from dense matrices and a closed form; and "
+                   "a case that attains the bound.",
+         .control = "P not normalised (2.449 > 2); and the bound without any one of its three "
+                    "kinds of term.",
+         .scope =
+             "The proof's own hypotheses: stride 1, ‖A_k‖ ≤ 1, ‖P_k‖ = 1 (P is divided by the root "
              "of its size) and a non-expansive M_k, here a homogeneous kernel with κ(1) = 1 and "
              "κ′(1) ≤ 1. Its L composes functions on a continuum, so M L = L M. On a grid that is "
              "so for τ of whole samples, and our interpolation breaks it: take x = (1, −1), one "
              "layer with patches of size 1, κ = (1 + t)²/4, the mean as both outputs, and τ = ½. "
              "Then L x = 0, and the change is 0.707 ‖x‖ where the three terms are 0.",
-    .symbols = "Ψ = A_n M_n P_n A_(n−1) W_(n−1) … A₁ W₁ M₁ P₁ A₀ maps a signal x through n layers, "
-               "with A₀ = I here. In layer k, P_k takes patches, M_k maps each to the features of "
-               "the patch kernel ‖z‖‖z′‖κ(t), with t the cosine of the patches z and z′, W_k warps "
-               "the whole feature map, and A_k pools. L x[u] = x[u − τ(u)] deforms by the "
-               "displacement τ, and [B, L] = BL − LB.",
-    .addition = "For an interpolated τ the bound gains Σ e_k, with e_k = ‖M_k L y − L M_k y‖ at "
-                "M_k's input y for the undeformed x.",
+         .symbols =
+             "Ψ = A_n M_n P_n A_(n−1) W_(n−1) … A₁ W₁ M₁ P₁ A₀ maps a signal x through n layers, "
+             "with A₀ = I here. In layer k, P_k takes patches, M_k maps each to the features of "
+             "the patch kernel ‖z‖‖z′‖κ(t), with t the cosine of the patches z and z′, W_k warps "
+             "the whole feature map, and A_k pools. L x[u] = x[u − τ(u)] deforms by the "
+             "displacement τ, and [B, L] = BL − LB.",
+         .addition =
+             "For an interpolated τ the bound gains Σ e_k, with e_k = ‖M_k L y − L M_k y‖ at "
+             "M_k's input y for the undeformed x.",
+         .tolerance = 1e-6},
     .controls = 2,
     .sharp_length = 7,
     .sharp = "patch=2," HANDY ",pool=taps:0.2:0.8 patch=2,kernel=relu,pool=box:3",

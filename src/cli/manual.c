@@ -130,13 +130,13 @@ static void claim_reference(cli *run)
     for (int i = 0; ckn_claim_at(i); i++) {
         const ckn_claim *c = ckn_claim_at(i);
         const ckn_claim_result result =
-            ckn_verify(run->ctx, c, (ckn_verify_options){.seed = 1, .trials = 2});
-        const char *const parts[][2] = {{"Symbols", ckn_claim_text(c, CKN_CLAIM_SYMBOLS)},
-                                        {"Scope", ckn_claim_text(c, CKN_CLAIM_SCOPE)},
+            ckn_verify_showing(run->ctx, c, (ckn_verify_options){.seed = 1, .trials = 2}, NULL);
+        const char *const parts[][2] = {{"Symbols", c->symbols},
+                                        {"Scope", c->scope},
                                         {"Counterexample", c->counterexample},
                                         {"Hypothesis", c->hypothesis},
                                         {"Repair", c->repair},
-                                        {"Our addition", ckn_claim_text(c, CKN_CLAIM_ADDITION)},
+                                        {"Our addition", c->addition},
                                         {"Check", c->method},
                                         {"Control", c->control}};
         cli_say(run, "\n## %s\n\n%s: **%s** (tolerance %g).\n\n> %s\n\n", c->id, c->where,

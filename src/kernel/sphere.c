@@ -39,7 +39,7 @@ static double multiplicity(int d, int k)
     return round(choose * (2 * k + d - 2) / k);
 }
 
-ckn_mat ckn_kernel_log_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dimension, int degrees)
+ckn_mat ckn_kernel_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dimension, int degrees)
 {
     enum { MOST_DIMENSIONS = 256, MOST_DEGREES = 1024 };
     ckn_given(ctx, kernel, "kernel");
@@ -48,21 +48,15 @@ ckn_mat ckn_kernel_log_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dime
                  "%d degrees in dimension %d are out of range; use 1 to %d degrees and a dimension "
                  "from 1 to %d",
                  degrees, dimension, MOST_DEGREES, MOST_DIMENSIONS);
-    const ckn_mat spectrum = ckn_mat_new(ctx, degrees, 2);
+    const ckn_mat spectrum = ckn_mat_new(ctx, degrees, CKN_SPHERE_LOG10 + 1);
     for (int k = 0; k < spectrum.rows; k++) {
-        CKN_AT(spectrum, k, 1) = multiplicity(dimension, k);
-        CKN_AT(spectrum, k, 0) = CKN_AT(spectrum, k, 1) > 0
-                                     ? log_eigenvalue(kernel, dimension, k) / M_LN10
-                                     : CKN_LOG_ZERO;
+        double *row = ckn_mat_row(spectrum, k);
+        row[CKN_SPHERE_MULTIPLICITY] = multiplicity(dimension, k);
+        row[CKN_SPHERE_LOG10] = row[CKN_SPHERE_MULTIPLICITY] > 0
+                                    ? log_eigenvalue(kernel, dimension, k) / M_LN10
+                                    : CKN_LOG_ZERO;
+        row[CKN_SPHERE_EIGENVALUE] = pow(10, row[CKN_SPHERE_LOG10]);
     }
-    return spectrum;
-}
-
-ckn_mat ckn_kernel_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dimension, int degrees)
-{
-    const ckn_mat spectrum = ckn_kernel_log_spectrum(ctx, kernel, dimension, degrees);
-    for (int k = 0; k < spectrum.rows; k++)
-        CKN_AT(spectrum, k, 0) = pow(10, CKN_AT(spectrum, k, 0));
     return spectrum;
 }
 

@@ -78,7 +78,7 @@ ckn_explanation ckn_explain(ckn_ctx *ctx, const ckn_model *model)
         ckn_fail(ctx, CKN_ERR_NUMERIC,
                  "the squared norm, near 1e%.0f, is past the range of float64, and so are its "
                  "parts; fit on rescaled signals or targets",
-                 ckn_model_log10_norm_squared(model));
+                 model->info.log10_norm_squared);
 
     const ckn_scope work = ckn_scope_begin(ctx);
     const ckn_arch *arch = ckn_prepared_arch(ctx, model);

@@ -23,11 +23,6 @@ const ckn_arch *ckn_arch_default_for(ckn_ctx *ctx, int length, ckn_gram_kind kin
                                          kernel, first, kernel, radius, second));
 }
 
-const ckn_arch *ckn_arch_default(ckn_ctx *ctx, int length)
-{
-    return ckn_arch_default_for(ctx, length, CKN_GRAM_KERNEL);
-}
-
 static void check_options(ckn_ctx *ctx, const ckn_arch *arch, ckn_fit_options options)
 {
     enum { MOST_ANCHORS = 16384 };
@@ -176,7 +171,7 @@ static void report_in_users_units(ckn_model *model)
 {
     ckn_model_info *info = &model->info;
     model->norm_squared = info->norm_squared;
-    info->norm_squared = ckn_model_unscale(model, model->norm_squared);
+    ckn_model_state_norm(model);
     if (model->target_exponent == 0)
         return;
 

@@ -107,19 +107,17 @@ double ckn_model_unscale(const ckn_model *model, double norm_squared)
     return exponent == 0 || norm_squared == 0 || isnormal(unscaled) ? unscaled : (double)NAN;
 }
 
-double ckn_model_log10_norm_squared(const ckn_model *model)
+void ckn_model_state_norm(ckn_model *model)
 {
-    return model ? log10(model->norm_squared) + norm_exponent(model) * log10(2) : (double)NAN;
-}
-
-bool ckn_model_near_singular(const ckn_model *model)
-{
-    return model && model->info.condition > NEAR_SINGULAR;
+    ckn_model_info *info = &model->info;
+    info->norm_squared = ckn_model_unscale(model, model->norm_squared);
+    info->log10_norm_squared = log10(model->norm_squared) + norm_exponent(model) * log10(2);
+    info->near_singular = info->condition > NEAR_SINGULAR;
 }
 
 void ckn_note_singularity(ckn_ctx *ctx, const ckn_model *model)
 {
-    if (!ckn_model_near_singular(model))
+    if (!model->info.near_singular)
         return;
 
     const double condition = model->info.condition;

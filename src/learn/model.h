@@ -46,6 +46,8 @@ void ckn_note_singularity(ckn_ctx *ctx, const ckn_model *model);
 
 /* Turns a squared norm in the fit's units into the user's; NaN past the range of a double. */
 double ckn_model_unscale(const ckn_model *model, double norm_squared);
+/* Fills in what the info says of the norm, from that in the fit's units and the condition. */
+void ckn_model_state_norm(ckn_model *model);
 /* The power of the signals' size that the features grow with. */
 double ckn_model_degree(const ckn_model *model);
 

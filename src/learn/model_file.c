@@ -175,7 +175,7 @@ static void read_format_2(ckn_ctx *ctx, ckn_model *model, json_t *header)
     if (json_is_object(file) && !ckn_source_from_json(ctx, file, &model->source))
         damaged(ctx, "its memory of the training file makes no sense");
     if (ckn_ok(ctx))
-        model->info.norm_squared = ckn_model_unscale(model, model->norm_squared);
+        ckn_model_state_norm(model);
 }
 
 /* Format 3 has them, unless it holds a model that was fitted before. */

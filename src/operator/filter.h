@@ -53,5 +53,11 @@ ckn_symbol *ckn_filter_symbol(ckn_ctx *ctx, const ckn_filter *filter, int n);
 double ckn_symbol_spread(const ckn_symbol *symbol, int n);
 /* The n / stride values of the symbol of A A^T. */
 ckn_symbol *ckn_pool_energy(ckn_ctx *ctx, const ckn_symbol *symbol, int n, int stride);
+/* A row for each frequency 0 ... n / 2: log10 of the symbol's magnitude (-inf at a proven zero),
+ * and the magnitude's relative error (1 or more where rounding hides it). */
+ckn_mat ckn_filter_spectrum(ckn_ctx *ctx, const ckn_filter *filter, int n);
+/* The same for the singular values of E_pq, which depend on neither p nor q, by frequency of its
+ * input. */
+ckn_mat ckn_interaction_spectrum(ckn_ctx *ctx, const ckn_filter *filter, int n, int stride);
 
 #endif

@@ -10,6 +10,25 @@
 
 enum { CKN_MAX_PANELS = 6, CKN_MAX_SERIES = 16, CKN_MAX_FONT_NAME = 64 };
 
+typedef enum {
+    CKN_LINEAR,
+    CKN_LOGARITHMIC,
+    CKN_EXPONENTS /* a logarithmic axis, for values that are given as their log10 */
+} ckn_scale;
+
+typedef struct {
+    const char *title, *x_label, *y_label;
+    ckn_scale x_scale, y_scale;
+} ckn_axes;
+
+typedef enum {
+    CKN_LINES,
+    CKN_MARKED_LINES,
+    CKN_BARS,
+    CKN_ERROR_BARS, /* marked lines; a third column holds the spread */
+    CKN_GUIDE       /* a dashed line */
+} ckn_style;
+
 typedef struct {
     const char *label;
     ckn_style style;
@@ -126,5 +145,16 @@ ckn_words ckn_render_svgs(ckn_ctx *ctx, ckn_words scripts);
 /* gnuplot.c: runs a script, and returns its standard output. */
 ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script);
 void ckn_gnuplot_failed(ckn_ctx *ctx, const char *complaint);
+
+ckn_figure *ckn_figure_new(ckn_ctx *ctx);
+/* Starts a panel, to the right of the one before. A figure holds up to 6. */
+void ckn_figure_panel(ckn_figure *figure, ckn_axes axes);
+/* Adds rows of x and y to the last panel, which holds up to 16 series. A NULL label stays out of
+ * the legend. Points that the axes cannot show leave a gap. Neither the text nor the data is
+ * copied. */
+void ckn_figure_series(ckn_figure *figure, const char *label, ckn_style style, ckn_mat points);
+/* Fills the last panel: rows along y, columns along x. The colours span magnitudes up to `limit`,
+ * or up to the largest for 0. */
+void ckn_figure_image(ckn_figure *figure, const char *label, ckn_mat values, double limit);
 
 #endif

@@ -29,9 +29,9 @@ static void add_context(json_t *json, const ckn_claim *claim, const ckn_measurem
         json_array_append_new(pair, json_pack("{ss so?}", "name", compared[i].name, "value",
                                               ckn_json_real(compared[i].value)));
 
-    ckn_json_set(json, "scope", json_string(ckn_claim_text(claim, CKN_CLAIM_SCOPE)));
-    ckn_json_set(json, "symbols", json_string(ckn_claim_text(claim, CKN_CLAIM_SYMBOLS)));
-    ckn_json_set(json, "addition", json_string(ckn_claim_text(claim, CKN_CLAIM_ADDITION)));
+    ckn_json_set(json, "scope", json_string(claim->scope));
+    ckn_json_set(json, "symbols", json_string(claim->symbols));
+    ckn_json_set(json, "addition", json_string(claim->addition));
     ckn_json_set(json, "compared", pair);
 }
 
@@ -50,16 +50,12 @@ static const char *evidence(ckn_ctx *ctx, const ckn_claim *claim, const ckn_clai
 static void explain(ckn_text *out, const ckn_claim *claim, const ckn_claim_result *result,
                     const ckn_measurement compared[2])
 {
-    const char *const parts[][2] = {{"  Statement", claim->statement},
-                                    {"  Symbols", ckn_claim_text(claim, CKN_CLAIM_SYMBOLS)},
-                                    {"  Scope", ckn_claim_text(claim, CKN_CLAIM_SCOPE)},
-                                    {"  Counterexample", claim->counterexample},
-                                    {"  Hypothesis", claim->hypothesis},
-                                    {"  Repair", claim->repair},
-                                    {"  Our addition", ckn_claim_text(claim, CKN_CLAIM_ADDITION)},
-                                    {"  Check", claim->method},
-                                    {"  Control", claim->control},
-                                    {"  Result", evidence(out->ctx, claim, result)}};
+    const char *const parts[][2] = {
+        {"  Statement", claim->statement},   {"  Symbols", claim->symbols},
+        {"  Scope", claim->scope},           {"  Counterexample", claim->counterexample},
+        {"  Hypothesis", claim->hypothesis}, {"  Repair", claim->repair},
+        {"  Our addition", claim->addition}, {"  Check", claim->method},
+        {"  Control", claim->control},       {"  Result", evidence(out->ctx, claim, result)}};
     ckn_text_add(out, "%s (%s): %s\n", claim->id, claim->where, ckn_verdict_name(result->verdict));
     for (int i = 0; i < CKN_LENGTH(parts); i++)
         if (parts[i][1])

@@ -1,4 +1,5 @@
 /* The spectra of filters, of E_pq, of patch kernels and of Gram matrices. */
+#include "operator/filter.h"
 #include "report/views.h"
 
 #include <float.h>
@@ -10,12 +11,12 @@ enum { SHOWN_DIGITS = 8 };
 static const char *const INDICES[] = {"frequency", "frequency", "degree"};
 static const char *const VALUES[] = {"gain", "singular value", "eigenvalue"};
 
-static ckn_mat logarithms_of(ckn_ctx *ctx, ckn_layer layer, ckn_spectrum_request request)
+static ckn_mat rows_of(ckn_ctx *ctx, ckn_layer layer, ckn_spectrum_request request)
 {
     if (request.kind == CKN_SPECTRUM_PATCH)
-        return ckn_kernel_log_spectrum(ctx, layer.kernel,
-                                       request.dimension ? request.dimension : layer.patch.size,
-                                       request.degrees);
+        return ckn_kernel_spectrum(ctx, layer.kernel,
+                                   request.dimension ? request.dimension : layer.patch.size,
+                                   request.degrees);
     if (request.kind == CKN_SPECTRUM_FILTER)
         return ckn_filter_spectrum(ctx, layer.pool, layer.length);
     return ckn_interaction_spectrum(ctx, layer.pool, layer.length, layer.stride);
@@ -24,14 +25,14 @@ static ckn_mat logarithms_of(ckn_ctx *ctx, ckn_layer layer, ckn_spectrum_request
 ckn_table *ckn_layer_spectrum(ckn_ctx *ctx, ckn_layer layer, ckn_spectrum_request request)
 {
     const bool patch = request.kind == CKN_SPECTRUM_PATCH;
-    const ckn_mat rows = logarithms_of(ctx, layer, request);
+    const ckn_mat rows = rows_of(ctx, layer, request);
     ckn_table *table = CKN_TABLE(ctx, INDICES[request.kind], VALUES[request.kind],
                                  patch ? "multiplicity" : "relative error");
     for (int k = 0; k < rows.rows; k++) {
         const double error = patch ? 0 : CKN_AT(rows, k, 1);
         const int digits = (int)fmax(1, fmin(SHOWN_DIGITS, -log10(error)));
         CKN_PUT(table, ckn_whole(k),
-                error < 1 ? ckn_power_of_ten(CKN_AT(rows, k, 0), digits)
+                error < 1 ? ckn_power_of_ten(CKN_AT(rows, k, patch ? CKN_SPHERE_LOG10 : 0), digits)
                           : ckn_no_value(CKN_CAVEAT_ROUNDING),
                 ckn_whole(CKN_AT(rows, k, 1)));
     }

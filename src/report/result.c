@@ -76,14 +76,9 @@ ckn_array ckn_result_array(const ckn_result *result)
     return result ? result->report.array : (ckn_array){0};
 }
 
-bool ckn_result_has_figure(const ckn_result *result)
-{
-    return result && result->subject;
-}
-
 ckn_figure *ckn_result_figure(ckn_ctx *ctx, const ckn_result *result)
 {
-    if (ckn_given(ctx, result, "result") && !ckn_result_has_figure(result))
+    if (ckn_given(ctx, result, "result") && !result->subject)
         ckn_fail(ctx, CKN_ERR_INPUT, "this result has no figure; read its text");
 
     ckn_report report = ckn_report_new(ctx, (ckn_forms){.figure = true});

@@ -1,5 +1,6 @@
 /* Both sides of Ma's Lemma 1 and Theorem 4. */
 #include "report/views.h"
+#include "warp/warping.h"
 
 #include <math.h>
 

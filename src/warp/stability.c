@@ -107,21 +107,6 @@ ckn_stability ckn_stability_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_represent
     return ckn_stability_with(ctx, arch, z, signal, move, true);
 }
 
-ckn_stability ckn_stability_invariant(ckn_ctx *ctx, const ckn_arch *arch, double invariance,
-                                      ckn_mat signal, const ckn_op *move)
-{
-    const ckn_signals x = {1, signal.rows, signal.cols, signal.data};
-    if (!ckn_signals_check(ctx, x, x.length))
-        return (ckn_stability){0};
-
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    const ckn_representers z =
-        ckn_representers_relative(ctx, signal, ckn_op_shift(ctx, x.length, 1), invariance);
-    ckn_stability sides = ckn_stability_of(ctx, arch, z, signal, move);
-    sides.terms = ckn_scope_keep(ctx, scope, sides.terms);
-    return sides;
-}
-
 bool ckn_stability_holds(ckn_stability sides, ckn_mat signal)
 {
     /* Features that factor a Gram matrix carry the root of its rounding error. */

@@ -50,7 +50,7 @@ TEST(binding, listeners_hear_notes_and_progress_on_the_calling_thread)
     const ckn_signals twice = ckn_mat_signals(ckn_mat_reshape(ROW(1, 2, 1, 2), 2, 2), 2);
     const ckn_model *model = ckn_fit_values(ctx, arch_of(2, "kernel=linear"), twice, ROW(0, 1),
                                             (ckn_fit_options){.fixed_lambda = true});
-    cr_assert(ckn_model_near_singular(model) && heard.notes == 1);
+    cr_assert(ckn_model_describe(model).near_singular && heard.notes == 1);
     ckn_ctx_listen(ctx, NULL);
 }
 
@@ -85,7 +85,8 @@ static void long_learning_curve(void)
 
 static void long_verification(void)
 {
-    ckn_verify(ctx, ckn_claim_find(ctx, "prop2"), (ckn_verify_options){.trials = 100000});
+    ckn_verify_showing(ctx, ckn_claim_find(ctx, "prop2"), (ckn_verify_options){.trials = 100000},
+                       NULL);
 }
 
 /* Each of these would take minutes or hours. */
@@ -162,8 +163,6 @@ TEST(binding, sizes_without_data_are_refused)
     REFUSED(ckn_mat_transpose(ctx, hollow), "");
     REFUSED(ckn_mat_eigenvalues(ctx, hollow), "");
     REFUSED(ckn_mat_eigen(ctx, hollow), "");
-    REFUSED(ckn_mat_product(ctx, hollow, hollow), "");
-    REFUSED(ckn_mat_solve(ctx, ckn_mat_identity(ctx, 4), hollow), "");
     REFUSED(ckn_op_matrix(ctx, hollow), "");
     REFUSED(ckn_op_apply(ctx, shift, hollow), "");
     REFUSED(ckn_op_apply_each(ctx, shift, hollow_signals), "");
@@ -203,10 +202,6 @@ TEST(binding, builds_architectures_from_values_and_solves_systems)
     cr_assert_str_eq(ckn_version(), CKN_VERSION);
 
     const ckn_mat a = ckn_mat_reshape(ROW(2, 1, 1, 2), 2, 2);
-    const ckn_mat x = ckn_mat_reshape(ROW(1, -3), 2, 1);
-    SAME(ckn_mat_product(ctx, a, x), ckn_mat_reshape(ROW(-1, -5), 2, 1), 0);
-    SAME(ckn_mat_solve(ctx, a, ckn_mat_product(ctx, a, x)), x, 1e-15);
-    REFUSED(ckn_mat_solve(ctx, ckn_mat_reshape(ROW(1, 1, 1, 1), 2, 2), x), "singular");
     const ckn_eigen eigen = ckn_mat_eigen(ctx, a);
     SAME(eigen.values, ROW(3, 1), 1e-15);
     NEAR(CKN_AT(eigen.vectors, 0, 0) * CKN_AT(eigen.vectors, 0, 1), 0.5, 1e-15);

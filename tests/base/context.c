@@ -1,4 +1,5 @@
 #include "support.h"
+#include "warp/warping.h"
 
 #include "io/reader.h"
 #include "plot/figure.h"
@@ -111,7 +112,7 @@ static const ckn_claim *starved_claim;
 
 static void use_claim(ckn_ctx *c)
 {
-    ckn_verify(c, starved_claim, (ckn_verify_options){.trials = 1});
+    ckn_verify_showing(c, starved_claim, (ckn_verify_options){.trials = 1}, NULL);
 }
 
 TEST(context, claims_survive_failed_allocations)

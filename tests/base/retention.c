@@ -1,6 +1,7 @@
 /* A public call keeps its result, and none of its work. */
 #include "function/function.h"
 #include "support.h"
+#include "warp/warping.h"
 
 /* For the structs, texts and bookkeeping around a result. */
 enum { SLACK = 4096 };
@@ -24,8 +25,6 @@ TEST(retention, of_matrices_and_operators)
     const ckn_mat a = ckn_mat_random(ctx, rng, N, N, 1);
     const ckn_mat symmetric = ckn_mul_nt(ctx, a, a);
     KEEPS(N * N, ckn_mat_transpose(ctx, a));
-    KEEPS(N * N, ckn_mat_product(ctx, a, a));
-    KEEPS(N * N, ckn_mat_solve(ctx, a, a));
     KEEPS(N, ckn_mat_eigenvalues(ctx, symmetric));
     KEEPS(N * N + N, ckn_mat_eigen(ctx, symmetric));
 
@@ -65,10 +64,9 @@ TEST(retention, of_kernels_and_warping)
     KEEPS(COUNT * N * 2, ckn_representers_derivative(ctx, x, x, 1e-3, 1));
     KEEPS(0, ckn_warp_commutator(ctx, ckn_signals_mat(x), move));
     KEEPS(0, ckn_stability_of(ctx, arch, z, ckn_signal(x, 0), move));
-    KEEPS(0, ckn_stability_invariant(ctx, arch, 1, ckn_signal(x, 0), move));
     KEEPS(3 * 50, ckn_kernel_spectrum(ctx, kernel, 3, 50));
-    KEEPS(3 * 50, ckn_kernel_log_spectrum(ctx, kernel, 3, 50));
-    KEEPS(0, ckn_verify(ctx, ckn_claim_find(ctx, "prop2"), (ckn_verify_options){.trials = 3}));
+    KEEPS(0, ckn_verify_showing(ctx, ckn_claim_find(ctx, "prop2"),
+                                (ckn_verify_options){.trials = 3}, NULL));
 }
 
 TEST(retention, of_norms_and_spectra)

@@ -65,7 +65,7 @@ TEST(system, a_context_leaves_the_callers_threads_alone)
         ckn_ctx_set_threads(other, threads);
         cr_assert(omp_get_max_threads() == CALLERS);
 
-        ckn_mat_eigenvalues(other, ckn_mat_product(other, a, ckn_mat_transpose(other, a)));
+        ckn_mat_eigenvalues(other, ckn_mul_nt(other, a, a));
         ckn_norm_solve(other, arch_of(8, "patch=3,kernel=exp"),
                        ckn_function_of_formula(other, ckn_alphabet_parse(other, "-1,1"), "u*x(u)"),
                        NULL);
@@ -123,7 +123,7 @@ TEST(system, a_fit_is_one_task)
     for (int i = 0; i < CKN_LENGTH(ways); i++) {
         recorder heard = {.base.progress = record};
         ckn_ctx_listen(ctx, &heard.base);
-        ckn_fit(ctx, ckn_arch_default(ctx, 24), data, ways[i]);
+        ckn_fit(ctx, ckn_arch_default_for(ctx, 24, CKN_GRAM_KERNEL), data, ways[i]);
         cr_assert(heard.tasks == 1 && heard.ends == 1 && heard.last == 1 && heard.reports > 4);
     }
     ckn_ctx_listen(ctx, NULL);

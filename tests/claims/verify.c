@@ -2,9 +2,9 @@
 
 static ckn_claim_result run(const char *id, int length, const char *layers)
 {
-    return ckn_verify(
+    return ckn_verify_showing(
         ctx, ckn_claim_find(ctx, id),
-        (ckn_verify_options){.seed = 1, .trials = 1, .arch = arch_of(length, layers)});
+        (ckn_verify_options){.seed = 1, .trials = 1, .arch = arch_of(length, layers)}, NULL);
 }
 
 TEST(claims, have_their_known_verdicts)
@@ -15,8 +15,8 @@ TEST(claims, have_their_known_verdicts)
     for (; ckn_claim_at(count); count++)
         for (int seed = 1; seed <= cases(1); seed++) {
             const char *id = ckn_format(ctx, " %s ", ckn_claim_at(count)->id);
-            const ckn_claim_result result = ckn_verify(
-                ctx, ckn_claim_at(count), (ckn_verify_options){.seed = (unsigned long)seed});
+            const ckn_claim_result result = ckn_verify_showing(
+                ctx, ckn_claim_at(count), (ckn_verify_options){.seed = (unsigned long)seed}, NULL);
             const ckn_verdict known = strstr(conditional, id) ? CKN_VERDICT_CONDITIONAL
                                       : strstr(corrected, id) ? CKN_VERDICT_CORRECTED
                                                               : CKN_VERDICT_HOLDS;
@@ -65,10 +65,8 @@ TEST(claims, state_their_scope_and_show_what_they_compared)
         const ckn_claim *claim = ckn_claim_at(i);
         ckn_measurement compared[2];
         ckn_verify_showing(ctx, claim, (ckn_verify_options){.trials = 1}, compared);
-        cr_expect(ckn_claim_text(claim, CKN_CLAIM_SCOPE) &&
-                      ckn_claim_text(claim, CKN_CLAIM_SYMBOLS) && compared[0].name &&
-                      compared[1].name,
-                  "%s", claim->id);
+        cr_expect(claim->scope && claim->symbols && compared[0].name && compared[1].name, "%s",
+                  claim->id);
         cr_expect(compared[0].value <= compared[1].value ||
                       ckn_gap(compared[0].value, compared[1].value) < 1e-3 ||
                       fabs(compared[0].value) < 1e-8,
@@ -85,9 +83,9 @@ TEST(claims, never_fail_for_want_of_a_suitable_architecture)
                          .kernels = {NULL, i % 2 ? "power:2" : NULL, "power:2 exp"},
                          .filters = i % 3 ? NULL : "gauss:2 gauss:6 taps:1:-1 box:8 taps:1e6:1"});
         for (int c = 0; ckn_claim_at(c); c++) {
-            const ckn_claim_result result = ckn_verify(
+            const ckn_claim_result result = ckn_verify_showing(
                 ctx, ckn_claim_at(c),
-                (ckn_verify_options){.seed = (unsigned long)i, .trials = 1, .arch = arch});
+                (ckn_verify_options){.seed = (unsigned long)i, .trials = 1, .arch = arch}, NULL);
             cr_expect(result.ok, "%s on %s, n = %d: %g %s", ckn_claim_at(c)->id, line_of(arch),
                       ckn_arch_length(arch), result.residual, result.reason);
         }

@@ -98,7 +98,7 @@ TEST(gram, refuses_what_a_double_cannot_hold)
 
 TEST(gram, does_not_depend_on_the_threads)
 {
-    const ckn_arch *arch = ckn_arch_default(ctx, 24);
+    const ckn_arch *arch = ckn_arch_default_for(ctx, 24, CKN_GRAM_KERNEL);
     const ckn_signals x = random_signals(70, 24, 1);
     ckn_ctx_set_threads(ctx, 1);
     const ckn_mat alone = ckn_gram(ctx, arch, CKN_GRAM_KERNEL, x, NULL);

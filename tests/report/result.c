@@ -92,7 +92,8 @@ TEST(result, describes_a_model_and_its_predictions)
 
     const ckn_result *prediction = ckn_result_of_prediction(ctx, model, data);
     cr_assert_str_eq(ckn_result_text(prediction), "a\nb\na\nb\n");
-    cr_assert(!ckn_result_array(prediction).data && !ckn_result_has_figure(prediction));
+    cr_assert(!ckn_result_array(prediction).data);
+    REFUSED(ckn_result_figure(ctx, prediction), "no figure");
 
     const ckn_array parts = ckn_result_array(ckn_result_of_explanation(ctx, model));
     NEAR(parts.data[2] + parts.data[5], norm, 1e-12);

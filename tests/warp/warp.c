@@ -1,5 +1,6 @@
 /* What the claims leave out. */
 #include "support.h"
+#include "warp/warping.h"
 
 TEST(warp, deformations_equal_their_definition)
 {
