@@ -11,10 +11,11 @@ mode=${1:-all}
 packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev liblapacke-dev libopenblas-dev
     libjansson-dev libutf8proc-dev gnuplot-nox $(arb_packages))
 extras=(libmd4c-dev libmd4c-html0-dev libjs-katex fonts-katex fonts-dejavu-core libmicrohttpd-dev)
+for_python=(python3-{dev,cffi,numpy})
 case $mode in
-all | build) ;;
+all | build) extras+=("${for_python[@]}") ;;
 test | bench)
-    packages+=(python3-{dev,cffi,numpy,scipy,mpmath,pytest,sklearn})
+    packages+=("${for_python[@]}" python3-{scipy,mpmath,pytest,sklearn})
     extras+=(libcriterion-dev)
     ;;
 *)
@@ -26,16 +27,20 @@ esac
 need_packages "${packages[@]}"
 want_packages "${extras[@]}"
 
-options=()
+options=("-DCKN_PYTHON=$(find_python)" -DCKN_PYTHON_PACKAGE=OFF)
+if ! python_suits_package; then
+    echo "$(find_python) is not Python 3.11 or later, so the Python package is left out." >&2
+elif lacking=$(missing_of "${for_python[@]}") && [[ $lacking ]]; then
+    echo "The Python package is left out, for want of:" $lacking >&2
+else
+    options+=(-DCKN_PYTHON_PACKAGE=ON)
+fi
+
 if [[ $mode == test || $mode == bench ]]; then
-    options=(-DCKN_TESTS=ON -DCKN_PYTHON_PACKAGE=ON -DCKN_UNIT_TESTS=ON "-DCKN_PYTHON=$(find_python)")
+    options+=(-DCKN_TESTS=ON -DCKN_UNIT_TESTS=ON)
     if ! is_present libcriterion-dev; then
         echo "Criterion was not found, so the library's unit tests are left out." >&2
         options+=(-DCKN_UNIT_TESTS=OFF)
-    fi
-    if ! python_suits_package; then
-        echo "$(find_python) is older than Python 3.11, so the Python package is left out." >&2
-        options+=(-DCKN_PYTHON_PACKAGE=OFF)
     fi
 fi
 
@@ -56,6 +61,9 @@ all)
         echo "The pictures and tables are in $PWD/out. Start with figure2.png and lessons.html."
     fi
     echo "To ask your own questions, run build/cknlab explore."
+    if [[ ${options[*]} == *PACKAGE=ON* ]]; then
+        echo "For import cknlab, run PYTHONPATH=$PWD/build/python $(find_python)."
+    fi
     ;;
 test)
     (cd build && ctest -j "$(getconf _NPROCESSORS_ONLN)" --output-on-failure)

@@ -61,12 +61,21 @@ class Packages(Case):
         shutil.copy(ROOT / "run.sh", self.folder / "copy")
         self.stand_in("cmake", 'echo "$@" >> cmake.log')
         self.stand_in("ctest", "echo tested >&2")
-        for version, package in (("3, 10", "OFF"), ("3, 11", "ON")):
+        for mode, version, package in [
+            ("build", "3, 10", "OFF"),
+            ("build", "3, 11", "ON"),
+            ("test", "3, 10", "OFF"),
+            ("test", "3, 11", "ON"),
+        ]:
             claim = f"import importlib.util, sys, sysconfig; sys.version_info = ({version})"
             self.stand_in("python", f'exec "{sys.executable}" -c "{claim}; $2"')
-            self.shell("copy/run.sh test", CKN_PYTHON=str(self.folder / "python"))
+            self.shell(f"copy/run.sh {mode}", CKN_PYTHON=str(self.folder / "python"))
 
             log = (self.folder / "copy" / "cmake.log").read_text()
             self.assertEqual(re.findall(r"CKN_PYTHON_PACKAGE=(\w+)", log)[-1], package)
             self.assertEqual("package is left out" in self.said, package == "OFF")
-            self.assertIn("tested", self.said)
+            self.assertEqual("tested" in self.said, mode == "test")
+
+        self.stand_in("python", 'case "$2" in *cffi*) exit 1 ;; esac')
+        self.shell("copy/run.sh build", CKN_PYTHON=str(self.folder / "python"))
+        self.assertIn("left out, for want of: python3-cffi", self.said)
