@@ -1,5 +1,6 @@
 #include "formula/form.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -7,7 +8,8 @@
 enum { MOST_TERMS = 8000, MOST_PRODUCTS = 1000000 };
 /* Degrees are exact while they are multiples of 1 / DEGREE_GRID and at most DEGREE_GRID. */
 enum { DEGREE_GRID = 1024 };
-static const double DEGREE_ROUNDING = 1e-9;
+/* Others may differ by this share and still be meant alike, as 0.1 + 0.2 and 0.3 are. */
+static const double DEGREE_ROUNDING = 16 * DBL_EPSILON;
 
 typedef struct {
     const ckn_ring *ring;
@@ -31,7 +33,7 @@ static bool is_constant(const ckn_form *a)
 
 bool ckn_form_has_degree(const ckn_form *form, double degree)
 {
-    return is_zero(form) || fabs(form->degree - degree) <= DEGREE_ROUNDING;
+    return is_zero(form) || fabs(form->degree - degree) <= DEGREE_ROUNDING * fabs(degree);
 }
 
 static bool is_on_grid(double degree)
@@ -96,10 +98,11 @@ static double common_degree(const ckn_form *a, const ckn_form *b)
     return ckn_form_has_degree(b, a->degree) ? a->degree : (double)NAN;
 }
 
+/* Terms of a rounded degree must not cancel, as their degrees may differ. */
 static ckn_form sum(const reader *r, ckn_form a, int sign, ckn_form b)
 {
     const ckn_form form = other(common_degree(&a, &b), &a, &b);
-    if (!a.polynomial || !b.polynomial || isnan(form.degree))
+    if (!a.polynomial || !b.polynomial || form.rounded)
         return form;
     return with_polynomial(r, form, ckn_ring_sum(r->ring, a.on_sphere, sign, b.on_sphere));
 }
@@ -129,10 +132,17 @@ static ckn_form of_degree_zero(ckn_form a, ckn_form b)
     return both ? other(0, &a, &b) : UNKNOWN;
 }
 
+/* 1 or 0, by the sign of a homogeneous function, which scaling keeps. */
+static ckn_form truth(ckn_form a)
+{
+    return isnan(a.degree) ? UNKNOWN : other(0, &a, &a);
+}
+
 static ckn_form power(const reader *r, ckn_form base, ckn_form exponent)
 {
+    /* Any other base may be undefined, and then its power is too. */
     if (is_zero(&exponent))
-        return constant(r, NULL);
+        return base.polynomial ? constant(r, NULL) : of_degree_zero(truth(base), exponent);
     if (!is_constant(&exponent) || exponent.degree != 0)
         return of_degree_zero(base, exponent);
 
@@ -159,12 +169,6 @@ static ckn_form power(const reader *r, ckn_form base, ckn_form exponent)
 static ckn_form root(const reader *r, ckn_form a)
 {
     return power(r, a, number(r, 0.5));
-}
-
-/* 1 or 0, by the sign of a homogeneous function, which scaling keeps. */
-static ckn_form truth(ckn_form a)
-{
-    return isnan(a.degree) ? UNKNOWN : other(0, &a, &a);
 }
 
 static ckn_form joined(const reader *r, ckn_form a, ckn_operation join, ckn_form b)
