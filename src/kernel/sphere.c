@@ -29,14 +29,22 @@ static double log_eigenvalue(const ckn_kernel *kernel, int d, int k)
     return sum;
 }
 
+/* The homogeneous polynomials of degree k, less those of degree k - 2. Exact up to 2^53. */
 static double multiplicity(int d, int k)
 {
-    if (k < 2)
-        return k == 0 ? 1 : d;
-    if (d == 1)
-        return 0;
-    const double choose = exp(gsl_sf_lnchoose((unsigned)(k + d - 3), (unsigned)(k - 1)));
-    return round(choose * (2 * k + d - 2) / k);
+    fmpz_t all;
+    fmpz_t lower;
+    fmpz_init(all);
+    fmpz_init(lower);
+    fmpz_bin_uiui(all, (ulong)(k + d - 1), (ulong)k);
+    if (k >= 2)
+        fmpz_bin_uiui(lower, (ulong)(k + d - 3), (ulong)(k - 2));
+    fmpz_sub(all, all, lower);
+
+    const double count = fmpz_get_d(all);
+    fmpz_clear(all);
+    fmpz_clear(lower);
+    return count;
 }
 
 ckn_mat ckn_kernel_spectrum(ckn_ctx *ctx, const ckn_kernel *kernel, int dimension, int degrees)
