@@ -1,6 +1,7 @@
 /* The grammar, by recursive descent. From the loosest binding to the tightest:
  *
  *   c ? a : b      ||      &&      comparisons      + -      * /      signs      ^ */
+#include "base/text.h"
 #include "formula/parser.h"
 
 #include <float.h>
@@ -246,6 +247,72 @@ const ckn_node *ckn_parse_expression(ckn_parser *p)
                             (ckn_node){.kind = CKN_NODE_CHOICE, .count = 3, .operands = parts});
 }
 
+static bool has_u(const ckn_node *node)
+{
+    return node->slots & 1U << FREE_U;
+}
+
+/* True when summing the node over u is summing each of its operands that has u. */
+static bool passes_sum_on(const ckn_node *node)
+{
+    int with_u = 0;
+    bool divides = false;
+    for (int i = 0; i < node->count; i++) {
+        with_u += has_u(ckn_child(node, i));
+        divides |= has_u(ckn_child(node, i)) && node->operands[i].join == CKN_OP_DIVIDE;
+    }
+
+    if (node->kind == CKN_NODE_CALL)
+        return node->operation == CKN_OP_NEGATE;
+    if (node->kind == CKN_NODE_FOR)
+        return node->operation == CKN_OP_ADD && with_u == 1 && has_u(ckn_child(node, 0));
+    if (node->kind == CKN_NODE_CHOICE)
+        return !has_u(ckn_child(node, 0));
+    return ckn_node_is_sum(node) || (ckn_node_is_product(node) && with_u == 1 && !divides);
+}
+
+/* The formula's text, with a sum over u around each summand that has u. */
+typedef struct {
+    const char *text;
+    ckn_text spelling;
+    int copied;            /* the text up to here */
+    const ckn_node *stray; /* a summand that reads samples and lacks u; NULL for none */
+} respelling;
+
+static void respell(respelling *r, const ckn_node *node)
+{
+    if (!passes_sum_on(node)) {
+        ckn_text_add(&r->spelling, "%.*ssum(%.*s for u)", node->start - r->copied,
+                     r->text + r->copied, node->stop - node->start, r->text + node->start);
+        r->copied = node->stop;
+        return;
+    }
+
+    for (int i = 0; i < node->count; i++) {
+        const ckn_node *child = ckn_child(node, i);
+        if (has_u(child))
+            respell(r, child);
+        else if (child->reads && ckn_node_is_sum(node) && !r->stray)
+            r->stray = child;
+    }
+}
+
+/* Readers of x(u)*x(u+1)+x(0) differ on whether x(0) counts once or n times. */
+static void reject_stray_summand(const ckn_parser *p, const ckn_node *root)
+{
+    ckn_ctx *ctx = p->scanner.ctx;
+    respelling r = {.text = p->scanner.text, .spelling = ckn_text_new(ctx)};
+    respell(&r, root);
+    if (r.stray)
+        ckn_parse_reject(p, r.stray->start,
+                         ckn_format(ctx,
+                                    "this summand has no u, beside one that is summed over u; to "
+                                    "count it once write %s%s, and to count it %d times write "
+                                    "sum(%s for u)",
+                                    ckn_text_bytes(&r.spelling).data, r.text + r.copied,
+                                    p->formula->n, r.text));
+}
+
 const ckn_formula *ckn_formula_parse(ckn_ctx *ctx, const char *text, int n, int order)
 {
     if (ckn_given(ctx, text, "formula") && strlen(text) > CKN_FORMULA_BYTES)
@@ -264,7 +331,8 @@ const ckn_formula *ckn_formula_parse(ckn_ctx *ctx, const char *text, int n, int 
     if (text[p.scanner.at])
         ckn_parse_unexpected(&p);
 
-    if (ckn_ok(ctx) && order == 0 && formula->root->slots & 1U << FREE_U) {
+    if (ckn_ok(ctx) && order == 0 && has_u(formula->root)) {
+        reject_stray_summand(&p, formula->root);
         const ckn_node sum = {
             .kind = CKN_NODE_FOR, .operation = CKN_OP_ADD, .count = 3, .slot = FREE_U};
         formula->root = ckn_parse_over_circle(&p, 0, sum, formula->root);

@@ -183,12 +183,11 @@ typedef enum { WHOLE, NEGATIVE, SUM, PRODUCT, LOOP, CHOICE } shape;
 /* How a node comes apart. */
 static shape shape_of(const ckn_node *node)
 {
-    const ckn_operation join = node->kind == CKN_NODE_FOLD ? node->operands[1].join : CKN_OP_POWER;
     if (!node->reads)
         return WHOLE;
-    if (join == CKN_OP_ADD || join == CKN_OP_SUBTRACT)
+    if (ckn_node_is_sum(node))
         return SUM;
-    if (join == CKN_OP_MULTIPLY || join == CKN_OP_DIVIDE)
+    if (ckn_node_is_product(node))
         return PRODUCT;
     if (node->kind == CKN_NODE_CALL && node->operation == CKN_OP_NEGATE)
         return NEGATIVE;

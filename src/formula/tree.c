@@ -41,6 +41,22 @@ const ckn_node *ckn_node_integer(ckn_ctx *ctx, double value)
     return ckn_node_new(ctx, (ckn_node){.kind = CKN_NODE_NUMBER, .value = value, .exact = exact});
 }
 
+static bool is_joined_by(const ckn_node *node, ckn_operation one, ckn_operation other)
+{
+    return node->kind == CKN_NODE_FOLD &&
+           (node->operands[1].join == one || node->operands[1].join == other);
+}
+
+bool ckn_node_is_sum(const ckn_node *node)
+{
+    return is_joined_by(node, CKN_OP_ADD, CKN_OP_SUBTRACT);
+}
+
+bool ckn_node_is_product(const ckn_node *node)
+{
+    return is_joined_by(node, CKN_OP_MULTIPLY, CKN_OP_DIVIDE);
+}
+
 bool ckn_relation_holds(ckn_operation relation, int sign)
 {
     switch (relation) {
@@ -150,16 +166,13 @@ static double slope(const ckn_node *node, unsigned slots, int n)
         return -slope(ckn_child(node, 0), slots, n);
     if (is_remainder_by(node, n))
         return slope(ckn_child(node, 0), slots, n);
-    if (node->kind != CKN_NODE_FOLD)
+    if (!ckn_node_is_sum(node))
         return NAN;
 
     double sum = slope(ckn_child(node, 0), slots, n);
-    for (int i = 1; i < node->count; i++) {
-        const ckn_operation join = node->operands[i].join;
-        if (join != CKN_OP_ADD && join != CKN_OP_SUBTRACT)
-            return NAN;
-        sum += (join == CKN_OP_ADD ? 1 : -1) * slope(ckn_child(node, i), slots, n);
-    }
+    for (int i = 1; i < node->count; i++)
+        sum +=
+            (node->operands[i].join == CKN_OP_ADD ? 1 : -1) * slope(ckn_child(node, i), slots, n);
     return sum;
 }
 

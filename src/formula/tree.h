@@ -121,6 +121,10 @@ static inline const ckn_node *ckn_child(const ckn_node *node, int index)
     return node->operands[index].node;
 }
 
+/* Its operands are joined by + and -, or by * and /. */
+bool ckn_node_is_sum(const ckn_node *node);
+bool ckn_node_is_product(const ckn_node *node);
+
 /* Whether a comparison holds, given the sign of its left side less its right. */
 bool ckn_relation_holds(ckn_operation relation, int sign);
 /* The operation in float64, for those of one operand with b ignored. */

@@ -148,8 +148,8 @@ TEST(norm, does_not_lose_a_term_under_rounding_level)
     const ckn_answer tied = *exactly(8, strided, "(u==v)*(3-2e-14*cos(pi*u))", 0);
     NEAR(inside(tied), 53.99999894558618, 1e-12);
 
-    const ckn_answer even =
-        *exactly(3, "patch=2,kernel=poly:2,pool=gauss:20,stride=3", "x(u)+1e-20*x(0)*x(1)", 0);
+    const ckn_answer even = *exactly(3, "patch=2,kernel=poly:2,pool=gauss:20,stride=3",
+                                     "sum(x(u)+1e-20*x(0)*x(1) for u)", 0);
     NEAR(even.norm.nearest.log10_value, log10(9e-40), 1e-12);
 
     const char *faint = "(u==v)*2+(dist(u,v)==1)+1e-2000*(mod(v-u,n)==7)";

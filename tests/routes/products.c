@@ -161,7 +161,7 @@ TEST(products, split_a_diagonal_kernel_and_keep_its_spectrum)
     const ckn_precision precision = {.budget = &(ckn_budget){HUGE_VAL}};
     cr_assert(ckn_products_of(ctx, arch, signs, CKN_SUMS_PRUNED, precision)->layout.sectors > 4);
 
-    const ckn_function *f = ckn_function_of_formula(ctx, signs, "x(0)*x(5)+x(u)");
+    const ckn_function *f = ckn_function_of_formula(ctx, signs, "sum(x(0)*x(5)+x(u) for u)");
     ckn_norm_options options = {.route = CKN_ROUTE_PRODUCTS};
     const ckn_spectrum *split = ckn_spectrum_of(ctx, arch, signs, f, &options);
     options.route = CKN_ROUTE_WINDOW;
