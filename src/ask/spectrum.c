@@ -147,6 +147,12 @@ static ckn_spectrum *by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *proble
             .log10_plain_trace = blocks->log_trace / M_LN10,
             .domain = ckn_function_domain(ctx, question->f)};
         list_eigenvalues(ctx, solved->rows, &solution, spectrum);
+
+        /* The list's sum lacks the eigenvalues that rounding hides. */
+        const ckn_value whole = ckn_value_of(blocks->log_trace, blocks->trace_error, CKN_EXACT);
+        if (isfinite(spectrum->log10_hidden) && !spectrum->warped && isfinite(blocks->log_trace) &&
+            whole.digits > spectrum->trace.digits)
+            spectrum->trace = whole;
     }
     ckn_scope_drop(ctx, work, results);
     return ckn_ok(ctx) ? spectrum : NULL;

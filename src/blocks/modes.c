@@ -11,6 +11,11 @@ static double relative_noise(const ckn_range *range, int i)
     return 2 * range->noises[i] / range->sigmas[i];
 }
 
+static double absolute_noise(const ckn_range *range)
+{
+    return range->rank > 0 ? 2 * range->noises[0] * range->sigmas[0] : 0;
+}
+
 /* Returns the modes in the basis of the aliases' ranges, or nothing where they are that basis. */
 static ckn_cmat find_values(ckn_ctx *ctx, const ckn_block *block, ckn_block_modes *modes)
 {
@@ -32,14 +37,23 @@ static ckn_cmat find_values(ckn_ctx *ctx, const ckn_block *block, ckn_block_mode
     const ckn_csvd svd = ckn_csvd_of(ctx, matrix);
 
     /* The noise is relative to the factor's own values, so it stays relative under the gains. */
-    double carried = modes->count > 0 ? relative_noise(joint, modes->count - 1) : 0;
+    const double carried = modes->count > 0 ? relative_noise(joint, modes->count - 1) : 0;
+    double of_gains = 0;
     for (int a = 0; a < block->count; a++)
-        carried += 2 * block->aliases[a].gain.error;
+        of_gains += 2 * block->aliases[a].gain.error;
+
+    /* Weyl's inequality does better for the large values: no square moves by more than the noise of
+     * the joint range and of each alias's own, with what was cut from them as rounding. */
+    double moved = modes->count > 0 ? absolute_noise(joint) : 0;
+    for (int a = 0; a < block->count; a++)
+        moved += absolute_noise(&block->aliases[a].range);
+
     const double log_gain = block->aliases->gain.log_size;
     for (int i = 0; i < svd.values.cols; i++) {
         const double share = svd.values.data[i] / svd.values.data[0];
         modes->log_sigmas[i] = log_gain + log(svd.values.data[i]);
-        modes->errors[i] = carried + 2 * matrix.cols * DBL_EPSILON / share;
+        modes->errors[i] = fmin(carried, moved / pow(svd.values.data[i], 2)) + of_gains +
+                           2 * matrix.cols * DBL_EPSILON / share;
         if (share < CKN_SVD_RESOLUTION) {
             modes->resolved = false;
             modes->log_unresolved = fmax(modes->log_unresolved,

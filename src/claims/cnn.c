@@ -108,8 +108,8 @@ static double rounding_in_norm(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x
     const double weakest = 1e-10; /* the eigenvalues that ckn_gram_norm keeps */
     const ckn_svd svd = ckn_svd_of(ctx, gram);
     const ckn_mat alpha = ckn_mul(ctx, ckn_svd_inverse(ctx, svd, ckn_rank(svd.values, weakest)), f);
-    const double relative = x.count * DBL_EPSILON * ckn_sensitivity(arch, CKN_GRAM_KERNEL) *
-                            ckn_cancellation(ctx, arch, x);
+    const double relative =
+        x.count * DBL_EPSILON * ckn_sensitivity(arch, 0) * ckn_cancellation(ctx, arch, x);
     return relative * ckn_mat_max(svd.values) * ckn_mat_dot(alpha, alpha);
 }
 

@@ -75,7 +75,7 @@ static double rounding_in_kernel(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals
 {
     const ckn_mat gram = ckn_gram_quietly(ctx, arch, CKN_GRAM_KERNEL, x, NULL);
     const double gap = ckn_mat_gap(gram, ckn_mul_nt(ctx, psi, psi));
-    if (gap > sqrt(DBL_EPSILON) * ckn_sensitivity(arch, CKN_GRAM_KERNEL))
+    if (gap > sqrt(DBL_EPSILON) * ckn_sensitivity(arch, 0))
         return 0;
     return gap * ckn_mat_max(gram);
 }

@@ -63,10 +63,9 @@ void ckn_note_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x)
             (int)fmax(0, -log10(ratio * DBL_EPSILON) - 1));
 }
 
-double ckn_sensitivity(const ckn_arch *arch, ckn_gram_kind kind)
+double ckn_sensitivity(const ckn_arch *arch, double step_slope)
 {
-    /* Above the first layer, cosines that are 1 come out near 1, where acos halves their digits. */
-    double factor = kind == CKN_GRAM_TANGENT && arch->depth > 1 ? 1 / sqrt(DBL_EPSILON) : 1;
+    double factor = fmax(1, step_slope);
     for (int l = 0; l < arch->depth; l++) {
         const ckn_kernel *kernel = arch->layers[l].kernel;
         factor *= fmax(1, ckn_kappa_slope(kernel) / ckn_kappa(kernel, 1));

@@ -13,8 +13,9 @@ double ckn_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x);
 /* Sends a note when that costs more than a few digits. */
 void ckn_note_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x);
 
-/* How much the layers magnify a rounding error in a cosine, with one more rounding for each. */
-double ckn_sensitivity(const ckn_arch *arch, ckn_gram_kind kind);
+/* How much the layers magnify a rounding error in a cosine, with one more rounding for each. The
+ * slope is the step kernel's steepest at the cosines that occur, or 0 without a tangent kernel. */
+double ckn_sensitivity(const ckn_arch *arch, double step_slope);
 
 /* A layer's squared patch norms, beside what they would be if pooling cancelled nothing. */
 typedef struct {

@@ -170,6 +170,11 @@ double ckn_step_kernel(double dot, double norm, double other_norm)
     return acos(1 - fabs(t) < CKN_PARALLEL ? -copysign(1, t) : -t) / M_PI;
 }
 
+double ckn_step_slope(double gap)
+{
+    return 1 / sqrt(fmax(gap, DBL_EPSILON));
+}
+
 static ckn_mat row_norms(ckn_ctx *ctx, ckn_mat a)
 {
     const ckn_mat norms = ckn_mat_new(ctx, 1, a.rows);

@@ -50,6 +50,8 @@ double ckn_kappa_log_coefficient(const ckn_kernel *kernel, int j);
 double ckn_kernel_value(const ckn_kernel *kernel, double dot, double norm, double other_norm);
 /* 1 - acos(t) / pi, from the same three. */
 double ckn_step_kernel(double dot, double norm, double other_norm);
+/* By how much that can magnify an error in a cosine whose magnitude is so far from 1. */
+double ckn_step_slope(double gap);
 /* The kernel between the rows of a and of b. */
 ckn_mat ckn_kernel_matrix(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat a, ckn_mat b);
 /* The number of tensor features of patches of this dimension; infinite unless polynomial. */

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { INDEX, VALUE, EXTRA }; /* a layer's table; the last is a multiplicity or a relative error */
-enum { SHOWN_DIGITS = 8 };
+enum { SHOWN_DIGITS = 8, GRAM_DIGITS = 10 };
 
 static const char *const INDICES[] = {"frequency", "frequency", "degree"};
 static const char *const VALUES[] = {"gain", "singular value", "eigenvalue"};
@@ -166,7 +166,8 @@ void ckn_report_gram_spectrum(ckn_report *report, ckn_mat gram)
     const double level = rounding_level(values);
     report->table = CKN_TABLE(report->ctx, "rank", "eigenvalue");
     for (int i = 0; i < values.cols; i++) {
-        ckn_cell value = ckn_real(values.data[i], 10);
+        const double digits = log10(fabs(values.data[i]) / level);
+        ckn_cell value = ckn_real(values.data[i], (int)fmax(1, fmin(GRAM_DIGITS, digits)));
         value.caveats = values.data[i] > level ? 0 : CKN_CAVEAT_ROUNDING;
         CKN_PUT(report->table, ckn_whole(i + 1), value);
     }

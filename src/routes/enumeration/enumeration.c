@@ -100,6 +100,21 @@ static double cancellation(ckn_ctx *ctx, const ckn_arch *arch, int last, ckn_sig
     return loss;
 }
 
+/* Patches of whole numbers that are not parallel have a sine of at least 1 over the product of
+ * their norms. Of other cosines nothing is known. */
+static double step_slope(const ckn_arch *arch, ckn_gram_kind kind, ckn_signals x)
+{
+    if (kind != CKN_GRAM_TANGENT)
+        return 0;
+
+    const ckn_mat samples = ckn_signals_mat(x);
+    bool whole = arch->depth == 1;
+    for (int i = 0; i < ckn_mat_size(samples); i++)
+        whole &= samples.data[i] == round(samples.data[i]);
+    const double sine = 1 / (arch->layers[0].patch.size * pow(ckn_mat_max(samples), 2));
+    return ckn_step_slope(whole ? sine * sine / 2 : 0);
+}
+
 /* K_0 is the same after moving both signals by the tail's stride, so so many rows of each orbit
  * determine it. */
 static void transform_gram(ckn_ctx *ctx, signal_blocks *s, const ckn_arch *bare, ckn_signals x)
@@ -132,8 +147,8 @@ static void transform_gram(ckn_ctx *ctx, signal_blocks *s, const ckn_arch *bare,
     }
 
     /* (N2) */
-    const double roundings =
-        ckn_sensitivity(bare, all->kind) * cancellation(ctx, bare, all->tail.first, first);
+    const double roundings = ckn_sensitivity(bare, step_slope(bare, all->kind, x)) *
+                             cancellation(ctx, bare, all->tail.first, first);
     s->blocks.noise = 2 * DBL_EPSILON * roundings * ckn_mat_norm(gram) * sqrt((double)m / stride);
     s->blocks.log_unit = log(unit);
     ckn_scope_end(ctx, scope);

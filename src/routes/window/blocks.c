@@ -148,15 +148,15 @@ static double log_trace(ckn_ctx *ctx, window_blocks *w)
 }
 
 /* (N2) */
-static double noise_of(const window_blocks *w, const ckn_arch *arch, double cancellation)
+static double noise_of(const window_blocks *w, const ckn_arch *arch, ckn_word_kernel kernel)
 {
     const ckn_window *window = w->window;
     int members = 0;
     for (int o = 0; o < window->layout.orbits; o++)
         members = ckn_max(members, window->first_member[o + 1] - window->first_member[o]);
 
-    const double roundings =
-        ckn_sensitivity(arch, window->kind) * cancellation + ckn_window_top(window)->reads / 2.0;
+    const double roundings = ckn_sensitivity(arch, kernel.step_slope) * kernel.cancellation +
+                             ckn_window_top(window)->reads / 2.0;
     return 2 * DBL_EPSILON * roundings * ckn_mat_norm(w->terms) * members *
            creal(copies_transform(w, 0)) * sqrt(window->tail.stride);
 }
@@ -194,7 +194,7 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, cons
                          .window = window,
                          .terms = kernel.matrix,
                          .roots = roots};
-    w->blocks.noise = noise_of(w, arch, kernel.cancellation);
+    w->blocks.noise = noise_of(w, arch, kernel);
     w->blocks.log_trace = log_trace(ctx, w);
     for (int sector = 0; window->tail.stride > 1 && sector < window->layout.sectors; sector++) {
         w->halves[sector] = half_of_sector(ctx, w, sector);

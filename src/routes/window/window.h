@@ -57,6 +57,7 @@ typedef struct {
     ckn_mat matrix;
     double log_unit;     /* it was divided by the exponential of this */
     double cancellation; /* the factor by which pooling magnifies its rounding errors */
+    double step_slope;   /* for ckn_sensitivity */
 } ckn_word_kernel;
 
 /* The architecture and the letters are the window's own, or stand-ins for them. */

@@ -48,7 +48,10 @@ typedef struct {
     const ckn_level *level;
     const ckn_kernel *kernel;
     int tables;
+    bool is_first;
+    ckn_mat letters;
     double *taps, *norms;
+    double *step_slopes; /* the steepest in each row */
     ckn_mat below[TABLES], out[TABLES];
 } float64_level;
 
@@ -61,6 +64,34 @@ static double pooled_entry(const float64_level *r, ckn_mat rows, int b)
             sum += r->taps[t] * CKN_AT(rows, p, parts[t]);
     }
     return sum;
+}
+
+/* Whether the samples of b are those of a times a factor with this sign, to rounding. */
+static bool are_proportional(ckn_mat letters, int reads, int a, int b, double sign)
+{
+    double x[CKN_MAX_READS];
+    double y[CKN_MAX_READS];
+    for (int i = 0; i < reads; i++, a /= letters.cols, b /= letters.cols) {
+        x[i] = letters.data[a % letters.cols];
+        y[i] = letters.data[b % letters.cols];
+    }
+
+    const double factor = copysign(sqrt(ckn_dot(y, y, reads) / ckn_dot(x, x, reads)), sign);
+    bool proportional = true;
+    for (int i = 0; i < reads; i++)
+        proportional &= fabs(y[i] - factor * x[i]) <= CKN_PARALLEL * fabs(y[i]);
+    return proportional;
+}
+
+/* Proportional words have parallel features, where the step kernel is exact. Above the first layer
+ * no two features are opposite, unless negative taps make them so. */
+static double step_slope(const float64_level *r, int a, int b, double dot)
+{
+    const double sizes = r->norms[a] * r->norms[b];
+    const double gap = sizes > 0 ? 1 - fabs(dot) / sizes : 1;
+    const bool exact = gap < CKN_PARALLEL / 2 && (dot > 0 || r->is_first) &&
+                       are_proportional(r->letters, r->level->reads, a, b, dot);
+    return exact ? 0 : ckn_step_slope(gap);
 }
 
 static void fill_float64_row(ckn_ctx *ctx, const float64_level *r, int a)
@@ -83,9 +114,11 @@ static void fill_float64_row(ckn_ctx *ctx, const float64_level *r, int a)
 
         const double dot = pooled_entry(r, rows[KERNEL], b);
         double values[TABLES] = {ckn_kernel_value(r->kernel, dot, r->norms[a], r->norms[b])};
-        if (r->tables > TANGENT)
+        if (r->tables > TANGENT) {
             values[TANGENT] = values[KERNEL] + pooled_entry(r, rows[TANGENT], b) *
                                                    ckn_step_kernel(dot, r->norms[a], r->norms[b]);
+            r->step_slopes[a] = fmax(r->step_slopes[a], step_slope(r, a, b, dot));
+        }
         for (int table = 0; table < r->tables; table++)
             for (int i = 0; i < images; i++)
                 r->out[table].data[places[i]] = values[table];
@@ -156,6 +189,7 @@ ckn_word_kernel ckn_word_kernel_of(ckn_ctx *ctx, const ckn_window *window, const
 
     ckn_word_kernel result = {.log_unit = 2 * log(unit), .cancellation = 1};
     float64_level r = {.tables = window->kind == CKN_GRAM_TANGENT ? TABLES : 1,
+                       .letters = ckn_mat_as_row(column),
                        .out = {products, products}};
     for (int l = 0; l <= window->tail.first && ckn_ok(ctx); l++) {
         r.level = &window->levels[l];
@@ -163,7 +197,9 @@ ckn_word_kernel ckn_word_kernel_of(ckn_ctx *ctx, const ckn_window *window, const
             (ckn_job){.name = "window", .pieces = piece_count(r.level), .run = fill_float64_rows};
         r.kernel = arch->layers[l].kernel;
         r.taps = float64_taps(ctx, r.level, arch, l);
+        r.is_first = l == 0;
         r.norms = CKN_NEW(ctx, double, r.level->words);
+        r.step_slopes = CKN_NEW(ctx, double, r.level->words);
         for (int table = 0; table < r.tables; table++) {
             r.below[table] = r.out[table];
             r.out[table] = ckn_mat_new(ctx, r.level->words, r.level->words);
@@ -171,6 +207,8 @@ ckn_word_kernel ckn_word_kernel_of(ckn_ctx *ctx, const ckn_window *window, const
         if (ckn_ok(ctx))
             find_norms(&r, &result);
         ckn_parallel(ctx, &r.job);
+        if (ckn_ok(ctx))
+            result.step_slope += ckn_mat_max((ckn_mat){1, r.level->words, r.step_slopes});
     }
     result.matrix = ckn_scope_keep(ctx, scope, r.out[r.tables - 1]);
     return result;
