@@ -259,7 +259,7 @@ static bool passes_sum_on(const ckn_node *node)
     bool divides = false;
     for (int i = 0; i < node->count; i++) {
         with_u += has_u(ckn_child(node, i));
-        divides |= has_u(ckn_child(node, i)) && node->operands[i].join == CKN_OP_DIVIDE;
+        divides |= i > 0 && has_u(ckn_child(node, i)) && node->operands[i].join == CKN_OP_DIVIDE;
     }
 
     if (node->kind == CKN_NODE_CALL)
