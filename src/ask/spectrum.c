@@ -150,8 +150,8 @@ static ckn_spectrum *by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *proble
 
         /* The list's sum lacks the eigenvalues that rounding hides. */
         const ckn_value whole = ckn_value_of(blocks->log_trace, blocks->trace_error, CKN_EXACT);
-        if (isfinite(spectrum->log10_hidden) && !spectrum->warped && isfinite(blocks->log_trace) &&
-            whole.digits > spectrum->trace.digits)
+        if (isfinite(spectrum->log10_hidden) && !spectrum->warped && blocks->trace_error > 0 &&
+            isfinite(blocks->log_trace) && whole.digits > spectrum->trace.digits)
             spectrum->trace = whole;
     }
     ckn_scope_drop(ctx, work, results);
