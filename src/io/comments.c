@@ -78,9 +78,9 @@ static ckn_row typical_row(ckn_grid grid)
 /* A mark starts a comment, unless a full row of numbers follows it without a blank, as in the label
  * #1. Such a row could also be commented out, and one with a blank could have a label such as
  * "% fat", so the other rows must not suggest that. */
-static bool is_comment(ckn_reader *reader, ckn_grid all, ckn_row row, ckn_row typical,
-                       char separator)
+static bool is_comment(ckn_reader *reader, ckn_grid all, int at, ckn_row typical, char separator)
 {
+    const ckn_row row = all.rows[at];
     const char *first = row.cells[0].text;
     const char *rest = first + marker_of(row);
     const bool spaced = *rest == ' ' || *rest == '\t';
@@ -96,6 +96,11 @@ static bool is_comment(ckn_reader *reader, ckn_grid all, ckn_row row, ckn_row ty
         (!*rest && separator == ' ') || ckn_names_labels(rest))
         return true;
 
+    /* Each search takes a pass over the rows, and in a long file a part of them will do. */
+    enum { SEARCHED = 2000 };
+    const int start = ckn_max(0, ckn_min(at - SEARCHED / 2, all.count - SEARCHED));
+    all = (ckn_grid){.count = ckn_min(all.count, SEARCHED), .rows = all.rows + start};
+
     const ckn_source *like = reader->options.like;
     const bool commented_out =
         ckn_count_text(all, 0, rest) > 0 || (ckn_cell_of(rest).kind != CKN_CELL_WORD &&
@@ -103,9 +108,7 @@ static bool is_comment(ckn_reader *reader, ckn_grid all, ckn_row row, ckn_row ty
     const bool label =
         !commented_out && (ckn_count_text(all, 0, first) > 1 || (!spaced && typical.count == 0) ||
                            (like && ckn_class_of(like->classes, first) >= 0));
-    if (spaced
-            ? label || (!commented_out && row.count == typical.count && row.line > all.rows[0].line)
-            : !label)
+    if (spaced ? label || (!commented_out && row.count == typical.count && at > 0) : !label)
         ckn_reject(
             reader, row.line,
             "this could be a comment, or a signal that starts with '%.40s'; delete the line, or "
@@ -149,7 +152,7 @@ ckn_grid ckn_rows_without_comments(ckn_reader *reader, ckn_lines lines, char sep
     const ckn_row typical = typical_row(all);
     for (int i = 0; grid.rows && i < all.count && ckn_ok(ctx); i++) {
         const ckn_row row = all.rows[i];
-        if (!marker_of(row) || !is_comment(reader, all, row, typical, separator)) {
+        if (!marker_of(row) || !is_comment(reader, all, i, typical, separator)) {
             grid.rows[grid.count++] = row;
             continue;
         }

@@ -19,7 +19,10 @@ static bool share_stem(const char *a, const char *b)
 
 bool ckn_in_series(const ckn_sheet *sheet, int column)
 {
-    const char *own = sheet->headings && column >= 0 ? sheet->headings[column] : "";
+    if (!sheet->headings || column < 0)
+        return false;
+
+    const char *own = sheet->headings[column];
     bool found = false;
     for (int step = 1; step < sheet->widest && !found && share_stem(own, own); step++)
         found = share_stem(own, sheet->headings[(column + step) % sheet->widest]);
@@ -31,7 +34,9 @@ static void refuse(const ckn_sheet *sheet, int column, const char *sign)
 {
     ckn_reader *reader = sheet->reader;
     const bool own = column == sheet->label;
-    if (sheet->label_assumed || (sheet->label == CKN_NO_LABELS && !ckn_labels_are_given(sheet)))
+    const bool is_signal = reader->source.arrangement == CKN_IN_COLUMNS && !reader->transposed;
+    if (!is_signal && !ckn_labels_are_given(sheet) &&
+        (sheet->label_assumed || sheet->label == CKN_NO_LABELS))
         ckn_advise_labels(sheet, own ? ckn_last_free_column(sheet) : column);
     ckn_advise_drop(sheet, column);
     if (reader->transposed && column == 0 && reader->options.header == CKN_HEADER_DETECT)
@@ -115,6 +120,7 @@ static void doubt_order(const ckn_sheet *sheet)
 void ckn_doubt_values(const ckn_sheet *sheet, bool only_axes)
 {
     ckn_ctx *ctx = sheet->reader->ctx;
+    const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_row *columns = CKN_NEW(ctx, ckn_row, sheet->listed);
     const bool ragged = !only_axes && sheet->narrowest < sheet->widest &&
                         sheet->order[sheet->listed - 1] + 1 == sheet->widest;
@@ -126,8 +132,9 @@ void ckn_doubt_values(const ckn_sheet *sheet, bool only_axes)
             if (sheet->order[i] + 1 == sheet->grid.rows[r].count)
                 columns[i].cells[r] = ckn_cell_of("");
 
+    const ckn_oddity *oddities = ckn_oddities(ctx, columns, sheet->listed);
     for (int i = 0; i < sheet->listed && ckn_ok(ctx); i++) {
-        const ckn_oddity oddity = ckn_oddity_of(columns, sheet->listed, i);
+        const ckn_oddity oddity = oddities[i];
         const int column = columns[i].line - 1;
         const bool words = ckn_mostly_words(columns[i]) && columns[i].count > 1;
         if (words && ckn_count_kind(columns[i], CKN_CELL_NUMBER) == 0)
@@ -144,6 +151,7 @@ void ckn_doubt_values(const ckn_sheet *sheet, bool only_axes)
                    oddity == CKN_WHOLE ? "looks like labels, with whole numbers among fractions"
                                        : "looks like labels, far from the samples beside it");
     }
+    ckn_scope_end(ctx, scope);
 }
 
 /* The first column holds the labels only by custom. */

@@ -93,7 +93,9 @@ typedef enum { CKN_TURNS, CKN_STEADY, CKN_EVEN } ckn_trend;
 ckn_trend ckn_trend_of(ckn_row line);
 /* Unlike its neighbours, a line may run like an axis, be whole among fractions, or lie far off. */
 typedef enum { CKN_USUAL, CKN_AXIS, CKN_WHOLE, CKN_FAR } ckn_oddity;
-ckn_oddity ckn_oddity_of(const ckn_row *lines, int count, int own);
+enum { CKN_NEIGHBOURS = 8 }; /* on either side */
+/* One for each line; NULL on failure. */
+const ckn_oddity *ckn_oddities(ckn_ctx *ctx, const ckn_row *lines, int count);
 
 /* doubts.c: fails where a listed column seems to be no sample. The second asks only the values. */
 void ckn_doubt_samples(const ckn_sheet *sheet);

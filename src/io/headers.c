@@ -78,7 +78,7 @@ static bool starts_with_numbered_header(const ckn_reader *reader, ckn_grid grid)
     if (reader->numbers_only)
         return row.count > 1 && counts_from_zero(row, 0) &&
                (grid.count - 1.0) * row.count == reader->expected_values;
-    if (has_training_headings(like, row) && like->header == CKN_SAID_YES)
+    if (like && like->header == CKN_SAID_YES && has_training_headings(like, row))
         return true;
     return (has_training_headings(like, row) || heads_labels(grid)) &&
            ckn_trend_of(row) != CKN_TURNS;
@@ -108,8 +108,10 @@ static bool may_start_with_header(const ckn_reader *reader, ckn_grid grid)
         row.cells[0].kind == CKN_CELL_WORD && ckn_count_text(grid, 0, row.cells[0].text) == 1;
     const bool from_pandas =
         row.count > SHORT_ROW && row.cells[0].value == 0 && counts_from_zero(row, 1);
+    const ckn_oddity *oddities =
+        ckn_oddities(reader->ctx, grid.rows, ckn_min(grid.count, CKN_NEIGHBOURS + 1));
     return from_pandas || (lone && steady && grid.rows[1].cells[0].kind == CKN_CELL_NUMBER) ||
-           ((steady || lone) && ckn_oddity_of(grid.rows, grid.count, 0) != CKN_USUAL);
+           ((steady || lone) && oddities && oddities[0] != CKN_USUAL);
 }
 
 static void refuse_possible_header(ckn_reader *reader, ckn_grid grid)
@@ -119,7 +121,7 @@ static void refuse_possible_header(ckn_reader *reader, ckn_grid grid)
     if (reader->numbers_only)
         ckn_reject(reader, line, "this could be a header; delete it, or else write its 0 as 0.0");
 
-    const bool first = grid.headers == 0;
+    const bool first = grid.headers == 0 && !grid.comment_header;
     ckn_advise(ctx, CKN_SETTING_HEADER, first ? "yes" : ckn_format(ctx, "%d", line));
     ckn_advise(ctx, CKN_SETTING_HEADER, first ? "no" : ckn_format(ctx, "%d", line - 1));
     ckn_reject(

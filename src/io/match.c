@@ -66,11 +66,13 @@ static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, con
     int count = 0;
     for (int i = 0; known && i < table->samples; i++) {
         const int match = matches[ckn_sample_column(table, i)];
-        if (match < 0 || sheet->left_out[match] || match == sheet->label) {
+        if (match < 0 || (sheet->left_out[match] && reader->options.drop) ||
+            match == sheet->label) {
             lacking = table->headings[ckn_sample_column(table, i)];
             continue;
         }
         any_length &= !lacking && ckn_in_series(sheet, match);
+        sheet->left_out[match] = false; /* even if it is headed as an id */
         order[count++] = match;
     }
     if (lacking && !(any_length && count > 0))
@@ -87,6 +89,7 @@ static void order_by_headings(ckn_sheet *sheet, const ckn_table_form *table, con
         order[count++] = c;
     }
 
+    sheet->index &= sheet->left_out[0];
     sheet->order = order;
     sheet->listed = count;
     sheet->vouched = true;
@@ -121,9 +124,11 @@ static void order_by_position(ckn_sheet *sheet, const ckn_table_form *table)
 static int count_known(ckn_ctx *ctx, ckn_row cells, ckn_words classes)
 {
     int known = 0;
-    for (const ckn_cell *cell = cells.cells; cell < cells.cells + cells.count; cell++)
+    for (int i = 0; i < cells.count; i++) {
+        const ckn_cell cell = cells.cells[i];
         known += ckn_class_of(classes,
-                              cell->text ? cell->text : ckn_format(ctx, "%.17g", cell->value)) >= 0;
+                              cell.text ? cell.text : ckn_format(ctx, "%.17g", cell.value)) >= 0;
+    }
     return known;
 }
 

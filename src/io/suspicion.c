@@ -13,7 +13,7 @@ static const double UNLIKELY = 0.01;
 /* The fewest numbers that are seldom even by chance, seldom steady, and so in none of many lines.
  */
 enum { EVEN_RUN = 4, STEADY_RUN = 7, INNER_RUN = 12 };
-enum { NEIGHBOURS = 8, FEWEST_STEPS = 6 };
+enum { FEWEST_STEPS = 6 };
 
 ckn_trend ckn_trend_of(ckn_row line)
 {
@@ -73,53 +73,68 @@ static bool are_apart(ckn_row a, ckn_row b, double gap)
 }
 
 /* Many signals start or end at 0, and some are scaled to be 1 in their middle. */
-static bool is_tellingly_whole(ckn_row line, bool at_end)
+static bool is_telling(ckn_row line, bool at_end)
 {
     bool telling = false;
     for (int c = 0; c < line.count; c++)
         telling |= fabs(line.cells[c].value - (at_end ? 0 : line.cells[0].value)) > 0;
-    return telling && ckn_count_fractions(line) == 0;
+    return telling;
 }
 
-ckn_oddity ckn_oddity_of(const ckn_row *lines, int count, int own)
+typedef struct {
+    ckn_trend trend;
+    int numbers, fractions;
+    double step; /* to the next line */
+} summary;
+
+static ckn_oddity oddity_of(const ckn_row *lines, const summary *all, int count, int own)
 {
-    const int first = ckn_max(own - NEIGHBOURS, 0);
-    const int last = ckn_min(own + NEIGHBOURS, count - 1);
-    const bool at_end = own == 0 || own == count - 1;
-    const int length = ckn_count_kind(lines[own], CKN_CELL_NUMBER);
-    const ckn_trend trend = ckn_trend_of(lines[own]);
-    if (2 * length <= lines[own].count) /* only the longest signals reach it */
+    const int first = ckn_max(own - CKN_NEIGHBOURS, 0);
+    const int last = ckn_min(own + CKN_NEIGHBOURS, count - 1);
+    const int length = all[own].numbers;
+    if (first == last || 2 * length <= lines[own].count) /* only the longest signals reach it */
         return CKN_USUAL;
 
     int alike = 0;
     double numbers = 0;
     double fractions = 0;
-    double other_step = 0;
+    double step = 0;
     for (int i = first; i <= last; i++) {
         if (i == own)
             continue;
-        alike += ckn_trend_of(lines[i]) >= trend;
-        numbers += ckn_count_kind(lines[i], CKN_CELL_NUMBER);
-        fractions += ckn_count_fractions(lines[i]);
-
-        const int inner = i < own ? i + 1 : i - 1;
-        if (inner != own)
-            other_step = fmax(other_step, distance(lines[i], lines[inner]));
+        alike += all[i].trend >= all[own].trend;
+        numbers += all[i].numbers;
+        fractions += all[i].fractions;
+        step = i + 1 == own || i == last ? step : fmax(step, all[i].step);
     }
 
-    const int run = !at_end ? INNER_RUN : trend == CKN_EVEN ? EVEN_RUN : STEADY_RUN;
-    if (trend != CKN_TURNS && length >= run && last > first && 2 * alike <= last - first)
+    const bool at_end = own == 0 || own == count - 1;
+    const int run = !at_end ? INNER_RUN : all[own].trend == CKN_EVEN ? EVEN_RUN : STEADY_RUN;
+    if (length >= run && 2 * alike <= last - first)
         return CKN_AXIS;
-    if (2 * fractions > numbers &&
-        length > (own == 0 ? 1
-                  : at_end ? 2
-                           : 3) &&
-        is_tellingly_whole(lines[own], at_end) &&
+
+    /* Labels are most often first, and least often inside, so fewer numbers tell there. */
+    const int fewest = own == 0 ? 2 : at_end ? 3 : 4;
+    if (all[own].fractions == 0 && 2 * fractions > numbers && length >= fewest &&
+        is_telling(lines[own], at_end) &&
         (at_end ? 1 : count) * pow(1 - fractions / numbers, length) < UNLIKELY)
         return CKN_WHOLE;
 
-    const bool far = other_step > 0 &&
-                     (own == first || are_apart(lines[own - 1], lines[own], JUMP * other_step)) &&
-                     (own == last || are_apart(lines[own + 1], lines[own], JUMP * other_step));
+    const bool far = step > 0 &&
+                     (own == first || are_apart(lines[own - 1], lines[own], JUMP * step)) &&
+                     (own == last || are_apart(lines[own + 1], lines[own], JUMP * step));
     return far && length > 1 && length * (last - first - 1) >= FEWEST_STEPS ? CKN_FAR : CKN_USUAL;
+}
+
+const ckn_oddity *ckn_oddities(ckn_ctx *ctx, const ckn_row *lines, int count)
+{
+    summary *all = CKN_NEW(ctx, summary, count);
+    ckn_oddity *oddities = CKN_NEW(ctx, ckn_oddity, count);
+    for (int i = 0; oddities && i < count; i++)
+        all[i] = (summary){ckn_trend_of(lines[i]), ckn_count_kind(lines[i], CKN_CELL_NUMBER),
+                           ckn_count_fractions(lines[i]),
+                           i + 1 < count ? distance(lines[i], lines[i + 1]) : 0};
+    for (int i = 0; oddities && i < count; i++)
+        oddities[i] = oddity_of(lines, all, count, i);
+    return oddities;
 }

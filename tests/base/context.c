@@ -87,12 +87,16 @@ static void use_warping(ckn_ctx *c)
 static void use_files(ckn_ctx *c)
 {
     static const char *const texts[] = {
-        "label;a;b\nx;1,5;2\ny;3;4\n", "@classLabel true a\n@data\n1,2:3,4:a\n",
+        "label;a;b\nx;1,5;2\ny;3;4\n", "0,1.5,2.5\n1,0.5,4.5\n",
+        "@classLabel true a\n@data\n1,2:3,4:a\n",
         "@attribute r relational\n@end r\n@attribute c {a}\n@data\n'1,2\\n3,4',a\n"};
     const ckn_load_options options = {.labels = CKN_LABELS_EXPECTED, .resample = 3};
     for (int i = 0; i < CKN_LENGTH(texts); i++) {
         ckn_reader reader = ckn_reader_new(c, "text", options);
         ckn_reader_run(&reader, (ckn_bytes){texts[i], strlen(texts[i])});
+        ckn_reader again = ckn_reader_new(
+            c, "text", (ckn_load_options){.labels = CKN_LABELS_LIKELY, .like = &reader.source});
+        ckn_reader_run(&again, (ckn_bytes){texts[i], strlen(texts[i])});
     }
     ckn_figure *figure = ckn_figure_new(c);
     ckn_figure_panel(figure, (ckn_axes){.y_scale = CKN_LOGARITHMIC});

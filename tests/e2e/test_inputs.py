@@ -309,7 +309,8 @@ class Headings(WithInputs):
         self.write("x.csv", "c,b,a\n0.5,1.5,-2\n")
         self.refused("predict m.ckn x.csv", "'d' is only in")
         self.write("x.csv", "time,label,a,b,c,d\n0.1,10.5,0.5,1.5,-2,1\n0.2,20.5,1.5,0.5,1,-1\n")
-        self.assertEqual(self.json("predict m.ckn x.csv"), self.json("predict m.ckn x.csv --drop 1"))
+        right = self.json("predict m.ckn x.csv --drop 1")
+        self.assertEqual(self.json("predict m.ckn x.csv"), right)
 
     def test_a_fit_lists_its_classes(self) -> None:
         listed = "classes        Ritafe\u00e9 (4), storm (4)\n"

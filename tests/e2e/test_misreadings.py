@@ -1,4 +1,4 @@
-"""Files that invite a wrong reading. Each gives the right result, or stops with a remedy that does."""
+"""Files that invite a wrong reading. Each is read rightly, or stops with a remedy that works."""
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -37,7 +37,8 @@ class Misreadings(test_inputs.WithInputs):
         self.save("x.csv", rows)
         self.assertEqual(self.settled("fit x.csv --labels first", "column 2", "--drop 2"), right)
         self.assertEqual(self.settled("fit x.csv", "column 2", "--columns 2-")["length"], 7)
-        self.assertEqual(self.json("fit id-column.csv --columns 2-")["length"], 7)
+        self.assertEqual(self.json("fit id-column.csv --columns 2- -o m.ckn")["length"], 7)
+        self.assertIn("test_accuracy", self.json("predict m.ckn id-column.csv"))
 
     def test_a_header_of_numbers_is_no_class(self) -> None:
         for name, remedy in ("wavelengths.csv", "--header yes"), ("two-headers.csv", "--header 2"):
@@ -48,7 +49,8 @@ class Misreadings(test_inputs.WithInputs):
         self.assertEqual(self.json("fit wavelengths.csv --header no")["examples"], 9)
 
         right = self.json("fit plain-train.csv")
-        for header in ("0,1,2,3,4,5,6", "0,0,1,2,3,4,5", "y,0,0.1,0.2,0.3,0.4,0.5", "n,1,2,4,8,9,3"):
+        from_pandas = ["0,1,2,3,4,5,6", "0,0,1,2,3,4,5"]
+        for header in (*from_pandas, "y,0,0.1,0.2,0.3,0.4,0.5", "n,1,2,4,8,9,3"):
             self.save("x.csv", [[header], *self.rows("plain-train.csv")])
             self.assertEqual(self.settled("fit x.csv", "line 1", "--header yes"), right)
 
