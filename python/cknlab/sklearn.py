@@ -58,18 +58,19 @@ def _signals(rows: ArrayLike, channels: int, channels_first: bool) -> v.Floats:
 
 
 def _in_order_of(headings: tuple[str, ...], frame: Any) -> ArrayLike | None:  # noqa: ANN401
-    """A data frame's columns, matched as `cknlab predict` does. None without those headings."""
+    """A data frame's columns in the order of the headings. None if it has none of them."""
     names = [str(name) for name in getattr(frame, "columns", ())]
     place = {name: column for column, name in enumerate(names)}
     if names and sorted(names) == sorted(headings):
         return np.asarray(frame)[:, [place[name] for name in headings]]
 
-    for column, name in enumerate(headings if len(names) == len(headings) else ()):
-        if place.get(name, column) != column and not name.isdigit():
-            raise ValueError(
-                f"X's columns are not those of the training file, and {name!r} is in another "
-                "place; rename them, or give an array"
-            )
+    # Numbers go with the place, and say nothing of what a column holds.
+    if any(not name.isdigit() for name in set(names) & set(headings)):
+        odd = min(set(names) ^ set(headings), default=names[0])
+        raise ValueError(
+            f"X's columns are not those of the training data, and {odd!r} is new, missing or in "
+            "another place; give both the same columns, or give an array"
+        )
     return None
 
 
@@ -264,6 +265,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         first = source.channels_first and (not from_file or matched is not None)
         rows, own = _flattened(X if matched is None else matched, first)
         if self._info.options.resample and np.shape(rows)[1:] != (self.n_features_in_,):
+            _in_order_of(source.headings, X)  # or a stray column would be resampled too
             checked = check_array(rows)
         else:
             checked = _validate(self, rows, reset=False)

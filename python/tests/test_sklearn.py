@@ -143,6 +143,13 @@ def test_the_commands_model_matches_columns_by_name(command: Command, options: d
         loaded.predict(backwards.rename(columns={"a": "z"}))
 
 
+def test_a_stray_column_is_not_resampled_into_the_signal() -> None:
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=list("abcdefghijkl"))
+    fitted = CKNRegressor(resample=8).fit(frame, VALUES)
+    with pytest.raises(ValueError, match="'weight' is new"):
+        fitted.predict(frame.assign(weight=70.5))
+
+
 def test_the_layout_of_aeon(command: Command) -> None:
     with pytest.raises(ValueError, match='layout="channels-first"'):
         CKNClassifier(["kernel=exp"], ridge=1e-3).fit(X[:, None, :], CLASSES)
