@@ -62,7 +62,7 @@ static void ask_on_two_letters(ckn_ctx *ctx, const ckn_question *question, ckn_a
 static const char *why_not_on_real_signals(ckn_ctx *ctx, const ckn_question *q,
                                            const ckn_norm *norm)
 {
-    const char *reason = ckn_why_not_homogeneous(ctx, q->arch, q->f->formula);
+    const char *reason = ckn_why_not_homogeneous(ctx, q->arch, q->f);
     if (reason)
         return reason;
     return norm->membership == CKN_OUTSIDE ? "a member there would be one on these signals too"

@@ -1,15 +1,13 @@
-/* Functions of real signals whose parts are callables. Only their values are known. */
+#include "function/callable.h"
 #include "base/random.h"
-#include "function/function.h"
-#include "kernel/arch.h"
 
 #include <float.h>
 #include <math.h>
 
-/* What a callable may have lost, in units of the last place. */
+/* What a callable may have lost without showing noise, in units of the last place. */
 enum { ROUNDINGS = 64 };
-/* A smaller share of its terms could be a callable's own error, and proves nothing about f. */
-static const double CLEAR_FAILURE = 1e-4;
+/* Noise is measured along this number of lines, unless the samples of all would pass the most. */
+enum { LINES = 256, FEWEST_LINES = 16, MOST_SAMPLES = 1 << 18 };
 
 int ckn_callable_offset(const ckn_function *f, const ckn_given_part *part, int index)
 {
@@ -37,21 +35,90 @@ ckn_mat ckn_callable_on_rows(ckn_ctx *ctx, const ckn_given_part *part, ckn_mat s
     return ckn_ok(ctx) ? values : (ckn_mat){0};
 }
 
-/* Adds the part's terms to the sums, and their magnitudes to the sizes. */
-static void add_terms(ckn_ctx *ctx, const ckn_function *f, const ckn_given_part *part, ckn_mat x,
-                      ckn_mat sums, ckn_mat sizes)
+/* g's fourth difference on each line, in steps of this size from its start. */
+static ckn_mat differences(ckn_ctx *ctx, const ckn_given_part *part, ckn_mat starts,
+                           ckn_mat directions, double step)
+{
+    static const double binomials[] = {1, -4, 6, -4, 1};
+    const ckn_mat sums = ckn_mat_new(ctx, 1, starts.rows);
+    for (int i = 0; i < CKN_LENGTH(binomials); i++) {
+        const ckn_scope scope = ckn_scope_begin(ctx);
+        ckn_mat_add(
+            ctx, sums, binomials[i],
+            ckn_callable_on_rows(ctx, part, ckn_mat_sum(ctx, starts, i * step, directions)));
+        ckn_scope_end(ctx, scope);
+    }
+    return sums;
+}
+
+/* Their root mean square. A corner or a jump lies on one side of a start and rounding on both, so
+ * the lesser side counts. */
+static double roughness(ckn_ctx *ctx, const ckn_given_part *part, ckn_mat starts,
+                        ckn_mat directions, double step)
+{
+    const ckn_mat ahead = differences(ctx, part, starts, directions, step);
+    const ckn_mat behind = differences(ctx, part, starts, directions, -step);
+    double norm = 0;
+    for (int i = 0; ckn_ok(ctx) && i < starts.rows; i++)
+        norm = hypot(norm, fmin(fabs(ahead.data[i]), fabs(behind.data[i])));
+    return norm / sqrt(starts.rows);
+}
+
+static int lines_for(const ckn_given_part *part)
+{
+    return ckn_max(FEWEST_LINES, ckn_min(LINES, MOST_SAMPLES / part->count));
+}
+
+/* g's own roughness falls with the step, and that of rounding stays level until the step is too
+ * small to change the value. So noise is the highest level stretch, or what is left at the end. */
+double ckn_callable_noise(ckn_ctx *ctx, const ckn_given_part *part, ckn_mat samples)
+{
+    enum { SEED = 1, STEPS = 8, SHRINKING = 4, CLEAR_FALL = 2 };
+    const double first_step = 0.3;
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat starts = ckn_mat_new(ctx, lines_for(part), part->count);
+    const ckn_mat directions = ckn_mat_random(ctx, ckn_rng_new(ctx, SEED), starts.rows, starts.cols,
+                                              1 / sqrt(part->count));
+    for (int i = 0; i < starts.rows && ckn_ok(ctx); i++)
+        ckn_mat_put(ctx, starts, i, 0, ckn_mat_rows(samples, i % samples.rows, 1));
+
+    double noise = 0;
+    double before = HUGE_VAL;
+    for (int i = 0; i < STEPS && ckn_ok(ctx); i++) {
+        const double rough =
+            roughness(ctx, part, starts, directions, first_step / pow(SHRINKING, i));
+        if (CLEAR_FALL * rough > before || i + 1 == STEPS)
+            noise = fmax(noise, rough);
+        before = rough;
+    }
+    ckn_scope_end(ctx, scope);
+    return noise;
+}
+
+/* What the part reads of a signal, for its term at u. */
+static void gather(const ckn_function *f, const ckn_given_part *part, ckn_mat x, int signal, int u,
+                   double *samples)
+{
+    for (int r = 0; r < part->count; r++)
+        samples[r] = CKN_AT(x, signal, ckn_wrap((long)u + ckn_callable_offset(f, part, r), x.cols));
+}
+
+/* Adds the part's terms to the sums, and their magnitudes to the sizes. Returns the noise that it
+ * adds to one sum. */
+static double add_terms(ckn_ctx *ctx, const ckn_function *f, const ckn_given_part *part, ckn_mat x,
+                        ckn_mat sums, ckn_mat sizes)
 {
     const ckn_scope work = ckn_scope_begin(ctx);
     const ckn_mat weights = ckn_callable_weights(ctx, f, part, x.cols);
     const ckn_mat samples = ckn_mat_new(ctx, x.rows, part->count);
+    double total_weight = 0;
     for (int u = 0; u < x.cols && ckn_ok(ctx); u++) {
         const double weight = weights.data[u % weights.cols];
         if (weight == 0)
             continue;
+        total_weight += fabs(weight);
         for (int i = 0; i < samples.rows; i++)
-            for (int r = 0; r < samples.cols; r++)
-                CKN_AT(samples, i, r) =
-                    CKN_AT(x, i, ckn_wrap((long)u + ckn_callable_offset(f, part, r), x.cols));
+            gather(f, part, x, i, u, ckn_mat_row(samples, i));
 
         const ckn_scope scope = ckn_scope_begin(ctx);
         const ckn_mat values = ckn_callable_on_rows(ctx, part, samples);
@@ -61,46 +128,29 @@ static void add_terms(ckn_ctx *ctx, const ckn_function *f, const ckn_given_part 
         }
         ckn_scope_end(ctx, scope);
     }
-    ckn_scope_end(ctx, work);
-}
 
-/* Rows of f's values, and of the sums of their terms' magnitudes. */
-static ckn_mat values_and_sizes(ckn_ctx *ctx, const ckn_function *f, ckn_mat x)
-{
-    const ckn_mat both = ckn_mat_new(ctx, 2, x.rows);
-    for (int p = 0; p < f->part_count && ckn_ok(ctx); p++)
-        add_terms(ctx, f, &f->parts[p], x, ckn_mat_rows(both, 0, 1), ckn_mat_rows(both, 1, 1));
-    if (ckn_ok(ctx) && !ckn_mat_finite(both))
-        ckn_fail(ctx, CKN_ERR_NUMERIC, "the function's values overflow; scale it down");
-    return ckn_ok(ctx) ? both : (ckn_mat){0};
+    const ckn_mat probes = ckn_mat_new(ctx, lines_for(part), part->count);
+    for (int i = 0; i < probes.rows; i++)
+        gather(f, part, x, i % x.rows, i / x.rows, ckn_mat_row(probes, i));
+    const double noise = ckn_callable_noise(ctx, part, probes);
+    ckn_scope_end(ctx, work);
+    return total_weight * noise;
 }
 
 ckn_values ckn_callables_on_signals(ckn_ctx *ctx, const ckn_function *f, ckn_signals x)
 {
-    const ckn_mat both = values_and_sizes(ctx, f, ckn_signals_mat(x));
+    const ckn_mat sums = ckn_mat_new(ctx, 1, x.count);
+    const ckn_mat sizes = ckn_mat_new(ctx, 1, x.count);
+    double noise = 0;
+    for (int p = 0; p < f->part_count && x.count > 0 && ckn_ok(ctx); p++)
+        noise += add_terms(ctx, f, &f->parts[p], ckn_signals_mat(x), sums, sizes);
+    if (ckn_ok(ctx) && !(ckn_mat_finite(sizes) && isfinite(noise)))
+        ckn_fail(ctx, CKN_ERR_NUMERIC, "the function's values overflow; scale it down");
+    if (!ckn_ok(ctx))
+        return (ckn_values){0};
+
     const double roundings = ROUNDINGS + (double)x.length * f->part_count;
-    return (ckn_values){.values = ckn_mat_rows(both, 0, 1),
-                        .error = roundings * DBL_EPSILON * ckn_mat_norm(ckn_mat_rows(both, 1, 1))};
-}
-
-const char *ckn_why_callables_not_homogeneous(ckn_ctx *ctx, const ckn_arch *arch,
-                                              const ckn_function *f)
-{
-    enum { SEED = 1, PAIRS = 4, MOST_ORDER = 64 };
-    double order = 1;
-    for (int l = 0; l < arch->depth; l++)
-        order *= ckn_kernel_homogeneity(arch->layers[l].kernel);
-    if (order > MOST_ORDER)
-        return NULL;
-
-    const ckn_mat x = ckn_mat_random(ctx, ckn_rng_new(ctx, SEED), PAIRS, ckn_arch_length(arch), 1);
-    const ckn_mat once = values_and_sizes(ctx, f, x);
-    const ckn_mat twice = values_and_sizes(ctx, f, ckn_mat_scaled(ctx, 2, x));
-    const double growth = pow(2, order);
-    for (int i = 0; once.data && twice.data && i < PAIRS; i++)
-        if (fabs(twice.data[i] - growth * once.data[i]) >
-            CLEAR_FAILURE * (ckn_mat_max(twice) + growth * ckn_mat_max(once)))
-            return ckn_format(ctx, "every member has f(2x) = %g f(x), and this one does not",
-                              growth);
-    return NULL;
+    return (ckn_values){.values = sums,
+                        .error =
+                            roundings * DBL_EPSILON * ckn_mat_norm(sizes) + sqrt(x.count) * noise};
 }

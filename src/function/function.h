@@ -46,17 +46,4 @@ bool ckn_numbers_are_exact(ckn_ctx *ctx, const ckn_function *f, ckn_mat numbers)
 /* Exact numbers as their decimals, and others as the doubles. */
 ckn_ball_values ckn_number_balls(ckn_ctx *ctx, ckn_mat numbers, bool exact, slong bits);
 
-/* callable.c: for a function whose parts are callables. */
-int ckn_callable_offset(const ckn_function *f, const ckn_given_part *part, int index);
-/* A row of n, or one weight for all positions. */
-ckn_mat ckn_callable_weights(ckn_ctx *ctx, const ckn_function *f, const ckn_given_part *part,
-                             int n);
-/* The part's g on each row of samples, as a row. */
-ckn_mat ckn_callable_on_rows(ckn_ctx *ctx, const ckn_given_part *part, ckn_mat samples);
-/* f on each signal. The error allows g a few roundings. */
-ckn_values ckn_callables_on_signals(ckn_ctx *ctx, const ckn_function *f, ckn_signals x);
-/* As ckn_why_not_homogeneous. Since g's own errors are not known, f must fail by a wide margin. */
-const char *ckn_why_callables_not_homogeneous(ckn_ctx *ctx, const ckn_arch *arch,
-                                              const ckn_function *f);
-
 #endif

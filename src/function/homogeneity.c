@@ -1,5 +1,6 @@
 #include "function/homogeneity.h"
 #include "base/random.h"
+#include "function/callable.h"
 #include "kernel/arch.h"
 
 #include <float.h>
@@ -71,17 +72,15 @@ static bool fails_on(ckn_ctx *ctx, const ckn_formula *formula, ckn_mat x, double
     return fails;
 }
 
-const char *ckn_why_not_homogeneous(ckn_ctx *ctx, const ckn_arch *arch, const char *text)
+static bool formula_fails(ckn_ctx *ctx, const char *text, int n, double order)
 {
     /* Samples between these ends: of the usual size, positive, small and large. */
     static const double ranges[][2] = {{-1, 1}, {0.125, 0.5}, {-0.01, 0.01}, {-100, 100}};
     const double most_order = 1e9;
     const double most_steps = 2e7;
-    const int n = ckn_arch_length(arch);
-    const double order = order_of(arch);
-    const ckn_formula *formula = text ? ckn_formula_parse(ctx, text, n, 0) : NULL;
+    const ckn_formula *formula = ckn_formula_parse(ctx, text, n, 0);
     if (!formula || order > most_order)
-        return NULL;
+        return false;
 
     const double steps = ckn_node_steps(formula, formula->root, (const double[CKN_SLOTS]){0});
     const bool in_balls = steps <= MOST_BALL_STEPS;
@@ -92,9 +91,37 @@ const char *ckn_why_not_homogeneous(ckn_ctx *ctx, const ckn_arch *arch, const ch
         for (int u = 0; u < n; u++)
             x.data[u] = ckn_rng_uniform(rng, ranges[i][0], ranges[i][1]);
         if (fails_on(ctx, formula, x, order, in_balls))
-            return ckn_format(ctx, "%s, and this one does not", law(ctx, 2, order));
+            return true;
     }
-    return NULL;
+    return false;
+}
+
+/* Noise is only measured, so f must fail by many times that, and by a clear share of its values. */
+static bool callables_fail(ckn_ctx *ctx, const ckn_function *f, int n, double order)
+{
+    enum { PAIRS = 4, MOST_ORDER = 64, TIMES_THE_ERROR = 16 };
+    const double clear_share = 1e-4;
+    if (order > MOST_ORDER)
+        return false;
+
+    const ckn_mat x = ckn_mat_random(ctx, ckn_rng_new(ctx, SEED), PAIRS, n, 1);
+    const ckn_values once = ckn_callables_on_signals(ctx, f, ckn_mat_signals(x, n));
+    const ckn_values twice =
+        ckn_callables_on_signals(ctx, f, ckn_mat_signals(ckn_mat_scaled(ctx, 2, x), n));
+    const double growth = pow(2, order);
+    const double size = ckn_mat_norm(twice.values) + growth * ckn_mat_norm(once.values);
+    return ckn_mat_norm(ckn_mat_sum(ctx, twice.values, -growth, once.values)) >
+           clear_share * size + TIMES_THE_ERROR * (twice.error + growth * once.error);
+}
+
+const char *ckn_why_not_homogeneous(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f)
+{
+    const int n = ckn_arch_length(arch);
+    const double order = order_of(arch);
+    const bool fails = f->formula
+                           ? formula_fails(ctx, f->formula, n, order)
+                           : f->kind == CKN_FUNCTION_ON_REALS && callables_fail(ctx, f, n, order);
+    return fails ? ckn_format(ctx, "%s, and this one does not", law(ctx, 2, order)) : NULL;
 }
 
 /* The letters whose multiples by the factor are letters too, and those multiples. */

@@ -5,8 +5,8 @@
 
 #include "function/pieces.h"
 
-/* Tries a formula on a few real signals. NULL where it passes, and for no formula. */
-const char *ckn_why_not_homogeneous(ckn_ctx *ctx, const ckn_arch *arch, const char *formula);
+/* Tries a formula or callables on a few real signals. NULL where they pass, and for numbers. */
+const char *ckn_why_not_homogeneous(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
 /* The same on the alphabet's own signals, among which x and c x may both be. */
 const char *ckn_why_not_homogeneous_on_alphabet(ckn_ctx *ctx, const ckn_arch *arch,
                                                 const ckn_pieces *pieces);

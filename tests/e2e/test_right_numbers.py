@@ -51,6 +51,7 @@ class Forms(Case):
             f"2^(1e10*({R}^1e-10-1))",
             f"2^(1e20*({R}^1e-20-1))",
             f"{R}^1e-10",
+            f"{R}^1e-30",
             f"exp({R}^1e-10)",
             f"(1+{R}^1e-10-{R}^2e-10)",
         ]:
@@ -59,6 +60,7 @@ class Forms(Case):
     def test_the_power_0_keeps_what_is_undefined(self) -> None:
         for factor in "sqrt(x(u+1))^0", "log(x(u+1))^0", "sqrt(x(u+1))^(x(u)-x(u))":
             self.refused(f"{self.line} 'x(u)*{factor}'", "not finite")
+        self.refused(f"{self.line} 'x(u)+0*sqrt(x(u))'", "not finite")
         plain = self.json(f"{self.line} 'x(u)'")["norm_squared"]
         self.assertEqual(self.json(f"{self.line} 'x(u)*x(u+1)^0'")["norm_squared"], plain)
 

@@ -239,7 +239,8 @@ static const char *digits_words(ckn_ctx *ctx, const ckn_norm_case *c)
     const ckn_norm *norm = &answer->norm;
     const bool in_balls = answer->method.bits > DBL_MANT_DIG;
     if (ckn_expansion_is_open(answer))
-        return "those shown, as estimated from two rules of quadrature; more cannot be asked for";
+        return "those shown, as estimated from the quadrature's own values; more cannot be asked "
+               "for";
 
     ckn_text text = ckn_text_new(ctx);
     ckn_text_add(&text, "%d can be trusted", norm->nearest.digits);

@@ -1,14 +1,13 @@
-/* What each degree of an expansion costs, and the members that stop at a degree. */
-#include "routes/harmonics/harmonics.h"
+#include "routes/harmonics/costs.h"
+#include "kernel/ball_kernel.h"
+#include "routes/harmonics/exact.h"
+#include "routes/harmonics/problem.h"
+#include "routes/harmonics/quadrature.h"
 #include "solve/approximation.h"
 #include "solve/block_answer.h"
 
 #include <float.h>
 
-/* The error of the finer rule is taken to be at most this multiple of its change. */
-static const double SAFETY = 2;
-/* A part of f under this share of it is the rounding of the quadrature. */
-static const double ROUNDING = 1e-14;
 /* Where the parts cancel so far that this share of f is rounding, nothing is shown. */
 static const double TOO_MUCH_ROUNDING = 0.01;
 /* The cost of a degree is rising or falling if it changes by more than this factor. */
@@ -147,69 +146,80 @@ ckn_answer ckn_answer_by_exact_expansion(ckn_ctx *ctx, const ckn_question *q,
     return answer;
 }
 
-/* The log of how far the change between two rules moves the root of a degree's cost. The rules can
- * agree on one degree by chance, so the changes of the next two count as well. */
-static double log_change_of(ckn_ctx *ctx, const ckn_question *q, const degree_cost *cost,
-                            ckn_problem *const *changes)
+/* The log of the most that a harmonic of size 1 costs in this degree, with one part's weights. */
+static double log_unit_cost(ckn_ctx *ctx, const ckn_question *q, const ckn_patch_sum *sum, int part,
+                            int l)
 {
-    const double log_nearby = fmax(log_energy_of(changes[1]), log_energy_of(changes[2]));
-    const double log_cost = cost->norm - cost->energy + log_nearby;
-    if (!changes[0] || changes[0]->target.cancelled_out)
-        return log_cost / 2;
+    ckn_patch_sum alone = *sum;
+    alone.parts += part;
+    alone.count = 1;
 
-    const degree_cost moved = cost_of(ctx, q, changes[0], false);
-    return fmax(log_cost, ckn_log_add(moved.norm, moved.error)) / 2;
+    const int slopes = l == 1 ? sum->patch.size : 1;
+    double most = CKN_LOG_ZERO;
+    for (int v = 0; v < slopes && ckn_ok(ctx); v++) {
+        const ckn_scope scope = ckn_scope_begin(ctx);
+        ckn_expansion unit = {.degrees = l + 1};
+        unit.coefficients[l] = ckn_mat_new(ctx, slopes, 1);
+        if (unit.coefficients[l].data)
+            unit.coefficients[l].data[v] = slopes;
+        const degree_cost cost =
+            cost_of(ctx, q, ckn_harmonic_problem(ctx, &alone, &unit, l, l), false);
+        most = fmax(most, ckn_log_add(cost.norm, cost.error));
+        ckn_scope_end(ctx, scope);
+    }
+    return most;
 }
 
-/* NULL for a degree that no part has. */
-static ckn_problem *problem_of(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_expansion *e,
-                               int l)
+/* By the triangle inequality, errors d_p in the parts move the root of a degree's cost by at most
+ * sum_p d_p sqrt(unit cost of p). But for degree 1, the unit costs differ only by the eigenvalues.
+ */
+static void add_errors(ckn_ctx *ctx, const ckn_question *q, const ckn_patch_sum *sum,
+                       ckn_mat errors, cost_list *costs)
 {
-    return e->coefficients[l].rows > 0 ? ckn_harmonic_problem(ctx, sum, e, l, l) : NULL;
-}
-
-/* Each degree's cost, with the error that the change between two rules suggests. A degree that is
- * only rounding is left out of the member. */
-static cost_list estimated_costs(ckn_ctx *ctx, const ckn_question *q, const ckn_patch_sum *sum,
-                                 const ckn_expansion *e, const ckn_expansion *change,
-                                 double log_rounding)
-{
-    cost_list costs = {.count = e->degrees, .log_rest = 2 * log(e->remainder)};
-    ckn_problem *changes[CKN_MAX_HARMONIC_DEGREES + 2] = {0};
-    for (int l = 0; l < e->degrees; l++)
-        changes[l] = problem_of(ctx, sum, change, l);
-
-    for (int l = 0; l < e->degrees; l++) {
-        degree_cost *cost = &costs.of[l];
-        ckn_problem *problem = problem_of(ctx, sum, e, l);
-        *cost = NOTHING;
-        cost->energy = cost->missed = log_energy_of(problem);
-        if (cost->energy <= log_rounding)
+    arb_srcptr eigenvalues = ckn_ball_kernel_spectrum(
+        ctx, sum->arch->layers[0].kernel, sum->patch.size, 0, costs->count - 1, CKN_FORM_BITS);
+    double *log_prices = NULL; /* the unit costs times the eigenvalue */
+    for (int l = 0; l < costs->count && ckn_ok(ctx); l++) {
+        degree_cost *cost = &costs->of[l];
+        const double log_eigenvalue = ckn_ball_log(eigenvalues + l);
+        if (!cost->solution || isinf(log_eigenvalue))
             continue;
 
+        if (l != 1 && !log_prices) {
+            log_prices = CKN_NEW(ctx, double, sum->count);
+            for (int p = 0; log_prices && p < sum->count; p++)
+                log_prices[p] = log_unit_cost(ctx, q, sum, p, l) + log_eigenvalue;
+        }
+        double log_step = CKN_LOG_ZERO;
+        for (int p = 0; p < sum->count && ckn_ok(ctx); p++) {
+            const double log_unit =
+                l == 1 ? log_unit_cost(ctx, q, sum, p, l) : log_prices[p] - log_eigenvalue;
+            log_step = ckn_log_add(log_step, log(CKN_AT(errors, l, p)) + log_unit / 2);
+        }
+
         /* (a + d)^2 - a^2 = (2 a + d) d */
-        *cost = cost_of(ctx, q, problem, q->options.curve);
-        const double log_step = log(SAFETY) + log_change_of(ctx, q, cost, changes + l);
         cost->error =
             ckn_log_add(cost->error, ckn_log_add(M_LN2 + cost->norm / 2, log_step) + log_step);
     }
-    return costs;
 }
 
-/* The size that f would have if none of its parts cancelled. */
-static double gross_size(const ckn_patch_sum *sum, const ckn_expansion *e)
+/* A degree that is only rounding is left out of the member. */
+static cost_list estimated_costs(ckn_ctx *ctx, const ckn_question *q, const ckn_patch_sum *sum,
+                                 const ckn_quadrature *quadrature)
 {
-    double gross = e->remainder;
-    for (int p = 0; p < sum->count; p++) {
-        const ckn_patch_part *part = &sum->parts[p];
-        double size = 0;
-        for (int l = 0; l < e->degrees; l++)
-            for (int row = 0; row < e->coefficients[l].rows; row++)
-                size = hypot(size, CKN_AT(e->coefficients[l], row, p));
-        gross += size * ckn_mat_norm(part->weights.values) *
-                 sqrt((double)part->repeats / part->weights.values.cols);
+    const ckn_expansion *e = &quadrature->expansion;
+    cost_list costs = {.count = e->degrees, .log_rest = 2 * log(quadrature->remainder)};
+    for (int l = 0; l < e->degrees; l++) {
+        degree_cost *cost = &costs.of[l];
+        ckn_problem *problem =
+            e->coefficients[l].rows > 0 ? ckn_harmonic_problem(ctx, sum, e, l, l) : NULL;
+        *cost = NOTHING;
+        cost->energy = cost->missed = log_energy_of(problem);
+        if (cost->energy > 2 * log(quadrature->rounding))
+            *cost = cost_of(ctx, q, problem, q->options.curve);
     }
-    return gross;
+    add_errors(ctx, q, sum, quadrature->errors, &costs);
+    return costs;
 }
 
 /* Compares the last degrees with those before, an even number of each because of parity. */
@@ -315,14 +325,12 @@ ckn_answer ckn_answer_by_quadrature(ckn_ctx *ctx, const ckn_question *q, const c
                                     const char *reason)
 {
     enum { DISTANCE_DIGITS = 3 };
-    ckn_expansion change = {0};
-    const ckn_expansion e = ckn_expansion_by_quadrature(ctx, sum, &change);
+    const ckn_quadrature quadrature = ckn_quadrature_of(ctx, sum);
     if (!ckn_ok(ctx))
         return (ckn_answer){0};
 
-    const double log_rounding = 2 * log(ROUNDING * gross_size(sum, &e));
-    const cost_list costs = estimated_costs(ctx, q, sum, &e, &change, log_rounding);
-    const double rounding = exp((log_rounding - log_total_energy(&costs)) / 2);
+    const cost_list costs = estimated_costs(ctx, q, sum, &quadrature);
+    const double rounding = exp(log(quadrature.rounding) - log_total_energy(&costs) / 2);
     ckn_harmonics *harmonics = up_to_degree(ctx, &costs, CKN_ESTIMATED);
     if (!harmonics || !(rounding < TOO_MUCH_ROUNDING) || harmonics->degrees == 0) {
         ckn_fail(ctx, CKN_ERR_LIMIT,

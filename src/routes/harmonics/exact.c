@@ -1,5 +1,4 @@
-/* The harmonics of polynomials on the unit sphere of R^k, in balls. */
-#include "routes/harmonics/harmonics.h"
+#include "routes/harmonics/exact.h"
 
 #include <float.h>
 

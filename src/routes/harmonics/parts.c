@@ -1,6 +1,6 @@
-/* Writes a function as a sum of homogeneous functions of single patches. */
+#include "routes/harmonics/parts.h"
 #include "base/random.h"
-#include "routes/harmonics/harmonics.h"
+#include "function/callable.h"
 
 #include <math.h>
 
@@ -10,6 +10,12 @@ const char *ckn_patch_part_name(ckn_ctx *ctx, const ckn_patch_sum *sum, const ck
         return ckn_format(ctx, "the part %s",
                           ckn_part_text(ctx, sum->formula, part->written->body));
     return ckn_format(ctx, "the callable of part %d", (int)(part - sum->parts) + 1);
+}
+
+double ckn_patch_part_weights_norm(const ckn_patch_part *part)
+{
+    const ckn_mat weights = part->weights.values;
+    return sqrt((double)part->repeats / weights.cols) * ckn_mat_norm(weights);
 }
 
 /* The index of a position among the samples of the patch at u; negative where it has none. */
@@ -121,19 +127,26 @@ static bool read_written(ckn_ctx *ctx, const ckn_patch_sum *sum, ckn_patch_part 
     return ckn_ok(ctx);
 }
 
-/* No verdict rests on this, so a few patches of the usual size, small and large are enough. */
-static bool seems_homogeneous(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_patch_part *part)
+/* No verdict rests on this, so a few patches near the unit sphere, and smaller and larger ones, are
+ * enough. Sets the part's noise. */
+static bool seems_homogeneous(ckn_ctx *ctx, const ckn_patch_sum *sum, ckn_patch_part *part)
 {
     enum { SEED = 1, PATCHES = 32 };
     static const double scales[] = {2, 1.0 / 128, 128};
     const double rounding = 1e-10;
-    const ckn_mat z = ckn_mat_random(ctx, ckn_rng_new(ctx, SEED), PATCHES, sum->patch.size, 1);
-    const ckn_mat values = callable_values(ctx, sum, part, z);
+    const ckn_mat z = ckn_mat_random(ctx, ckn_rng_new(ctx, SEED), PATCHES, part->reads,
+                                     1 / sqrt(sum->patch.size));
+    const ckn_mat values = ckn_callable_on_rows(ctx, part->given, z);
+    part->noise = ckn_callable_noise(ctx, part->given, z);
+
     bool homogeneous = true;
-    for (int i = 0; i < CKN_LENGTH(scales) && homogeneous; i++)
+    for (int i = 0; i < CKN_LENGTH(scales) && homogeneous; i++) {
+        const ckn_mat scaled =
+            ckn_callable_on_rows(ctx, part->given, ckn_mat_scaled(ctx, scales[i], z));
         homogeneous =
-            ckn_mat_gap(callable_values(ctx, sum, part, ckn_mat_scaled(ctx, scales[i], z)),
-                        ckn_mat_scaled(ctx, scales[i], values)) <= rounding;
+            ckn_mat_norm(ckn_mat_sum(ctx, values, -1 / scales[i], scaled)) <=
+            rounding * ckn_mat_norm(values) + sqrt(PATCHES) * part->noise * (1 + 1 / scales[i]);
+    }
     return homogeneous;
 }
 
@@ -156,6 +169,16 @@ static void read_given(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_functio
                  ckn_patch_part_name(ctx, sum, part));
 }
 
+/* A part with the weight 0 is left out, and must still have values. */
+static void check_values(ckn_ctx *ctx, const ckn_formula *formula)
+{
+    enum { SEED = 1, SIGNALS = 32 };
+    const ckn_signals x = ckn_mat_signals(
+        ckn_mat_random(ctx, ckn_rng_new(ctx, SEED), SIGNALS, formula->n, 1), formula->n);
+    if (ckn_ok(ctx))
+        ckn_evaluate(ctx, formula, formula->root, &(ckn_points){.signals = &x});
+}
+
 const ckn_patch_sum *ckn_patch_sum_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f)
 {
     const int n = ckn_arch_length(arch);
@@ -171,6 +194,8 @@ const ckn_patch_sum *ckn_patch_sum_of(ckn_ctx *ctx, const ckn_arch *arch, const 
         parts[sum->count] = (ckn_patch_part){.written = &written.items[i]};
         sum->count += read_written(ctx, sum, &parts[sum->count]);
     }
+    if (formula && sum->count < written.count)
+        check_values(ctx, formula);
     for (int i = 0; i < f->part_count && ckn_ok(ctx); i++) {
         parts[sum->count++] = (ckn_patch_part){.given = &f->parts[i]};
         read_given(ctx, sum, f, &parts[i]);

@@ -1,6 +1,6 @@
-/* Some degrees of an expansion as a problem of blocks. Each row is an orbit of its own. */
+#include "routes/harmonics/problem.h"
 #include "kernel/ball_kernel.h"
-#include "routes/harmonics/harmonics.h"
+#include "routes/harmonics/exact.h"
 
 #include <float.h>
 
@@ -188,9 +188,9 @@ static double add_up_degree(ckn_ctx *ctx, const harmonic *h, int l, ckn_cmat row
     double error = 0;
     for (int p = 0; sums && p < h->sum->count; p++) {
         const ckn_patch_part *part = &h->sum->parts[p];
-        const double copies = sqrt((double)part->repeats / part->weights.values.cols);
-        const double weight = copies * ckn_mat_norm(part->weights.values);
-        const double weight_error = copies * part->weights.error;
+        const double weight = ckn_patch_part_weights_norm(part);
+        const double weight_error =
+            sqrt((double)part->repeats / part->weights.values.cols) * part->weights.error;
         for (int i = 0; i < c.rows; i++) {
             const destination to = destination_of(h, part, l, i);
             for (int u = 0; CKN_AT(c, i, p) != 0 && u < to.repeats; u++)
@@ -252,6 +252,21 @@ static void add_part_in_balls(const harmonic *h, const ckn_ball_expansion *e, in
     }
 }
 
+/* Coefficients by quadrature count as they are, since their errors are priced apart. The weights
+ * stay exact, which matters where a filter magnifies their least Fourier coefficients. */
+static ckn_ball_expansion coefficient_balls(ckn_ctx *ctx, const harmonic *h,
+                                            ckn_precision precision)
+{
+    if (h->expansion->exact)
+        return ckn_ball_expansion_of(ctx, h->sum, h->expansion, precision);
+
+    ckn_ball_expansion e = {0};
+    for (int l = h->first; l <= h->last; l++)
+        e.coefficients[l] =
+            ckn_number_balls(ctx, h->expansion->coefficients[l], false, precision.bits).values;
+    return e;
+}
+
 static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_precision precision)
 {
     const harmonic *h = (const harmonic *)self;
@@ -261,7 +276,7 @@ static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_pr
         .shape = h->shape,
         .spectrum = ckn_complex_balls(ctx, (double)h->shape.rows * frequencies, bits)};
     const ckn_scope scope = ckn_scope_begin(ctx);
-    const ckn_ball_expansion e = ckn_ball_expansion_of(ctx, h->sum, h->expansion, precision);
+    const ckn_ball_expansion e = coefficient_balls(ctx, h, precision);
     arb_ptr scale = ckn_balls(ctx, 1, bits);
 
     for (int p = 0; p < h->sum->count && ckn_ok(ctx); p++) {
@@ -293,7 +308,7 @@ static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self, ckn_bu
 {
     (void)ctx;
     (void)budget;
-    return ((const harmonic *)self)->expansion->exact ? self : NULL;
+    return self->formula ? self : NULL;
 }
 
 /* A row that the kernel has is met at every frequency, so a miss is a degree that it lacks. */
@@ -393,8 +408,8 @@ ckn_problem *ckn_harmonic_problem(ckn_ctx *ctx, const ckn_patch_sum *sum,
         return NULL;
 
     *h = (harmonic){.problem = {.arch = sum->arch,
-                                .formula = expansion->exact ? sum->formula : NULL,
-                                .exact = expansion->exact && sum->formula,
+                                .formula = sum->formula,
+                                .exact = sum->formula != NULL,
                                 .route = CKN_ROUTE_HARMONICS,
                                 .explain = explain,
                                 .describe = describe,

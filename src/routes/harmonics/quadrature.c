@@ -1,11 +1,5 @@
-/* The harmonics of any function on the unit sphere of R^k, by a Gauss rule for each sample.
- *
- * A point of the sphere of R^d is (t, sqrt(1 - t^2) y), with y on that of R^(d-1). A harmonic of
- * degree j in y, times (1 - t^2)^(j/2) and a Gegenbauer polynomial of degree l - j in t, is one of
- * degree l. So the transform takes one axis at a time, the innermost first. The samples that no
- * part depends on need no axis. */
+#include "routes/harmonics/quadrature.h"
 #include "base/linalg.h"
-#include "routes/harmonics/harmonics.h"
 
 #include <float.h>
 #include <gsl/gsl_integration.h>
@@ -21,6 +15,10 @@ enum {
 static const double MOST_VALUES = 2.2e6;
 /* Two rules that agree to this share of a part's size have only their rounding left. */
 static const double AGREED = 1e-13;
+/* This share of a part's size is the rounding of the quadrature. */
+static const double ROUNDING = 1e-14;
+/* A coefficient's error is taken to be these multiples of its change and of the aliasing. */
+enum { TIMES_THE_CHANGE = 2, TIMES_THE_ALIASING = 4 };
 
 typedef struct {
     const ckn_patch_sum *sum;
@@ -91,15 +89,37 @@ static ckn_mat basis_of(ckn_ctx *ctx, const rule *r, int j, int degree)
     for (int i = 0; i < j; i++)
         mean *= (d - 1.0 + 2 * i) / (d + 2 * i);
 
-    for (int m = 0; m < basis.rows; m++)
+    for (int i = 0; i < basis.cols; i++)
+        basis.data[i] = r->roots[i] * sqrt(pow((1 - r->nodes[i]) * (1 + r->nodes[i]), j) / mean);
+    for (int m = 1; m < basis.rows; m++) {
+        const double below = coupling(index, m - 1);
+        const double own = coupling(index, m);
         for (int i = 0; i < basis.cols; i++) {
-            const double t = r->nodes[i];
-            const double before = m > 1 ? coupling(index, m - 1) * CKN_AT(basis, m - 2, i) : 0;
-            CKN_AT(basis, m, i) = m == 0
-                                      ? r->roots[i] * sqrt(pow((1 - t) * (1 + t), j) / mean)
-                                      : (t * CKN_AT(basis, m - 1, i) - before) / coupling(index, m);
+            const double before = m > 1 ? below * CKN_AT(basis, m - 2, i) : 0;
+            CKN_AT(basis, m, i) = (r->nodes[i] * CKN_AT(basis, m - 1, i) - before) / own;
         }
+    }
     return basis;
+}
+
+/* Some rows from the top quarter of the degrees that the rule can tell apart. What a function has
+ * there is about what higher degrees fold into every coefficient. Unlike the change between two
+ * rules, it does not vanish where a jump falls at a lucky place. */
+static ckn_mat null_rules_of(ckn_ctx *ctx, const rule *r, int parity)
+{
+    enum { MOST_RULES = 12 };
+    const int quarter = r->dimension == 1 ? 0 : r->count / 4;
+    const ckn_mat rules = ckn_mat_new(ctx, ckn_min(MOST_RULES, quarter), r->count);
+    if (rules.rows == 0)
+        return rules;
+
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat basis = basis_of(ctx, r, parity, r->count - 1);
+    const int spacing = (quarter / rules.rows - 1) | 1; /* odd, to meet even and odd functions */
+    for (int i = 0; i < rules.rows && ckn_ok(ctx); i++)
+        ckn_mat_put(ctx, rules, i, 0, ckn_mat_rows(basis, basis.rows - 1 - i * spacing, 1));
+    ckn_scope_end(ctx, scope);
+    return rules;
 }
 
 /* The points of the grid, the last axis fastest, and the roots of their weights. */
@@ -133,12 +153,15 @@ typedef struct {
 typedef struct {
     int count; /* of the harmonics on those axes */
     const label *labels;
-    ckn_mat values;   /* [part][node of the other axes * count + harmonic] */
-    double remainder; /* the size of what f had in higher degrees */
+    ckn_mat values;              /* [part][node of the other axes * count + harmonic] */
+    double remainder;            /* the size of what f had in higher degrees */
+    double aliasing[MOST_PARTS]; /* the root mean square of each part's null rules */
 } transform;
 
-/* Takes the basis's directions out of a line of values that lie `spacing` apart. */
-static void project(ckn_mat basis, double *line, int spacing, double *coefficients)
+/* Takes the basis's directions out of a line of values that lie `spacing` apart. Returns the
+ * root mean square of the null rules on what is left. */
+static double project(ckn_mat basis, ckn_mat null_rules, double *line, int spacing,
+                      double *coefficients)
 {
     double left[MOST_NODES];
     for (int i = 0; i < basis.cols; i++)
@@ -150,13 +173,21 @@ static void project(ckn_mat basis, double *line, int spacing, double *coefficien
     }
     for (int i = 0; i < basis.cols; i++)
         line[(long)i * spacing] = left[i];
+
+    double aliasing = 0;
+    for (int m = 0; m < null_rules.rows; m++)
+        aliasing = hypot(aliasing, ckn_dot(ckn_mat_row(null_rules, m), left, basis.cols));
+    return aliasing / sqrt(ckn_max(1, null_rules.rows));
 }
 
 static transform along_axis(ckn_ctx *ctx, const plan *p, const rule *r, int sample, transform in)
 {
     ckn_mat bases[MOST_DEGREE + 1] = {0};
     label *labels = CKN_NEW(ctx, label, (double)in.count * (p->degree + 1));
-    transform out = {.labels = labels};
+    const ckn_mat null_rules[] = {null_rules_of(ctx, r, 0), null_rules_of(ctx, r, 1)};
+    transform out = in;
+    out.count = 0;
+    out.labels = labels;
     for (int h = 0; labels && h < in.count; h++) {
         const int j = in.labels[h].degree;
         bases[j] = bases[j].data ? bases[j] : basis_of(ctx, r, j, p->degree);
@@ -172,7 +203,10 @@ static transform along_axis(ckn_ctx *ctx, const plan *p, const rule *r, int samp
         double *coefficients = out.values.data + line * out.count;
         for (int h = 0; h < in.count; h++) {
             const ckn_mat basis = bases[in.labels[h].degree];
-            project(basis, in.values.data + line * r->count * in.count + h, in.count, coefficients);
+            double *aliasing = &out.aliasing[line / lines];
+            *aliasing = hypot(*aliasing, project(basis, null_rules[in.labels[h].degree % 2],
+                                                 in.values.data + line * r->count * in.count + h,
+                                                 in.count, coefficients));
             coefficients += basis.rows;
         }
     }
@@ -196,7 +230,8 @@ static transform transform_of(ckn_ctx *ctx, const plan *p, int nodes)
         rules[axis] = rule_of(ctx, sum->patch.size - axis, nodes);
 
     const ckn_mat roots = ckn_mat_new(ctx, 1, ckn_count(ctx, points_for(p, nodes)));
-    transform t = {1, &constant, ckn_mat_new(ctx, sum->count, roots.cols), 0};
+    transform t = {
+        .count = 1, .labels = &constant, .values = ckn_mat_new(ctx, sum->count, roots.cols)};
     const ckn_scope grid = ckn_scope_begin(ctx);
     const ckn_mat points = points_of(ctx, p, rules, roots);
     for (int part = 0; part < sum->count && ckn_ok(ctx); part++) {
@@ -213,7 +248,8 @@ static transform transform_of(ckn_ctx *ctx, const plan *p, int nodes)
     label *labels = CKN_NEW(ctx, label, t.count);
     for (int h = 0; labels && h < t.count; h++)
         labels[h] = t.labels[h];
-    t = (transform){t.count, labels, ckn_mat_copy(ctx, t.values), t.remainder};
+    t.labels = labels;
+    t.values = ckn_mat_copy(ctx, t.values);
     ckn_scope_drop(ctx, work, results);
     return ckn_ok(ctx) ? t : (transform){0};
 }
@@ -233,7 +269,7 @@ static ckn_mat fewest_rows(ckn_ctx *ctx, ckn_mat a)
 static ckn_expansion expansion_of(ckn_ctx *ctx, const plan *p, transform t)
 {
     const int k = p->sum->patch.size;
-    ckn_expansion e = {.degrees = p->degree + 1, .remainder = t.remainder};
+    ckn_expansion e = {.degrees = p->degree + 1};
     for (int l = 0; l < e.degrees; l++) {
         int count = 0;
         for (int h = 0; h < t.count; h++)
@@ -268,13 +304,38 @@ static plan plan_of(ckn_ctx *ctx, const ckn_patch_sum *sum)
     return p;
 }
 
-static bool agree(ckn_mat fine, ckn_mat change)
+static double size_of(const transform *t, int part)
+{
+    return ckn_mat_norm(ckn_mat_rows(t->values, part, 1));
+}
+
+static bool agree(const transform *fine, const transform *change)
 {
     bool agreed = true;
-    for (int part = 0; part < fine.rows; part++)
-        agreed &= ckn_mat_norm(ckn_mat_rows(change, part, 1)) <=
-                  AGREED * ckn_mat_norm(ckn_mat_rows(fine, part, 1));
+    for (int part = 0; part < fine->values.rows; part++)
+        agreed &= size_of(change, part) + fine->aliasing[part] <= AGREED * size_of(fine, part);
     return agreed;
+}
+
+static ckn_quadrature with_errors(ckn_ctx *ctx, const plan *p, const transform *fine,
+                                  ckn_mat change)
+{
+    ckn_quadrature q = {.expansion = expansion_of(ctx, p, *fine),
+                        .errors = ckn_mat_new(ctx, p->degree + 1, p->sum->count),
+                        .remainder = fine->remainder,
+                        .rounding = ROUNDING * fine->remainder};
+    for (int part = 0; part < q.errors.cols; part++) {
+        const ckn_patch_part *b = &p->sum->parts[part];
+        q.rounding += (ROUNDING * size_of(fine, part) + b->noise) * ckn_patch_part_weights_norm(b);
+        for (int h = 0; h < fine->count; h++) {
+            double *error = &CKN_AT(q.errors, fine->labels[h].degree, part);
+            *error = hypot(*error, TIMES_THE_CHANGE * CKN_AT(change, part, h));
+        }
+        for (int l = 0; l < q.errors.rows; l++)
+            CKN_AT(q.errors, l, part) += TIMES_THE_ALIASING * fine->aliasing[part] +
+                                         DBL_EPSILON * size_of(fine, part) + b->noise;
+    }
+    return q;
 }
 
 /* Three quarters of the nodes, or just under. A rule must have that many more to check another. */
@@ -283,8 +344,7 @@ static int coarser(int nodes)
     return 3 * nodes / 4 / NODE_STEP * NODE_STEP;
 }
 
-ckn_expansion ckn_expansion_by_quadrature(ckn_ctx *ctx, const ckn_patch_sum *sum,
-                                          ckn_expansion *change)
+ckn_quadrature ckn_quadrature_of(ckn_ctx *ctx, const ckn_patch_sum *sum)
 {
     if (sum->count > MOST_PARTS)
         ckn_fail(ctx, CKN_ERR_LIMIT, "f has %d parts, and at most %d are integrated one by one",
@@ -302,7 +362,7 @@ ckn_expansion ckn_expansion_by_quadrature(ckn_ctx *ctx, const ckn_patch_sum *sum
     transform fine = ckn_ok(ctx) ? transform_of(ctx, &p, nodes) : (transform){0};
     transform difference = {0};
     while (ckn_ok(ctx) && nodes <= coarser(most) &&
-           !(difference.count > 0 && agree(fine.values, difference.values))) {
+           !(difference.count > 0 && agree(&fine, &difference))) {
         ckn_progress(ctx, "harmonics", points_for(&p, nodes) / points_for(&p, most));
         nodes = ckn_min(2 * nodes, most);
         difference = fine;
@@ -311,8 +371,6 @@ ckn_expansion ckn_expansion_by_quadrature(ckn_ctx *ctx, const ckn_patch_sum *sum
     }
     ckn_progress(ctx, "harmonics", 1);
     if (!fine.labels || !difference.labels || !ckn_ok(ctx))
-        return (ckn_expansion){0};
-
-    *change = expansion_of(ctx, &p, difference);
-    return expansion_of(ctx, &p, fine);
+        return (ckn_quadrature){0};
+    return with_errors(ctx, &p, &fine, difference.values);
 }

@@ -1,6 +1,6 @@
 #include "routes/harmonics/route.h"
 #include "function/homogeneity.h"
-#include "routes/harmonics/harmonics.h"
+#include "routes/harmonics/costs.h"
 #include "solve/block_answer.h"
 #include "solve/value.h"
 
@@ -38,13 +38,16 @@ static const char *why_no_verdict(ckn_ctx *ctx, const ckn_patch_sum *sum)
                           : "");
 }
 
-/* Where f is not a sum of homogeneous parts, it may not be homogeneous at all. */
-static ckn_answer outside_or_refused(ckn_ctx *ctx, const ckn_question *q)
+/* Short of a form that proves it, f may not be homogeneous at all. The sum is NULL where f is not
+ * written as one, and the context then holds the refusal. */
+static ckn_answer without_proof(ckn_ctx *ctx, const ckn_question *q, const ckn_patch_sum *sum)
 {
-    char refusal[1024];
-    ckn_take_error(ctx, refusal, sizeof refusal);
-    const char *reason = q->f->formula ? ckn_why_not_homogeneous(ctx, q->arch, q->f->formula)
-                                       : ckn_why_callables_not_homogeneous(ctx, q->arch, q->f);
+    char refusal[1024] = "";
+    if (!sum)
+        ckn_take_error(ctx, refusal, sizeof refusal);
+    const char *reason = ckn_why_not_homogeneous(ctx, q->arch, q->f);
+    if (!reason && sum)
+        return ckn_answer_by_quadrature(ctx, q, sum, why_no_verdict(ctx, sum));
     if (!reason)
         ckn_fail(ctx, CKN_ERR_LIMIT, "%s", refusal);
 
@@ -103,10 +106,8 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
     ckn_answer answer = {0};
     if (sum && sum->ends)
         answer = ckn_answer_by_exact_expansion(ctx, q, sum);
-    else if (sum)
-        answer = ckn_answer_by_quadrature(ctx, q, sum, why_no_verdict(ctx, sum));
-    else if (ckn_ctx_status(ctx) == CKN_ERR_LIMIT)
-        answer = outside_or_refused(ctx, q);
+    else if (sum || ckn_ctx_status(ctx) == CKN_ERR_LIMIT)
+        answer = without_proof(ctx, q, sum);
     return ckn_is_undecided(ctx) ? ckn_answer_by_blocks(ctx, NULL, q) : answer;
 }
 

@@ -161,14 +161,11 @@ static ckn_sampled describe_alone(ckn_ctx *ctx, const ckn_question *q, ckn_sampl
 
 /* NULL where nothing proves it. Labels are checked on all their signals, and not only on the
  * sample. */
-static const char *why_outside(ckn_ctx *ctx, const ckn_question *q, const ckn_sampler *sampler,
-                               ckn_sample sample)
+static const char *why_outside(ckn_ctx *ctx, const ckn_question *q, ckn_sample sample)
 {
     const ckn_function *f = q->f;
-    if (sampler->callables)
-        return ckn_why_callables_not_homogeneous(ctx, q->arch, f);
     if (f->kind == CKN_FUNCTION_ON_REALS)
-        return ckn_why_not_homogeneous(ctx, q->arch, f->formula);
+        return ckn_why_not_homogeneous(ctx, q->arch, f);
     if (f->labels.data)
         sample = (ckn_sample){f->alphabet->given.signals, f->labels, 0};
     return ckn_why_no_member_fits(ctx, sample);
@@ -192,7 +189,7 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
         CKN_AT(growth, row, 1) -= kernel.log10_factor;
 
     ckn_sampled sampled = describe_alone(ctx, q, sampler, count);
-    const char *reason = why_outside(ctx, q, &sampler, sample);
+    const char *reason = why_outside(ctx, q, sample);
     if (!ckn_ok(ctx))
         return (ckn_answer){0};
 

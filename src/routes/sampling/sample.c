@@ -1,5 +1,6 @@
 #include "routes/sampling/sample.h"
 #include "base/random.h"
+#include "function/callable.h"
 #include "kernel/band/plan.h"
 
 #include <math.h>

@@ -8,11 +8,12 @@
  * overlapping patches share, so they form a single row together.
  *
  * Distances are in the mean square over the unit sphere, summed over the positions. */
-#ifndef CKN_ROUTES_HARMONICS_HARMONICS_H
-#define CKN_ROUTES_HARMONICS_HARMONICS_H
+#ifndef CKN_ROUTES_HARMONICS_PARTS_H
+#define CKN_ROUTES_HARMONICS_PARTS_H
 
 #include "formula/form.h"
-#include "solve/problem.h"
+#include "function/function.h"
+#include "kernel/arch.h"
 
 /* The precision at which a part's form is first read. */
 enum { CKN_FORM_BITS = 128, CKN_MAX_HARMONIC_DEGREES = CKN_MAX_PATCH_DEGREE + 1 };
@@ -28,6 +29,7 @@ typedef struct {
     int repeats;                            /* 1, or the length */
     ckn_values weights;                     /* w[first], w[first + 1], ..., or one for all */
     ckn_form form;
+    double noise; /* of a callable's values on the unit sphere */
 } ckn_patch_part;
 
 typedef struct {
@@ -42,7 +44,7 @@ typedef struct {
     bool invariant; /* every part has one weight at all positions */
 } ckn_patch_sum;
 
-/* harmonics_parts.c. Fails with CKN_ERR_LIMIT where f is not written as such a sum. */
+/* Fails with CKN_ERR_LIMIT where f is not written as such a sum. */
 const ckn_patch_sum *ckn_patch_sum_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
 /* b_p on each row of patches, as a row. */
 ckn_mat ckn_patch_part_values(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_patch_part *part,
@@ -55,42 +57,16 @@ static inline double ckn_patch_part_weight(const ckn_patch_part *part, int repea
     return part->weights.values.data[part->weights.values.cols > 1 ? repeat : 0];
 }
 
+/* The Euclidean norm of its weights over all positions. */
+double ckn_patch_part_weights_norm(const ckn_patch_part *part);
+
 /* For each degree, a column for each part and a row for each of some orthonormal harmonics that
  * span theirs. Degree 1 has a row for each sample of the patch, with the slope along it. */
 typedef struct {
     int degrees;
     ckn_mat coefficients[CKN_MAX_HARMONIC_DEGREES];
     double errors[CKN_MAX_HARMONIC_DEGREES]; /* of an entry, beyond its own rounding */
-    bool exact;       /* ckn_ball_expansion_of gives the same at any precision */
-    double remainder; /* the size of what f has in the degrees after these */
+    bool exact; /* ckn_ball_expansion_of gives the same at any precision */
 } ckn_expansion;
-
-typedef struct {
-    arb_srcptr coefficients[CKN_MAX_HARMONIC_DEGREES];
-    double span;
-} ckn_ball_expansion;
-
-/* harmonics_exact.c: for a sum that ends. The second has the rows of the first. */
-ckn_expansion ckn_exact_expansion_of(ckn_ctx *ctx, const ckn_patch_sum *sum);
-ckn_ball_expansion ckn_ball_expansion_of(ckn_ctx *ctx, const ckn_patch_sum *sum,
-                                         const ckn_expansion *shape, ckn_precision precision);
-
-/* harmonics_quadrature.c: for any sum. `change` gets the difference from a coarser rule, which
- * estimates the error. */
-ckn_expansion ckn_expansion_by_quadrature(ckn_ctx *ctx, const ckn_patch_sum *sum,
-                                          ckn_expansion *change);
-
-/* harmonics_problem.c: the degrees from `first` to `last` of f, for the solver. Fails with
- * CKN_ERR_LIMIT where the rows are too many. */
-ckn_problem *ckn_harmonic_problem(ckn_ctx *ctx, const ckn_patch_sum *sum,
-                                  const ckn_expansion *expansion, int first, int last);
-/* What the solver found for it; empty unless that left a digit of the norm. */
-const ckn_solution *ckn_harmonic_solution(const ckn_problem *problem);
-
-/* harmonics_costs.c: the answer for a sum that ends, and the one without a verdict. */
-ckn_answer ckn_answer_by_exact_expansion(ckn_ctx *ctx, const ckn_question *question,
-                                         const ckn_patch_sum *sum);
-ckn_answer ckn_answer_by_quadrature(ckn_ctx *ctx, const ckn_question *question,
-                                    const ckn_patch_sum *sum, const char *reason);
 
 #endif
