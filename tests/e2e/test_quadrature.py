@@ -3,6 +3,7 @@
 import math
 import os
 import random
+import statistics
 
 from support import Case
 
@@ -23,6 +24,9 @@ class Quadrature(Case):
         )
 
     def holds(self, member: dict, exact: float, note: str = "") -> None:
+        if member["norm_squared"] is None:
+            self.assertEqual(member["digits"], 0)
+            return
         error = abs(member["norm_squared"] / exact - 1)
         self.assertLess(error, 10.0 ** -member["digits"], f"{note}: {member}, {exact}")
 
@@ -52,6 +56,7 @@ class Quadrature(Case):
 
     def test_jumps_have_the_digits_of_their_exact_integrals(self) -> None:
         draw = random.Random(1)
+        digits = []
         for _ in range(30 * SCALE):
             k = draw.choice([2, 2, 3, 4])
             layer, r = f"patch={k},kernel=exp", f"norm(x(u..u+{k - 1}))"
@@ -61,10 +66,17 @@ class Quadrature(Case):
             formula = f"{r}*({base}+{height}*({along}>{low}*{r})-{height / 2}*({along}>{high}*{r}))"
             mean = base + height * (CAPS[k](low) - CAPS[k](high) / 2)
             exact = mean**2 * self.answer(layer, r)["norm_squared"]
-            members = self.answer(layer, formula)["up_to_degree"]
+            answer = self.answer(layer, formula)
+            if answer["route"] == "sampling":  # no degree has a digit
+                digits.append(0)
+                continue
+
+            members = answer["up_to_degree"]
             self.holds(members[0], exact, formula)
+            digits.append(members[0]["digits"])
 
             if k == 2 and along == "x(u)":
                 slope = 2 * height * (math.sqrt(1 - low**2) - math.sqrt(1 - high**2) / 2) / math.pi
                 exact += slope**2 * self.answer(layer, "x(u)")["norm_squared"]
                 self.holds(members[1], exact, formula)
+        self.assertGreaterEqual(statistics.median(digits), 2)
