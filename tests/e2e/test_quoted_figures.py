@@ -94,4 +94,4 @@ class Quoted(Case):
         self.assertLess(max(column("exp, poly:2", "distance")[:6]), 0.05)
         pairs = zip(column("exp, poly:2", norm)[:6], column("exp, exp", norm)[:6], strict=True)
         self.spans([quadratic / exponential for quadratic, exponential in pairs], 2.4, 17)
-        self.assertEqual([d == 0 for d in column("exp, linear", "distance")], [True] * 2 + [False] * 6)
+        self.assertEqual(column("exp, linear", "distance"), [0] * 2 + [1] * 6)

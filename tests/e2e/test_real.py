@@ -42,7 +42,7 @@ class RealSignals(Case):
 
         text = self.cknlab(f"{REAL} {TANH} -o degrees.csv").stdout
         self.assertTrue(text.startswith("On real signals: no verdict; up to degree"))
-        degree, log10_norm_squared, distance, _ = map(float, self.rows("degrees.csv")[5])
+        degree, log10_norm_squared, distance = map(float, self.rows("degrees.csv")[5][:3])
         self.assertEqual((degree, distance), (5, answer["up_to_degree"][5]["distance"]))
         self.assertAlmostEqual(10**log10_norm_squared, 23.94904098)
 
@@ -66,7 +66,7 @@ class RealSignals(Case):
 
     def test_the_experiment_on_smoothness(self) -> None:
         rows = [line.split() for line in self.cknlab("reproduce smoothness").stdout.splitlines()]
-        costs = {tuple(row[:3]): float(row[4]) for row in rows if row[3:4] == ["0.02"]}
+        costs = {tuple(row[:3]): float(row[-1]) for row in rows if row[3:4] == ["0.02"]}
         self.assertEqual(len(costs), 16)
         self.assertTrue(all(0.7 < c < 1.1 for key, c in costs.items() if "softplus" in key))
         self.assertEqual([costs["relu", "ReLU", k] for k in "25"], [1.64, 64.7])

@@ -283,7 +283,7 @@ static void add_modes(ckn_ridge *all, double log_energy, const ckn_solution *own
 
 /* The degrees after the first `count` are not known, and stand here as one mode that is too costly
  * to use. Where they are most of the error, using them would pay, so the curve ends there. */
-static ckn_error_prices curve_of(ckn_ctx *ctx, const cost_list *costs, int count)
+static ckn_error_prices curve_of(ckn_ctx *ctx, const cost_list *costs, int count, double rounding)
 {
     const double far_below = 100; /* in logarithms */
     const double log_energy = log_total_energy(costs);
@@ -296,8 +296,9 @@ static ckn_error_prices curve_of(ckn_ctx *ctx, const cost_list *costs, int count
         room += costs->of[l].solution ? costs->of[l].solution->total.modes : 0;
     }
 
+    const double distance = exp((log_missed - log_energy) / 2);
     ckn_ridge all = {.modes = CKN_NEW(ctx, ckn_mode, room),
-                     .distance = exp((log_missed - log_energy) / 2),
+                     .distance = distance > rounding ? distance : 0,
                      .log_unresolved = CKN_LOG_ZERO,
                      .log_unit = log_energy,
                      .relation = CKN_ESTIMATED};
@@ -354,6 +355,6 @@ ckn_answer ckn_answer_by_quadrature(ckn_ctx *ctx, const ckn_question *q, const c
     answer.shares.by_degree = by_degree(ctx, &costs, degrees);
     add_up_frequencies(ctx, &costs, degrees, &answer);
     if (q->options.curve)
-        answer.curve = curve_of(ctx, &costs, degrees);
+        answer.curve = curve_of(ctx, &costs, degrees, rounding);
     return answer;
 }

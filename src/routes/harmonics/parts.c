@@ -151,9 +151,10 @@ static bool seems_homogeneous(ckn_ctx *ctx, const ckn_patch_sum *sum, ckn_patch_
 }
 
 static void read_given(ckn_ctx *ctx, const ckn_patch_sum *sum, const ckn_function *f,
-                       ckn_patch_part *part)
+                       const ckn_given_part *given, ckn_patch_part *part)
 {
-    int *read = CKN_NEW(ctx, int, part->given->count);
+    part->given = given;
+    int *read = CKN_NEW(ctx, int, given->count);
     if (!read)
         return;
 
@@ -196,10 +197,8 @@ const ckn_patch_sum *ckn_patch_sum_of(ckn_ctx *ctx, const ckn_arch *arch, const 
     }
     if (formula && sum->count < written.count)
         check_values(ctx, formula);
-    for (int i = 0; i < f->part_count && ckn_ok(ctx); i++) {
-        parts[sum->count++] = (ckn_patch_part){.given = &f->parts[i]};
-        read_given(ctx, sum, f, &parts[i]);
-    }
+    for (int i = 0; i < f->part_count && ckn_ok(ctx); i++)
+        read_given(ctx, sum, f, &f->parts[i], &parts[sum->count++]);
 
     for (const ckn_patch_part *part = parts; part < parts + sum->count; part++) {
         sum->ends &= part->form.polynomial && !part->form.rounded;
