@@ -12,6 +12,8 @@ static const double UNLEARNT = 1e-3;
 static const int DOUBLINGS[] = {8, 16, 32, 64, 128, 256, 512, 1024};
 /* A prediction is withheld where it and the fits differ by more than this factor. */
 static const double CONTRADICTION = 2;
+/* Fits whose deviation is more than this multiple of their mean bear out no number. */
+static const double WILD = 2;
 /* Letters are rare under this probability. */
 static const double RARE = 0.25;
 
@@ -115,22 +117,28 @@ static bool is_in_doubt(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *
            examples * pow(rarest, ckn_window_reads(ctx, arch, alphabet)) < MANY;
 }
 
+static bool is_contradicted(const ckn_learning_curve *curve, int point)
+{
+    const double rounding = DBL_EPSILON * curve->energy;
+    const double predicted = curve->predicted.data[point];
+    const double mean = curve->measured.data[point];
+    const double deviation = curve->measured_error.data[point] * sqrt(curve->repeats);
+    return fmax(mean, predicted) > CONTRADICTION * fmin(mean, predicted) + rounding ||
+           deviation > WILD * mean + rounding;
+}
+
 /* Withholds each prediction that the fits contradict, or that is in doubt and has no fit. Fits that
  * nobody asked for stay only where they have something to add. */
 static void check_predictions(ckn_ctx *ctx, const ckn_fits_plan *plan, bool fits_asked,
                               ckn_learning_curve *curve)
 {
     const ckn_alphabet *alphabet = plan->sampler.f->alphabet;
-    const double rounding = DBL_EPSILON * curve->energy;
     bool keeps_fits = fits_asked || rarest_letter(alphabet) < RARE;
     for (int point = 0; point < curve->examples.cols; point++) {
         double *predicted = &curve->predicted.data[point];
         bool withheld = is_in_doubt(ctx, plan->arch, alphabet, curve->examples.data[point]);
-        if (curve->examples.data[point] <= plan->largest) {
-            const double measured = curve->measured.data[point];
-            withheld =
-                fmax(measured, *predicted) > CONTRADICTION * fmin(measured, *predicted) + rounding;
-        }
+        if (curve->examples.data[point] <= plan->largest)
+            withheld = is_contradicted(curve, point);
         if (withheld && isfinite(*predicted)) {
             *predicted = NAN;
             keeps_fits = true;

@@ -76,7 +76,7 @@ class Predictions(Case):
         agree with the prediction, or their mean too hangs on a few."""
         draw = random.Random(1)
         printed = withheld = missed = 0
-        for _ in range(24 * SCALE):
+        for _ in range(40 * SCALE):
             line = random_question(draw)
             fits = self.json(f"{line} --measure 20 --seed 2")
             for point, predicted in enumerate(self.json(line)["predicted"]):

@@ -50,10 +50,10 @@ class RealSignals(Case):
         line = "norm --length 8 --layer patch={k},kernel=relu --alphabet real --sweep k=2,3,1"
         line += " --function 'x(u)*x(u+1)/norm(x(u..u+1))'"
         cases = self.json(f"{line} -o sweep.csv")
-        self.assertEqual([case["in_rkhs"] for case in cases], [True, None, None])
+        self.assertEqual([case["in_rkhs"] for case in cases], [True, None, False])
         self.assertEqual([case["route"] for case in cases], ["harmonics", "harmonics", "sampling"])
         self.assertIn("reads 2 of the patch's 3 samples", cases[1]["reason"])
-        self.assertEqual([row[-2] for row in self.rows("sweep.csv")], ["2", "32", "nan"])
+        self.assertEqual([row[6] for row in self.rows("sweep.csv")], ["2", "32", "nan"])
 
     def test_each_kind_of_answer_has_a_picture(self) -> None:
         for function, words in (
