@@ -3,7 +3,7 @@
 #ifndef EXPERIMENTS_H
 #define EXPERIMENTS_H
 
-#include "report/views.h"
+#include "report/report.h"
 
 #include <cknlab/cknlab.h>
 

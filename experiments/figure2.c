@@ -1,4 +1,5 @@
 #include "experiments.h"
+#include "report/response.h"
 
 /* The paper gives no parameters for its figure; these are ours. */
 static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)

@@ -1,3 +1,4 @@
+#include "report/part_spectra.h"
 #include "scoring.h"
 
 static void add_decay(ckn_ctx *ctx, experiment_output *out, ckn_signals x, const char *name,

@@ -1,5 +1,6 @@
 /* The spectra of pooling filters, of E_pq and of patch kernels. */
 #include "experiments.h"
+#include "report/part_spectra.h"
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
 #include "experiments.h"
+#include "report/part_spectra.h"
 
 enum { N = 24, SIGNALS = 10 };
 

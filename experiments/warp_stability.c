@@ -1,4 +1,5 @@
 #include "experiments.h"
+#include "report/stability.h"
 
 static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)
 {

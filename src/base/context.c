@@ -32,11 +32,13 @@ struct ckn_ctx {
     advice advice[MOST_ADVICE];
     int advised;
     bool undecided;
+    int place;
     atomic_bool cancelled;
     const ckn_ctx *parent; /* of a worker, which stops with it */
     block *blocks;
     size_t count, capacity;
     double held, limit;
+    bool met_limit;
     long starve_after; /* negative: never */
     int threads;
     int blas_threads_before; /* 0 unless this context changed them */
@@ -110,9 +112,7 @@ void ckn_ctx_clear(ckn_ctx *ctx)
     if (!ctx)
         return;
     ctx->status = CKN_OK;
-    ctx->message[0] = '\0';
-    ctx->advised = 0;
-    ctx->undecided = false;
+    ckn_forget_error(ctx);
     atomic_store(&ctx->cancelled, false);
 }
 
@@ -165,6 +165,17 @@ bool ckn_is_undecided(const ckn_ctx *ctx)
     return ckn_ctx_status(ctx) == CKN_ERR_NUMERIC && ctx->undecided;
 }
 
+void ckn_set_error_place(ckn_ctx *ctx, int place)
+{
+    if (ckn_ok(ctx))
+        ctx->place = place;
+}
+
+int ckn_error_place(const ckn_ctx *ctx)
+{
+    return ctx ? ctx->place : 0;
+}
+
 void ckn_forget_error(ckn_ctx *ctx)
 {
     if (ctx && ctx->status != CKN_ERR_CANCELLED) {
@@ -172,6 +183,7 @@ void ckn_forget_error(ckn_ctx *ctx)
         ctx->message[0] = '\0';
         ctx->advised = 0;
         ctx->undecided = false;
+        ctx->place = 0;
     }
 }
 
@@ -296,11 +308,18 @@ double ckn_bytes_left(const ckn_ctx *ctx)
     return ctx->limit - ctx->held;
 }
 
+bool ckn_met_memory_limit(const ckn_ctx *ctx)
+{
+    return ctx->met_limit;
+}
+
 bool ckn_fits(ckn_ctx *ctx, double bytes, const char *what, const char *remedy)
 {
-    if (ckn_proceed(ctx) && !(ctx->held + bytes <= ctx->limit))
+    if (ckn_proceed(ctx) && !(ctx->held + bytes <= ctx->limit)) {
+        ctx->met_limit = true;
         ckn_fail(ctx, CKN_ERR_LIMIT, "%s needs %.3g GB of memory and %.3g GB are left; %s", what,
                  bytes / 1e9, (ctx->limit - ctx->held) / 1e9, remedy);
+    }
     return ckn_ok(ctx);
 }
 

@@ -37,6 +37,8 @@ int ckn_count(ckn_ctx *ctx, double product);
 
 double ckn_bytes_held(const ckn_ctx *ctx);
 double ckn_bytes_left(const ckn_ctx *ctx);
+/* Whether the limit has ever refused a step, even if another way was found. */
+bool ckn_met_memory_limit(const ckn_ctx *ctx);
 
 /* Sends a remark that is not an error to the listener. */
 void ckn_note(ckn_ctx *ctx, const char *format, ...) CKN_PRINTF(2, 3);
@@ -46,6 +48,10 @@ void ckn_advise(ckn_ctx *ctx, ckn_setting setting, const char *value);
  * into the answer "undetermined". */
 void ckn_mark_undecided(ckn_ctx *ctx);
 bool ckn_is_undecided(const ckn_ctx *ctx);
+/* Says at which character of a formula, counted from 1, the error that comes next lies. */
+void ckn_set_error_place(ckn_ctx *ctx, int place);
+/* 0 for an error without one. */
+int ckn_error_place(const ckn_ctx *ctx);
 /* Forgets the error, unless it is a cancellation. */
 void ckn_forget_error(ckn_ctx *ctx);
 /* Copies the message and forgets the error. A cancellation stays. */

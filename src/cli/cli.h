@@ -8,13 +8,14 @@
 #include "lessons/lessons.h"
 #include "report/comparison.h"
 #include "report/result.h"
-#include "report/views.h"
 
 #include <cknlab/cknlab.h>
 #include <jansson.h>
 #include <stdio.h>
 
 typedef enum { EXIT_ANSWER, EXIT_CLAIM_FAILED, EXIT_BAD_INPUT } cli_exit;
+
+#define CLI_FORMULAS (WITH(WEIGHTS) | WITH(FUNCTION) | WITH(TAU) | WITH(SIGNAL))
 
 typedef struct cli cli;
 typedef struct cli_ledger cli_ledger;
@@ -84,8 +85,6 @@ double cli_invariance(cli *run, double fallback);
 void cli_point_to_warp(cli *run);
 ckn_gram_kind cli_gram_kind(const cli *run);
 
-/* The text with the value for every {name}. */
-const char *cli_substitute(ckn_ctx *ctx, const char *text, const char *name, const char *value);
 int cli_length(cli *run);
 /* Without --layer, one layer of defaults. */
 const ckn_arch *cli_arch(cli *run, int length);

@@ -11,12 +11,11 @@ typedef struct {
 
 static bool is_formula(const char *before, const char *word)
 {
-    static const cli_option formulas[] = {OPT_WEIGHTS, OPT_FUNCTION, OPT_TAU, OPT_SIGNAL};
     bool found = false;
-    for (int i = 0; i < CKN_LENGTH(formulas); i++) {
-        const char *name = CLI_OPTIONS[formulas[i]].name;
-        found |= strcmp(before, name) == 0 ||
-                 (strncmp(word, name, strlen(name)) == 0 && word[strlen(name)] == '=');
+    for (cli_option option = 0; option < OPTIONS; option++) {
+        const char *name = CLI_OPTIONS[option].name;
+        const bool joined = strncmp(word, name, strlen(name)) == 0 && word[strlen(name)] == '=';
+        found |= CLI_FORMULAS >> option & 1 && (joined || strcmp(before, name) == 0);
     }
     return found;
 }

@@ -1,6 +1,7 @@
 /* The man page, the reference pages and shell completion, from the tables that the command runs on.
  */
 #include "cli/cli.h"
+#include "report/claims.h"
 
 #include "experiments.h"
 
@@ -131,19 +132,12 @@ static void claim_reference(cli *run)
         const ckn_claim *c = ckn_claim_at(i);
         const ckn_claim_result result =
             ckn_verify_showing(run->ctx, c, (ckn_verify_options){.seed = 1, .trials = 2}, NULL);
-        const char *const parts[][2] = {{"Symbols", c->symbols},
-                                        {"Scope", c->scope},
-                                        {"Counterexample", c->counterexample},
-                                        {"Hypothesis", c->hypothesis},
-                                        {"Repair", c->repair},
-                                        {"Our addition", c->addition},
-                                        {"Check", c->method},
-                                        {"Control", c->control}};
+        ckn_claim_section sections[CKN_CLAIM_SECTIONS];
+        const int count = ckn_claim_sections(c, sections);
         cli_say(run, "\n## %s\n\n%s: **%s** (tolerance %g).\n\n> %s\n\n", c->id, c->where,
                 ckn_verdict_name(result.verdict), c->tolerance, markdown(run, c->statement));
-        for (int p = 0; p < CKN_LENGTH(parts); p++)
-            if (parts[p][1])
-                cli_say(run, "- **%s.** %s\n", parts[p][0], markdown(run, parts[p][1]));
+        for (int s = 0; s < count; s++)
+            cli_say(run, "- **%s.** %s\n", sections[s].label, markdown(run, sections[s].text));
     }
 }
 

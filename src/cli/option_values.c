@@ -151,14 +151,3 @@ const ckn_arch *cli_arch(cli *run, int length)
                                : ckn_arch_new(run->ctx, length, 1, &(ckn_layer){0});
     return run->arch;
 }
-
-const char *cli_substitute(ckn_ctx *ctx, const char *text, const char *name, const char *value)
-{
-    const char *mark = ckn_format(ctx, "{%s}", name);
-    ckn_text out = ckn_text_new(ctx);
-    for (const char *at = NULL; ckn_ok(ctx) && (at = strstr(text, mark)) != NULL;
-         text = at + strlen(mark))
-        ckn_text_add(&out, "%.*s%s", (int)(at - text), text, value);
-    ckn_text_add(&out, "%s", text);
-    return ckn_text_bytes(&out).data;
-}

@@ -75,6 +75,5 @@ ckn_outcome cli_capture(cli *run, ckn_words command)
                          .figure = run->figure,
                          .result = run->result,
                          .report = run->result ? run->result->report : (ckn_report){0},
-                         .json = json,
-                         .claims = cli_has(run, OPT_LIST) ? NULL : json_object_get(json, "claims")};
+                         .json = json};
 }

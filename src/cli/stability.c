@@ -1,3 +1,4 @@
+#include "report/stability.h"
 #include "cli/cli.h"
 
 #include <string.h>

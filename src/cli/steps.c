@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "report/stability.h"
 
 static const ckn_result *ask_steps(cli *run)
 {

@@ -7,7 +7,6 @@
 
 enum { MOST_CASES = 1000, SHOWN_DIGITS = 6 };
 
-static const cli_options FORMULAS = WITH(WEIGHTS) | WITH(FUNCTION) | WITH(TAU) | WITH(SIGNAL);
 static const cli_options NOT_SWEPT =
     WITH(SWEEP) | WITH(LAYER) | WITH(OUTPUT) | WITH(PLOT) | WITH(THREADS);
 
@@ -74,16 +73,13 @@ static sweep parse_sweep(ckn_ctx *ctx, const char *text)
     return s;
 }
 
-/* In a formula, a value that is more than a name or a number goes in brackets, as in {s}^2. */
+/* Returns whether the text, which may be NULL, holds the name. */
 static bool replace(ckn_ctx *ctx, const char **text, const char *name, const char *value,
                     bool formula)
 {
     const char *before = *text;
-    const bool brackets = formula && strlen(value) > 1 && strpbrk(value, "+-*/^<>=?&|") &&
-                          value[strspn(value, "<>=!")];
     if (before)
-        *text =
-            cli_substitute(ctx, before, name, brackets ? ckn_format(ctx, "(%s)", value) : value);
+        *text = ckn_substitute(ctx, before, name, value, formula);
     return before && strcmp(before, *text) != 0;
 }
 
@@ -123,7 +119,7 @@ static void set_value(cli *step, const char *name, const char *value)
     bool used = false;
     for (cli_option option = 0; option < OPTIONS; option++)
         if (!(NOT_SWEPT >> option & 1))
-            used |= replace(ctx, &step->values[option], name, value, FORMULAS >> option & 1);
+            used |= replace(ctx, &step->values[option], name, value, CLI_FORMULAS >> option & 1);
     for (int l = 0; l < step->depth; l++)
         used |= replace(ctx, &step->layers[l], name, value, false);
 

@@ -49,10 +49,7 @@ static json_t *add_picture(ckn_drawings *drawings, const ckn_panel *panel, ckn_l
     if (panel->topic) /* the page has the result that its title gives */
         single.panels[0].axes.title = panel->topic;
 
-    json_t *picture = json_object();
-    ckn_json_set(picture, "script",
-                 ckn_json_text(ckn_figure_whole_script(ctx, &single, CKN_SVG, NULL).data));
-    ckn_json_set(picture, "alt", ckn_json_text(ckn_panel_description(ctx, single.panels)));
+    json_t *picture = ckn_picture_data(ctx, &single);
     if (panel->image.data)
         ckn_json_set(picture, "frame", frame_of(ctx, &single));
 

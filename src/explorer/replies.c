@@ -8,19 +8,6 @@ enum { MOST_WORDS = 256, MOST_TEXT_BYTES = 1 << 16, MESSAGE_SIZE = 2048 };
 /* In pixels, as explorer.css lays the pictures out. */
 enum { USUAL_ROOM = 900, ROOM_FOR_TWO = 580, GAP = 20 };
 
-json_t *ckn_json_text(const char *text)
-{
-    json_t *string = json_string(text ? text : "");
-    char *plain = string || !text ? NULL : strdup(text);
-    for (char *c = plain; c && *c; c++)
-        if ((unsigned char)*c > '~')
-            *c = '?';
-
-    string = plain ? json_string(plain) : string;
-    free(plain);
-    return string;
-}
-
 /* No words for a key that is absent. */
 static ckn_words words_at(ckn_ctx *ctx, const json_t *request, const char *key)
 {
@@ -67,11 +54,8 @@ static json_t *answer_of(ckn_drawings *drawings, const ckn_outcome *outcome,
     if (!ckn_ok(ctx))
         return NULL;
 
-    json_t *answer = json_object();
+    json_t *answer = ckn_outcome_data(outcome);
     ckn_json_set(answer, "text", ckn_json_text(start_of(ctx, outcome->text)));
-    ckn_json_set(answer, "notes", ckn_json_text(outcome->notes));
-    ckn_json_set(answer, "headline", ckn_json_text(outcome->report.summary));
-    ckn_json_set(answer, "remark", ckn_json_text(outcome->report.remark));
     ckn_json_set(answer, "json", json_deep_copy(outcome->json));
     if (!ckn_ok(ctx))
         return answer;

@@ -16,9 +16,6 @@ typedef struct {
  *   filters  a list of layers, for a picture of each one's filter on signals of `length`. */
 ckn_reply ckn_explorer_reply(ckn_ctx *ctx, ckn_explorer_host host, ckn_bytes request);
 
-/* A new string. Where a message has cut a character in two, all but ASCII becomes '?'. */
-json_t *ckn_json_text(const char *text);
-
 /* drawings.c: the pictures of one reply, which one run of gnuplot draws. */
 typedef struct {
     ckn_ctx *ctx;

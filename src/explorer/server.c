@@ -179,7 +179,7 @@ static ckn_reply course_reply(ckn_ctx *ctx, ckn_explorer *e)
     if (!e->course) {
         const char *script =
             ckn_format(ctx, "\n<script type=\"module\">\n%s</script>", page_file("course.js").data);
-        const char *page = inserted(ctx, e->host.course(ctx).data, "</main>", script);
+        const char *page = inserted(ctx, e->host.course(ctx).data, "</body>", script);
         e->course = ckn_ok(ctx) ? strdup(page) : NULL;
     }
     const char *course = e->course;
@@ -210,10 +210,16 @@ static enum MHD_Result do_job(ckn_explorer *e, connection *c, const upload *body
 
     char failure[MESSAGE_SIZE];
     ckn_job_failure(job, failure, sizeof failure);
-    const enum MHD_Result result = ckn_ok(job->ctx)
-                                       ? send_with(c, MHD_HTTP_OK, reply, "Content-Security-Policy",
-                                                   body ? POLICY : COURSE_POLICY)
-                                       : refuse(c, UNANSWERABLE, failure);
+    json_t *error =
+        json_pack("{so si}", "message", ckn_json_text(failure), "place", ckn_error_place(job->ctx));
+    char *text = json_dumps(error, JSON_COMPACT);
+    json_decref(error);
+    const enum MHD_Result result =
+        ckn_ok(job->ctx)
+            ? send_with(c, MHD_HTTP_OK, reply, "Content-Security-Policy",
+                        body ? POLICY : COURSE_POLICY)
+            : send_reply(c, UNANSWERABLE, text_reply("application/json", text ? text : "{}"));
+    free(text);
     ckn_job_end(job);
     return result;
 }

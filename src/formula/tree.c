@@ -7,6 +7,7 @@ void ckn_formula_reject(ckn_ctx *ctx, const char *text, int place, ckn_status st
 {
     enum { CONTEXT = 36 };
     const int start = ckn_max(0, place - CONTEXT);
+    ckn_set_error_place(ctx, place + 1);
     ckn_fail(ctx, status, "%s at character %d: %s\n  %.*s\n  %*s^",
              status == CKN_ERR_INPUT ? "bad formula" : "in the formula", place + 1, cause,
              2 * CONTEXT, text + start, place - start, "");

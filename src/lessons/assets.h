@@ -4,7 +4,8 @@
 
 #include "lessons/lessons.h"
 
-extern const char ckn_page_html[], ckn_page_css[], ckn_page_js[], ckn_picture_css[];
+extern const char ckn_page_html[], ckn_page_css[], ckn_page_js[];
+extern const char ckn_report_js[], ckn_report_css[], ckn_picture_css[];
 extern const char ckn_katex_js[], ckn_katex_css[], ckn_katex_licence[];
 
 typedef struct {

@@ -21,7 +21,7 @@ const ckn_panels *ckn_code_block_panels(ckn_ctx *ctx, const ckn_code_block *bloc
 void ckn_draw_curves(ckn_figure *figure, const ckn_code_block *block, const ckn_outcome *outcomes,
                      int frame);
 
-/* headline.c: the result for large type; may be "". */
-const char *ckn_headline(ckn_ctx *ctx, const ckn_code_block *block, const ckn_outcome *outcome);
+/* results.c: the columns that the block chooses, in words for large type. */
+const char *ckn_chosen_results(ckn_ctx *ctx, const ckn_code_block *block, const ckn_report *report);
 
 #endif

@@ -26,18 +26,6 @@ int ckn_frame_with(const ckn_code_block *block, int frame, int slider, int posit
            (position - ckn_slider_position(block, slider, frame)) * stride_of(block, slider);
 }
 
-/* The value for the {name} that the text starts with, or NULL. */
-static const char *value_at(const ckn_code_block *block, int frame, const char *text)
-{
-    for (int i = 0; *text == '{' && i < block->slider_count; i++) {
-        const ckn_slider *slider = &block->sliders[i];
-        const size_t size = strlen(slider->name);
-        if (strncmp(text + 1, slider->name, size) == 0 && text[size + 1] == '}')
-            return slider->values.items[ckn_slider_position(block, i, frame)];
-    }
-    return NULL;
-}
-
 /* So that {a}^2 is the square of -1, and 2*{f} twice 1+u. A lone sign stands as it is. */
 static bool needs_brackets(const char *value)
 {
@@ -45,22 +33,22 @@ static bool needs_brackets(const char *value)
     return strpbrk(value, SIGNS) && value[strspn(value, SIGNS)];
 }
 
-static const char *filled(ckn_ctx *ctx, const ckn_code_block *block, int frame, const char *word,
-                          bool formula)
+const char *ckn_substitute(ckn_ctx *ctx, const char *text, const char *name, const char *value,
+                           bool formula)
 {
-    ckn_text text = ckn_text_new(ctx);
-    for (const char *c = word; *c; c++) {
-        const char *value = value_at(block, frame, c);
-        if (!value) {
-            ckn_text_append(&text, c, 1);
-            continue;
-        }
+    const char *mark = ckn_format(ctx, "{%s}", name);
+    const bool brackets = formula && strcmp(text, mark) != 0 && needs_brackets(value);
+    ckn_text out = ckn_text_new(ctx);
+    for (const char *at = NULL; ckn_ok(ctx) && (at = strstr(text, mark)) != NULL;
+         text = at + strlen(mark))
+        ckn_text_add(&out, brackets ? "%.*s(%s)" : "%.*s%s", (int)(at - text), text, value);
+    ckn_text_add(&out, "%s", text);
+    return ckn_text_bytes(&out).data;
+}
 
-        const bool alone = c == word && !strchr(c, '}')[1];
-        ckn_text_add(&text, formula && !alone && needs_brackets(value) ? "(%s)" : "%s", value);
-        c = strchr(c, '}');
-    }
-    return ckn_text_bytes(&text).data;
+static const char *value_in(const ckn_code_block *block, int slider, int frame)
+{
+    return block->sliders[slider].values.items[ckn_slider_position(block, slider, frame)];
 }
 
 /* A whole word that becomes options, or nothing, stands for as many words as that has. */
@@ -80,7 +68,11 @@ ckn_words ckn_frame_command(ckn_ctx *ctx, const ckn_lesson_host *host, const ckn
     for (int i = 0; i < block->command.count && words && ckn_ok(ctx); i++) {
         const char *word = block->command.items[i];
         const bool formula = host->is_formula(count > 0 ? words[count - 1] : "", word);
-        const char *text = filled(ctx, block, frame, word, formula);
+        const char *text = word;
+        for (int s = 0; s < block->slider_count; s++)
+            text = ckn_substitute(ctx, text, block->sliders[s].name, value_in(block, s, frame),
+                                  formula);
+
         const ckn_words more = words_for(ctx, block, word, &text);
         if (count + more.count > MOST_WORDS)
             ckn_fail_at(ctx, block->place, "the command has more than %d words; shorten it",
@@ -99,6 +91,6 @@ const char *ckn_frame_settings(ckn_ctx *ctx, const ckn_code_block *block, int fr
     ckn_text text = ckn_text_new(ctx);
     for (int i = 0; i < block->slider_count; i++)
         ckn_text_add(&text, "%s %s = %.40s", i > 0 ? " and" : ", with", block->sliders[i].name,
-                     block->sliders[i].values.items[ckn_slider_position(block, i, frame)]);
+                     value_in(block, i, frame));
     return ckn_text_bytes(&text).data;
 }

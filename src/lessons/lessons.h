@@ -17,7 +17,6 @@ typedef struct {
     const ckn_result *result; /* NULL for a sweep or an array */
     ckn_report report;        /* all zeros without one */
     const json_t *json;       /* the keys of the command's JSON that were made */
-    const json_t *claims;     /* a list of checked claims, or NULL */
 } ckn_outcome;
 
 /* The front end, which knows the commands. To carry state, make it a struct's first member. */
@@ -46,11 +45,17 @@ const char *ckn_lesson_file(ckn_ctx *ctx, const char *folder, const char *name);
 ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
                            const ckn_lesson *lessons);
 
-/* A panel in words, for those who cannot see it. */
-const char *ckn_panel_description(ckn_ctx *ctx, const ckn_panel *panel);
+/* outcome.c: new objects, for report.js. A picture has its description and its script. */
+json_t *ckn_outcome_data(const ckn_outcome *outcome);
+json_t *ckn_picture_data(ckn_ctx *ctx, const ckn_figure *single);
+/* A new string. Where a message has cut a character in two, all but ASCII becomes '?'. */
+json_t *ckn_json_text(const char *text);
 /* Replaces the "script" of each object in a list with its "svg", from one run of gnuplot. */
 void ckn_draw_scripts(ckn_ctx *ctx, const json_t *pictures);
 
+/* The text with the value for every {name}, in brackets where a formula needs them. */
+const char *ckn_substitute(ckn_ctx *ctx, const char *text, const char *name, const char *value,
+                           bool formula);
 /* The words as a shell needs them. */
 const char *ckn_shell_line(ckn_ctx *ctx, ckn_words words);
 

@@ -55,30 +55,20 @@ static const char *contents_html(const reading *r, int lessons)
     return ckn_format(r->ctx, "<nav aria-label=\"Contents\"><ul>\n%s</ul></nav>\n", list->data);
 }
 
-static const char *main_html(const reading *r, ckn_stage *stage, int lessons)
+static const char *main_html(const reading *r, int lessons)
 {
     const char *contents = contents_html(r, lessons);
-    const char *rest = ckn_text_bytes(&r->sections).data;
-    const queued *next = r->blocks;
+    const char *sections = ckn_text_bytes(&r->sections).data;
+    const char *mark = strstr(sections, CKN_CONTENTS_MARK);
     ckn_text html = ckn_text_new(r->ctx);
-    if (lessons > 1 && !strstr(rest, CKN_CONTENTS_MARK))
+    if (lessons > 1 && !mark)
         ckn_text_add(&html, "%s", contents);
 
-    while (*rest && ckn_ok(r->ctx)) {
-        const size_t size = 1 + strcspn(rest + 1, "<");
-        const char *after = rest + strcspn(rest, ">") + 1;
-        if (ckn_starts(rest, CKN_BLOCK_MARK) && next) {
-            ckn_text_add(&html, "%s", ckn_stage_block(stage, next->block));
-            next = next->next;
-            rest = after;
-        } else if (ckn_starts(rest, CKN_CONTENTS_MARK)) {
-            ckn_text_add(&html, "%s", contents);
-            rest = after;
-        } else {
-            ckn_text_append(&html, rest, size);
-            rest += size;
-        }
+    for (; mark; mark = strstr(sections, CKN_CONTENTS_MARK)) {
+        ckn_text_add(&html, "%.*s%s", (int)(mark - sections), sections, contents);
+        sections = mark + strlen(CKN_CONTENTS_MARK);
     }
+    ckn_text_add(&html, "%s", sections);
     return ckn_text_bytes(&html).data;
 }
 
@@ -112,13 +102,16 @@ ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
         .macros = ckn_text_new(ctx)};
     r.end = &r.blocks;
     ckn_lessons_check_build(ctx);
-    /* The template has the first. KaTeX would take an element of the second name for a module. */
-    ckn_text_add(&r.outline.ids, " frames exports ");
+    /* The template has the first two. KaTeX would take an element of the third name for a module.
+     */
+    ckn_text_add(&r.outline.ids, " frames block exports ");
     for (int i = 0; i < count && ckn_ok(ctx); i++)
         read_lesson(&r, lessons[i]);
 
     ckn_stage stage = ckn_stage_new(ctx, host, r.frames);
-    const char *body = main_html(&r, &stage, count);
+    for (const queued *entry = r.blocks; entry && ckn_ok(ctx); entry = entry->next)
+        ckn_stage_block(&stage, entry->block);
+
     const char *licence =
         ckn_format(ctx,
                    "<details><summary>The formulas are set by KaTeX in its fonts, under this "
@@ -126,12 +119,14 @@ ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
                    ckn_html(ctx, ckn_katex_licence));
     const slot slots[] = {{"{title}", r.outline.title ? r.outline.title : "Lessons"},
                           {"{katex style}", r.has_formulas ? ckn_katex_style(ctx) : ""},
+                          {"{report style}", ckn_report_css},
                           {"{style}", ckn_page_css},
-                          {"{main}", body},
+                          {"{main}", main_html(&r, count)},
                           {"{version}", CKN_VERSION},
                           {"{licence}", r.has_formulas ? licence : ""},
                           {"{data}", ckn_stage_finish(&stage)},
                           {"{katex}", r.has_formulas ? ckn_katex_js : ""},
+                          {"{report script}", ckn_report_js},
                           {"{script}", ckn_page_js}};
     return filled_template(ctx, slots, CKN_LENGTH(slots));
 }

@@ -93,7 +93,7 @@ static const char *heading(section *s, const char *tag)
 static const char *block(section *s, const char *tag)
 {
     take_element(s);
-    ckn_text_add(&s->html, CKN_BLOCK_MARK);
+    ckn_text_add(&s->html, "<figure></figure>"); /* which the page's script fills */
     return past(tag, "</code></pre>");
 }
 

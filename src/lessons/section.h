@@ -4,9 +4,8 @@
 
 #include "lessons/markdown.h"
 
-/* These stand in a section until the page has their HTML. No lesson's text can make them. */
+/* This stands in a section until the page has its HTML. No lesson's text can make it. */
 #define CKN_CONTENTS_MARK "<contents>"
-#define CKN_BLOCK_MARK "<block>"
 
 enum { CKN_LISTED_LEVELS = 2 };
 

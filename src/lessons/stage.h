@@ -15,8 +15,7 @@ typedef struct {
 
 /* `frames` counts those of all blocks, for the progress. */
 ckn_stage ckn_stage_new(ckn_ctx *ctx, ckn_lesson_host *host, int frames);
-/* Returns the block's HTML. */
-const char *ckn_stage_block(ckn_stage *stage, const ckn_code_block *block);
+void ckn_stage_block(ckn_stage *stage, const ckn_code_block *block);
 /* Draws the pictures, and returns the JSON of all blocks. */
 const char *ckn_stage_finish(ckn_stage *stage);
 

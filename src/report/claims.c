@@ -1,9 +1,8 @@
-/* The checks of the claims, and their verdicts. */
-#include "report/views.h"
+#include "report/claims.h"
 
 #include <math.h>
 
-enum { INDENT = 18 };
+enum { INDENT = 18, COMPARED_DIGITS = 15, MEASURED_DIGITS = 6 };
 
 static json_t *as_json(const ckn_claim *claim, const ckn_claim_result *result)
 {
@@ -47,29 +46,57 @@ static const char *evidence(ckn_ctx *ctx, const ckn_claim *claim, const ckn_clai
                       result->ok ? "" : ": ", result->reason);
 }
 
-static void explain(ckn_text *out, const ckn_claim *claim, const ckn_claim_result *result,
-                    const ckn_measurement compared[2])
+int ckn_claim_sections(const ckn_claim *claim, ckn_claim_section sections[CKN_CLAIM_SECTIONS])
 {
-    const char *const parts[][2] = {
-        {"  Statement", claim->statement},   {"  Symbols", claim->symbols},
-        {"  Scope", claim->scope},           {"  Counterexample", claim->counterexample},
-        {"  Hypothesis", claim->hypothesis}, {"  Repair", claim->repair},
-        {"  Our addition", claim->addition}, {"  Check", claim->method},
-        {"  Control", claim->control},       {"  Result", evidence(out->ctx, claim, result)}};
-    ckn_text_add(out, "%s (%s): %s\n", claim->id, claim->where, ckn_verdict_name(result->verdict));
-    for (int i = 0; i < CKN_LENGTH(parts); i++)
-        if (parts[i][1])
-            ckn_paragraph(out, parts[i][0], INDENT, parts[i][1]);
-    ckn_text_add(out, "%*s%d cases%s; the closest control missed by %.2g\n", INDENT, "",
-                 result->trials, result->exact_trials ? ", and more on whole numbers" : "",
-                 result->control_residual);
-    for (int i = 0; i < 2 && compared[i].name; i++)
-        ckn_text_add(out, "%-*s%s: %.15g\n", INDENT, i ? "" : "  Compared", compared[i].name,
-                     compared[i].value);
-    for (int i = 0; i < result->measured; i++)
-        ckn_text_add(out, "%-*s%s: %.6g\n", INDENT, i ? "" : "  Measured",
-                     result->measurements[i].name, result->measurements[i].value);
-    ckn_text_add(out, "\n");
+    const ckn_claim_section all[CKN_CLAIM_SECTIONS] = {{"Symbols", claim->symbols},
+                                                       {"Scope", claim->scope},
+                                                       {"Counterexample", claim->counterexample},
+                                                       {"Hypothesis", claim->hypothesis},
+                                                       {"Repair", claim->repair},
+                                                       {"Our addition", claim->addition},
+                                                       {"Check", claim->method},
+                                                       {"Control", claim->control}};
+    int count = 0;
+    for (int i = 0; i < CKN_CLAIM_SECTIONS; i++)
+        if (all[i].text)
+            sections[count++] = all[i];
+    return count;
+}
+
+/* The evidence, with what it is evidence for. */
+static const char *result_words(ckn_ctx *ctx, const ckn_claim *claim,
+                                const ckn_claim_result *result)
+{
+    if (result->trials == 0)
+        return evidence(ctx, claim, result);
+
+    const char *checked = claim->repair       ? "The repaired statement"
+                          : claim->hypothesis ? "Under that hypothesis, the statement"
+                                              : "The statement";
+    return ckn_format(ctx, "%s was checked on %d cases%s: %s; the closest control missed by %.2g",
+                      checked, result->trials,
+                      result->exact_trials ? ", and more on whole numbers" : "",
+                      evidence(ctx, claim, result), result->control_residual);
+}
+
+/* A new object, for a page. */
+static json_t *as_data(const ckn_claim *claim, ckn_verdict verdict,
+                       const ckn_claim_section *sections, int count)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(
+            list, json_pack("{ss ss}", "label", sections[i].label, "text", sections[i].text));
+    return json_pack("{ss ss ss ss so}", "id", claim->id, "where", claim->where, "verdict",
+                     ckn_verdict_name(verdict), "statement", claim->statement, "sections", list);
+}
+
+static void say_measurements(ckn_text *out, const char *label, int digits,
+                             const ckn_measurement *values, int count)
+{
+    for (int i = 0; i < count && values[i].name; i++)
+        ckn_text_add(out, "%-*s%s: %.*g\n", INDENT, i ? "" : label, values[i].name, digits,
+                     values[i].value);
 }
 
 void ckn_report_claim(ckn_report *report, ckn_verification *run, const ckn_claim *claim)
@@ -87,22 +114,40 @@ void ckn_report_claim(ckn_report *report, ckn_verification *run, const ckn_claim
         ckn_json_set(report->json, "claims", json_array());
     json_array_append_new(json_object_get(report->json, "claims"), json);
 
-    if (run->explained)
-        explain(&report->text, claim, &result, compared);
-    else
-        ckn_text_add(&report->text, "%-20s %-12s %s  [%s]\n    %s\n", claim->id,
-                     ckn_verdict_name(result.verdict), evidence(ctx, claim, &result), claim->where,
-                     claim->statement);
+    ckn_claim_section sections[CKN_CLAIM_SECTIONS + 1];
+    int count = ckn_claim_sections(claim, sections);
+    sections[count++] = (ckn_claim_section){"Result", result_words(ctx, claim, &result)};
+    if (!report->claims)
+        report->claims = ckn_json_adopt(ctx, json_array());
+    json_array_append_new(report->claims, as_data(claim, result.verdict, sections, count));
+
+    ckn_text *out = &report->text;
+    const char *verdict = ckn_verdict_name(result.verdict);
+    if (!run->explained) {
+        ckn_text_add(out, "%-20s %-12s %s  [%s]\n    %s\n", claim->id, verdict,
+                     evidence(ctx, claim, &result), claim->where, claim->statement);
+        return;
+    }
+
+    ckn_text_add(out, "%s (%s): %s\n", claim->id, claim->where, verdict);
+    ckn_paragraph(out, "  Statement", INDENT, claim->statement);
+    for (int i = 0; i < count; i++)
+        ckn_paragraph(out, ckn_format(ctx, "  %s", sections[i].label), INDENT, sections[i].text);
+    say_measurements(out, "  Compared", COMPARED_DIGITS, compared, CKN_LENGTH(compared));
+    say_measurements(out, "  Measured", MEASURED_DIGITS, result.measurements, result.measured);
+    ckn_text_add(out, "\n");
 }
 
 void ckn_report_verdicts(ckn_report *report, const ckn_verification *run, const char *hint)
 {
-    ckn_text_add(&report->text, "%sSeed %lu", run->explained ? "" : "\n", run->options.seed);
+    ckn_text tally = ckn_text_new(report->ctx);
     for (ckn_verdict verdict = 0; verdict <= CKN_VERDICT_UNDETERMINED; verdict++)
         if (run->counts[verdict] > 0 || verdict == CKN_VERDICT_FAILED)
-            ckn_text_add(&report->text, ", %s: %d", ckn_verdict_name(verdict),
+            ckn_text_add(&tally, "%s%s: %d", tally.size > 0 ? ", " : "", ckn_verdict_name(verdict),
                          run->counts[verdict]);
-    ckn_text_add(&report->text, ".%s\n", hint);
+    report->summary = ckn_text_bytes(&tally).data;
+    ckn_text_add(&report->text, "%sSeed %lu, %s.%s\n", run->explained ? "" : "\n",
+                 run->options.seed, report->summary, hint);
 
     ckn_json_set(report->json, "seed", json_integer((json_int_t)run->options.seed));
     ckn_json_set(report->json, "ok", json_boolean(run->counts[CKN_VERDICT_FAILED] == 0));

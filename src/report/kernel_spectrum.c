@@ -1,6 +1,5 @@
-/* The kernel's Mercer spectrum. */
+#include "report/kernel_spectrum.h"
 #include "report/sampled.h"
-#include "report/views.h"
 #include "routes/route.h"
 
 #include <float.h>

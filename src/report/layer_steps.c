@@ -87,8 +87,8 @@ static void view_steps(ckn_report *report, const void *subject)
 
         report->array = ckn_array_of(channels);
         if (step == POOLED && change.kind != CKN_CELL_NONE)
-            report->summary = ckn_format(ctx, "A shift changes A M P x by %s of its size",
-                                         ckn_cell_text(ctx, change));
+            report->headline = report->summary = ckn_format(
+                ctx, "A shift changes A M P x by %s of its size", ckn_cell_text(ctx, change));
     }
 
     /* Pooling shows only on the colours that the features had before it. */

@@ -1,6 +1,5 @@
-/* A learning curve, predicted and perhaps measured. */
+#include "report/learning_curve.h"
 #include "report/sampled.h"
-#include "report/views.h"
 #include "routes/route.h"
 
 #include <math.h>

@@ -1,6 +1,5 @@
-/* The spectra of filters, of E_pq, of patch kernels and of Gram matrices. */
+#include "report/part_spectra.h"
 #include "operator/filter.h"
-#include "report/views.h"
 
 #include <float.h>
 #include <math.h>

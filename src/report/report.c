@@ -80,8 +80,8 @@ json_t *ckn_report_data(const ckn_report *report)
                              fact->text, "value", ckn_json_real(ckn_cell_number(fact->value)),
                              "caveats", ckn_caveats_text(report->ctx, fact->value.caveats),
                              "prominence", prominences[fact->prominence]));
-    return json_pack("{ss? ss? ss? so}", "domain", report->domain, "headline", report->headline,
-                     "summary", report->summary, "facts", facts);
+    return json_pack("{ss? ss? ss? so sO?}", "domain", report->domain, "headline", report->headline,
+                     "summary", report->summary, "facts", facts, "claims", report->claims);
 }
 
 ckn_saved ckn_saved_new(ckn_ctx *ctx, int rows, int columns)

@@ -40,7 +40,8 @@ typedef struct {
     const char *summary;  /* and in a few words, for large type and titles */
     int fact_count;
     ckn_fact facts[CKN_MAX_FACTS];
-    ckn_text text; /* what follows the facts, such as tables */
+    json_t *claims; /* a list of checked claims, for a page; may be NULL */
+    ckn_text text;  /* what follows the facts, such as tables */
 
     json_t *json; /* an object that the context owns */
     ckn_figure *figure;
@@ -68,7 +69,7 @@ void ckn_report_value(ckn_report *report, ckn_cell value);
 const ckn_fact *ckn_report_find(const ckn_report *report, const char *key);
 /* The headline with its domain, the facts, and what follows them. */
 const char *ckn_report_text(const ckn_report *report);
-/* The domain, the headline, the summary and the facts as a new object, for a page. */
+/* The domain, the headline, the summary, the facts and the claims as a new object, for a page. */
 json_t *ckn_report_data(const ckn_report *report);
 
 /* With room for caveats. */

@@ -1,8 +1,6 @@
-/* The response of E_pq to Diracs. */
-#include "report/views.h"
+#include "report/response.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* The line v - u = s (p - q), in the two pieces that the circle cuts it into. */
 static ckn_mat diagonal(ckn_ctx *ctx, int n, long apart)
@@ -31,16 +29,31 @@ static ckn_mat responses_of(ckn_ctx *ctx, ckn_layer layer, const int pq[2], int 
     return ckn_mat_transpose(ctx, ckn_op_apply(ctx, e, diracs));
 }
 
+/* The middle of the run of values that equal the one at `at`, around the circle. A box has one. */
+static int middle_of_plateau(const double *values, int step, int n, int at)
+{
+    const double rounding = 1e-9 * fabs(values[at * step]);
+    int reach[2] = {0, 0}; /* backward and forward */
+    for (int side = 0; side < 2; side++)
+        for (int way = side ? 1 : -1; reach[side] < n; reach[side]++)
+            if (fabs(values[ckn_wrap(at + way * (reach[side] + 1), n) * step] - values[at * step]) >
+                rounding)
+                break;
+    return ckn_wrap(at + (reach[1] - reach[0]) / 2, n);
+}
+
 static ckn_table *peaks_of(ckn_ctx *ctx, ckn_mat responses, int n, const int *places)
 {
     ckn_table *table = CKN_TABLE(ctx, "Dirac at", "peak u", "peak v", "height");
     for (int i = 0; i < responses.rows; i++) {
+        const double *values = ckn_mat_row(responses, i);
         int peak = 0;
         for (int j = 0; j < responses.cols; j++)
-            peak = fabs(CKN_AT(responses, i, j)) > fabs(CKN_AT(responses, i, peak)) ? j : peak;
-        const int u = peak / n;
-        CKN_PUT(table, ckn_whole(places[i]), ckn_whole(u), ckn_whole(peak % n),
-                ckn_real(CKN_AT(responses, i, peak), 6));
+            peak = fabs(values[j]) > fabs(values[peak]) ? j : peak;
+
+        const int u = middle_of_plateau(values + peak % n, n, n, peak / n);
+        const int v = middle_of_plateau(values + u * n, 1, n, peak % n);
+        CKN_PUT(table, ckn_whole(places[i]), ckn_whole(u), ckn_whole(v), ckn_real(values[peak], 6));
     }
     return table;
 }
@@ -63,11 +76,14 @@ void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], 
     ckn_json_set(report->json, "peaks", ckn_table_json(ctx, report->table));
     ckn_report_say_table(report);
 
-    const long apart = layer.stride * ((long)pq[0] - pq[1]);
+    const long apart =
+        ckn_wrap(layer.stride * ((long)pq[0] - pq[1]) + (n - 1) / 2, n) - (n - 1) / 2;
     const char *stride = layer.stride > 1 ? ckn_format(ctx, ", stride %d", layer.stride) : "";
     const char *legend =
         ckn_format(ctx, "p = %d, q = %d%s: the diagonal v − u = %ld", pq[0], pq[1], stride, apart);
-    report->summary = ckn_format(ctx, "Distance between the two entries: %ld", labs(apart));
+    report->headline = ckn_format(ctx, "The responses of E_pq, with %s", legend);
+    report->summary =
+        ckn_format(ctx, "Distance between the two entries: %d", ckn_distance(apart, 0, n));
     for (int i = 0; i < ckn_min(responses.rows, CKN_MAX_PANELS); i++) {
         ckn_figure_panel(report->figure,
                          (ckn_axes){.title = ckn_format(ctx, "Dirac at %d", places[i]),

@@ -1,9 +1,14 @@
 /* Each kind of public result: its computation, and the view that shows it. */
 #include "base/overall_progress.h"
+#include "report/claims.h"
 #include "report/comparison.h"
+#include "report/kernel_spectrum.h"
+#include "report/learning_curve.h"
 #include "report/norm/report.h"
+#include "report/part_spectra.h"
+#include "report/response.h"
 #include "report/result.h"
-#include "report/views.h"
+#include "report/stability.h"
 
 #include <string.h>
 

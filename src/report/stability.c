@@ -1,5 +1,4 @@
-/* Both sides of Ma's Lemma 1 and Theorem 4. */
-#include "report/views.h"
+#include "report/stability.h"
 #include "warp/warping.h"
 
 #include <math.h>
@@ -73,7 +72,7 @@ ckn_table *ckn_draw_stability(ckn_figure *figure, ckn_stability_case c)
     return table;
 }
 
-static void say_terms(ckn_report *report, ckn_stability s, double size)
+static void say_terms(ckn_report *report, ckn_stability s)
 {
     static const char *const names[CKN_TERMS] = {"‖[PA, L]‖ ‖x‖", "‖[W, L]‖ ‖x‖",
                                                  "e = ‖MLy − LMy‖"};
@@ -89,29 +88,26 @@ static void say_terms(ckn_report *report, ckn_stability s, double size)
     CKN_PUT(table, right, ckn_whole(s.terms.rows), ckn_word("‖AL − A‖ ‖x‖"),
             ckn_real(s.pooling_term, 6));
     CKN_PUT(table, right, ckn_word(""), ckn_word("sum"), ckn_real(s.bound, 6));
-    ckn_text_add(&report->text, "Lemma 1 of Ma et al., for a signal with ‖x‖ = %.6g\n\n%s\n", size,
-                 ckn_table_text(report->ctx, table));
+    ckn_text_add(&report->text, "%s", ckn_table_text(report->ctx, table));
 }
 
 /* Returns whether the lemma applies. */
 static bool add_hypotheses(ckn_report *report, const ckn_arch *arch)
 {
     bool covered = false;
-    const ckn_words lines =
-        ckn_split(report->ctx, ckn_stability_hypotheses(report->ctx, arch, &covered), '\n');
-    const int broken = lines.count - 1;
+    const char *broken = ckn_stability_hypotheses(report->ctx, arch, &covered);
+    const ckn_words lines = ckn_split(report->ctx, broken, '\n');
     json_t *list = json_array();
-    ckn_text_add(&report->text, "%s\n",
-                 broken > 0 ? "Hypotheses that the architecture breaks:"
-                            : "The architecture meets every hypothesis.");
-    for (int i = 0; i < broken; i++) {
-        ckn_text_add(&report->text, "  %s\n", lines.items[i]);
+    for (int i = 0; i + 1 < lines.count; i++)
         json_array_append_new(list, json_string(lines.items[i]));
-    }
-    if (broken > 0)
-        ckn_text_add(&report->text, "%s\n",
-                     covered ? "With these changes the lemma applies."
-                             : "So the lemma does not promise this bound.");
+
+    if (*broken)
+        ckn_report_fact(report, covered ? CKN_SUPPORTING : CKN_LEADING, "hypotheses",
+                        "the architecture breaks these:\n%s%s", broken,
+                        covered ? "With these changes the lemma applies."
+                                : "So the lemma does not promise this bound.");
+    else
+        ckn_report_fact(report, CKN_SUPPORTING, "hypotheses", "the architecture meets them all");
 
     ckn_json_set(report->json, "lemma_applies", json_boolean(covered));
     ckn_json_set(report->json, "broken_hypotheses", list);
@@ -133,16 +129,24 @@ static void add_row(ckn_report *report, ckn_stability s, bool covered)
     report->chart_count = 2;
 }
 
-static void add_verdict(ckn_report *report, ckn_stability_case c, bool within)
+static void add_verdict(ckn_report *report, ckn_stability_case c, ckn_stability s)
 {
+    ckn_ctx *ctx = report->ctx;
+    const bool within = ckn_stability_holds(s, c.signal);
     const char *kind = c.against.data ? "deformation" : "shift";
-    ckn_text_add(&report->text, "The change is %s the bound", within ? "within" : "ABOVE");
+    report->headline = ckn_format(ctx, "The change is %s the bound of Lemma 1 of Ma et al.",
+                                  within ? "within" : "ABOVE");
+    report->summary = ckn_format(ctx, "change %s, bound %s",
+                                 ckn_cell_text(ctx, ckn_table_at(report->table, 0, CHANGE)),
+                                 ckn_cell_text(ctx, ckn_table_at(report->table, 0, BOUND)));
+    ckn_report_fact(report, CKN_DETAIL, "signal", "‖x‖ = %.6g", ckn_mat_norm(c.signal));
     if (ckn_arch_depth(c.arch) > 1)
-        ckn_text_add(&report->text, ", with %s representers of weight %g.\n", kind, c.invariance);
+        ckn_report_fact(report, CKN_SUPPORTING, "warping", "%s representers of weight %g", kind,
+                        c.invariance);
     else
-        ckn_text_add(&report->text,
-                     ".\nW lies between layers, so with one layer there is no W and the invariance "
-                     "has no effect.\n");
+        ckn_report_fact(report, CKN_SUPPORTING, "warping",
+                        "W lies between layers, so with one layer there is no W and the invariance "
+                        "has no effect");
 
     ckn_json_set(report->json, "within_bound", json_boolean(within));
     ckn_json_set(report->json, "invariance",
@@ -217,15 +221,17 @@ void ckn_report_stability(ckn_report *report, ckn_stability_case c)
 {
     ckn_ctx *ctx = report->ctx;
     const ckn_stability s = sides_at(ctx, c, 1);
-    const bool within = ckn_stability_holds(s, c.signal);
     if (!ckn_ok(ctx))
         return;
 
-    say_terms(report, s, ckn_mat_norm(c.signal));
-    add_verdict(report, c, within);
+    add_row(report, s, add_hypotheses(report, c.arch));
+    if (!ckn_ok(ctx))
+        return;
+
+    add_verdict(report, c, s);
+    say_terms(report, s);
     ckn_json_set(report->json, "change", ckn_json_real(s.change));
     ckn_json_set(report->json, "bound", ckn_json_real(s.bound));
-    add_row(report, s, add_hypotheses(report, c.arch));
     add_commutators(report, c);
     ckn_json_set(report->json, "signal_norm", ckn_json_real(ckn_mat_norm(c.signal)));
     ckn_json_set(report->json, "pooling_term", ckn_json_real(s.pooling_term));

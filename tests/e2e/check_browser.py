@@ -16,6 +16,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.firefox.service import Service as FirefoxService
 from selenium.webdriver.support.wait import WebDriverWait
 
+from relations import RELATIONS
 from support import COMMAND, ROOT
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
@@ -121,9 +122,12 @@ def setUpModule():
     FOLDER = Path(folder.name)
     (FOLDER / "own.md").write_text(OWN)
     (FOLDER / "long.md").write_text(LONG)
+    blocks = [f"```cknlab\n{relation.line}\n```\n" for relation in RELATIONS.values()]
+    (FOLDER / "relations.md").write_text("".join(blocks))
     fonts = ROOT / "tests" / "data" / "lessons" / "fonts.md"
     for words in (
         ["-o", "lessons.html"],
+        ["relations.md", "-o", "relations.html"],
         ["own.md", "-o", "own.html"],
         [fonts, "long.md", "-o", "fonts.html"],
     ):
@@ -165,11 +169,22 @@ class Page:
                 self.assertEqual(different, steps, name)
 
     def test_keys_move_a_slider_and_its_result(self):
-        self.assertEqual(self.find("#e4 .result").text, "Squared norm 2.667")
+        self.assertEqual(self.find("#e4 [role=status] .result").text, "Squared norm 2.667")
         self.press("e4.d", Keys.ARROW_RIGHT * 3)
-        self.assertEqual(self.find("#e4 .result").text, "Not in the RKHS")
-        self.assertIn("beyond the reach", self.find("#e4 .reason").text)
+        self.assertEqual(self.find("#e4 [role=status] .result").text, "Not in the RKHS, at distance 1")
+        self.assertIn("beyond the reach", self.find("#e4 .leading").text)
         self.assertIn("mod(v-u,n)==5", self.find("#e4 .command").text)
+
+    def test_each_caveat_is_in_large_type(self):
+        self.open("relations.html")
+        results = self.find_all("[role=status] .result")
+        for relation, result in zip(RELATIONS.values(), results, strict=True):
+            self.assertIn(relation.headline, result.text.lower())
+
+    def test_the_claims_show_their_statements_with_indices(self):
+        self.assertIn("‖f‖² is the least", self.find("#claim-prop1:not([open]) summary").text)
+        self.assertIn("L<sub>p</sub>A ⊗", self.find(".claims").get_property("innerHTML"))
+        self.assertNotRegex(self.find(".claims").get_property("textContent"), "[_^]")
 
     def test_positions_survive_reload_back_and_a_copied_link(self):
         self.find("nav a[href^='#3-']").click()
@@ -178,8 +193,8 @@ class Page:
         link = self.browser.current_url
 
         def check():
-            self.assertEqual(self.find("#e4 .result").text, "Squared norm 4")
-            self.assertEqual(self.find("#e8 .result").text, "Squared norm 31.71")
+            self.assertEqual(self.find("#e4 [role=status] .result").text, "Squared norm 4")
+            self.assertEqual(self.find("#e8 [role=status] .result").text, "Squared norm 31.71")
 
         self.browser.refresh()
         check()
@@ -263,6 +278,7 @@ class Page:
 
     def test_a_command_is_copied_by_keyboard(self):
         self.press("e2.k", Keys.TAB)
+        self.browser.switch_to.active_element.send_keys(Keys.TAB)  # past the details
         button = self.browser.switch_to.active_element
         button.send_keys(Keys.ENTER)
         WebDriverWait(self.browser, 10).until(lambda _: button.text == "Copied")
@@ -382,7 +398,7 @@ class Chromium(Page, unittest.TestCase):
         self.emulate("print", "dark")
         self.resize(700, 1000)
         self.script("dispatchEvent(new Event('beforeprint'))")
-        self.assertIn("26, 26, 26", self.find("body").value_of_css_property("color"))
+        self.assertIn("26, 29, 33", self.find("body").value_of_css_property("color"))
         widths = (
             "return [...document.querySelectorAll('.claim[open] dd')].map((e) => e.offsetWidth)"
         )

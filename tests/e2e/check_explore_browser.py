@@ -22,6 +22,7 @@ from selenium.webdriver.support.select import Select
 
 from explorer_browsers import chromium, firefox
 from explorer_support import LAYER, NORM, SLOW, Server, wait_until
+from relations import RELATIONS
 from support import COMMAND, Case
 
 FIGURE2 = "response --length 32 --layer pool=ckn:2 --p 4 --q 0 --at 10,22"
@@ -109,6 +110,11 @@ class EveryBrowser:
         self.assertTrue(currents)
         for formula, printed in currents:
             self.assertIn(f"sum({formula} for u)", printed)
+
+    def test_each_caveat_is_in_large_type(self) -> None:
+        for relation in RELATIONS.values():
+            self.open(relation.line)
+            self.assertIn(relation.headline, self.find(".result").text.lower())
 
     def test_a_wrong_formula_is_marked_at_its_place_and_stays_text(self) -> None:
         self.open(NORM)
@@ -268,7 +274,7 @@ class Chromium(EveryBrowser, Page):
         for index, preset in enumerate(self.browser.find_elements(By.CSS_SELECTOR, "#presets *")):
             preset.click()
             self.assert_shows_its_command()
-            self.assertTrue(self.text(".headline") and self.find("#pictures img").is_displayed())
+            self.assertTrue(self.text(".result") and self.find("#pictures img").is_displayed())
             for width, theme in (375, "light"), (375, "dark"), (1280, "dark"), (1280, "light"):
                 self.emulate(width, theme)
                 self.assertEqual(self.script(OVERFLOW), 0)

@@ -67,7 +67,7 @@ class Answers(Served):
         curves = pinned(CURVE, CURVE.replace("gauss:1", "dirac"))
         self.assertIn("pinned", curves["pictures"][0]["svg"])
         self.assertEqual(curves["pinned"]["pictures"], [])
-        self.assertNotEqual(curves["pinned"]["headline"], curves["headline"])
+        self.assertNotEqual(curves["pinned"]["summary"], curves["summary"])
 
         self.assertTrue(pinned(CURVE, NORM)["pinned"]["pictures"])
         mistaken = pinned(NORM, NORM.replace("tanh", "nope"))
@@ -144,7 +144,7 @@ class Guards(Served):
     def test_users_text_is_never_served_as_markup(self) -> None:
         reply = self.server.ask(f"norm {LAYER} --function '<script>'")
         self.assertIn("<script>", reply.text)
-        self.assertEqual(reply.headers.get_content_type(), "text/plain")
+        self.assertEqual(reply.headers.get_content_type(), "application/json")
         self.assertEqual(reply.headers["X-Content-Type-Options"], "nosniff")
         self.assertIn(
             "script-src 'self';", self.server.fetch("").headers["Content-Security-Policy"]

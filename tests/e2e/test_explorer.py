@@ -60,7 +60,8 @@ class Explorer(Case):
         np.save(self.folder / "w.npy", 1 / (2 + np.cos(2 * np.pi * np.arange(64) / 64)))
         line = "norm --length 64 --layer 'pool=gauss:{s}' --weights-file w.npy --sweep s=1,3"
         self.assertEqual([case["zeroed_could_matter"] for case in self.json(line)], [False, True])
-        self.assertEqual(self.saved(line)[:, 2].tolist(), [0, 16])
+        zeroed, lower_bound = 16, 128
+        self.assertEqual(self.saved(line)[:, 2].tolist(), [0, zeroed + lower_bound])
         self.assertIn("zeroed", self.cknlab(f"{line} --plot s.svg").stdout)
         self.assertIn("zeroed", (self.folder / "s.svg").read_text())
 

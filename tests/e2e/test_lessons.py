@@ -44,7 +44,7 @@ class Lessons(Case):
         return self.page("my.md")
 
     def results(self, *lines: str) -> list[str]:
-        return [frame["result"] for frame in self.make(block(*lines))[1]["blocks"][0]["frames"]]
+        return [frame["report"]["summary"] for frame in self.make(block(*lines))[1]["blocks"][0]["frames"]]
 
     def test_the_course(self) -> None:
         main, data = self.page("")
@@ -74,7 +74,7 @@ class Lessons(Case):
             ("settles at a cost of 27.1", 19, ["softplus", "relu"], 27.1),
         ):
             self.assertIn(words, " ".join(main.split()))
-            shown = float(re.search(r"\d[\d.]*", frame_at(data, number, names)["result"])[0])
+            shown = float(re.search(r"\d[\d.]*", frame_at(data, number, names)["report"]["summary"])[0])
             self.assertEqual(round(shown, len(str(value).partition(".")[2])), value, words)
 
         # The same for numbers that stand in a command's output.
@@ -93,22 +93,27 @@ class Lessons(Case):
         # Each word is set in bold where it is first used.
         for word in ("stride", "interaction", "ReLU"):
             self.assertEqual(main.index(word), main.index(f"<strong>{word}") + len("<strong>"))
-        self.assertLess(main.index("E_{pq}"), main.index('id="e5"'))
+        self.assertLess(main.index("E_{pq}"), main.index("<figure>", main.index('id="4-')))
 
-        erratum = main.split('id="claim-localized"')[1].split("</details>")[0]
-        for words in ("Symbols", "What is wrong", "1/3 under K", "The repaired statement was"):
-            self.assertIn(words, erratum)
-        self.assertIn("L<sub>p</sub>A ⊗", main)
-        self.assertNotRegex(re.sub("<.*?>", "", main.split('class="claim"', 1)[1]), "[_^]")
+        claims = data["blocks"][-1]["frames"][0]["report"]["claims"]
+        erratum = next(claim for claim in claims if claim["id"] == "localized")
+        sections = {each["label"]: each["text"] for each in erratum["sections"]}
+        self.assertIn("1/3 under K", sections["Counterexample"])
+        self.assertIn("The repaired statement was", sections["Result"])
+        explained = " ".join(self.cknlab("verify localized").stdout.split())
+        for label, text in sections.items():
+            self.assertIn(f"{label} {text}", explained)
 
     def test_the_example_of_the_manual(self) -> None:
         manual = (ROOT / "docs" / "lessons.md").read_text()
         main, data = self.make(re.search(r"````markdown\n(.*?)````", manual, re.S)[1])
         self.assertIn('<details class="fold"><summary>Answer</summary>', main)
         frames = data["blocks"][0]["frames"]
-        costs = [f"Squared norm {16 / ways:.4g}" for ways in (5, 8, 6, 4, 2)]
-        self.assertEqual([f["result"] for f in frames], [*costs, "Not in the RKHS"])
-        self.assertIn("beyond the reach", frames[-1]["reason"])
+        costs = [f"squared norm {16 / ways:.4g}" for ways in (5, 8, 6, 4, 2)]
+        reports = [frame["report"] for frame in frames]
+        outside = "not in the RKHS, at distance 1"
+        self.assertEqual([report["summary"] for report in reports], [*costs, outside])
+        self.assertIn("beyond the reach", reports[-1]["facts"][0]["text"])
 
     def test_axes_are_fixed_and_the_ring_moves(self) -> None:
         wave = "norm --length 8 --layer pool=dirac --weights '{a}*cos(u)'"
@@ -123,28 +128,34 @@ class Lessons(Case):
                 *points, ring = re.findall(r"#gpPt5' transform='translate\((.*?)\)", svg)
                 self.assertEqual((len(points), ring), (3, points[position]))
 
-    def test_values_in_formulas_get_brackets(self) -> None:
-        line = "norm --length 4 --layer pool=dirac --weights '{a}^2+1'"
-        self.assertEqual(
-            self.results("slider a = -1 1+1", line), ["Squared norm 16", "Squared norm 100"]
-        )
+    def test_a_slider_and_a_sweep_put_the_same_value_into_a_formula(self) -> None:
+        for weights, values, norms in (
+            ("{a}^2+1", ["-1", "1+1"], [16, 100]),
+            ("u<2{a}u>0", ["||", "&&"], [4, 1]),
+            ("u{a}1", ["<=", "!=", "-"], [2, 3, 6]),
+        ):
+            line = f"norm --length 4 --layer pool=dirac --weights '{weights}'"
+            shown = self.results(f"slider a = {shlex.join(values)}", line)
+            self.assertEqual(shown, [f"squared norm {norm}" for norm in norms])
+            swept = self.json(f"{line} --sweep 'a={','.join(values)}'")
+            self.assertEqual([round(case["norm_squared"], 9) for case in swept], norms)
 
     def test_any_number_of_sliders(self) -> None:
         line = "cknlab norm --length 1 --layer pool=dirac \\\n  --weights {a}+{b}+{c}"
-        costs = [f"Squared norm {w * w}" for w in range(1, 9)]
+        costs = [f"squared norm {w * w}" for w in range(1, 9)]
         self.assertEqual(
             self.results("slider a = 1 5", "slider b = 0 2", "slider c = 0 1", line), costs
         )
-        self.assertEqual(self.results(REACH + " --weights u==v"), ["Squared norm 3.2"])
+        self.assertEqual(self.results(REACH + " --weights u==v"), ["squared norm 3.2"])
         data = self.make(block("slider k = 3 4", PAIRS.replace("=5", "={k}") + " --sweep d=0,1"))[1]
         self.assertIn("2.6667", data["blocks"][0]["frames"][1]["output"])
 
     def test_caveats_and_notes_reach_the_page(self) -> None:
         line = "norm --length 8 --layer patch=2,kernel=exp --weights 1"
-        self.assertEqual(self.results(line), ["Squared norm ≤ 8"])
+        self.assertEqual(self.results(line), ["squared norm at most 8"])
         (self.folder / "x.csv").write_text("1,2\n3,4\n")
         data = self.make(block("stability x.csv --layer patch=1 --tau 0"))[1]
-        self.assertIn("the first is used", data["blocks"][0]["frames"][0]["notes"])
+        self.assertIn("the first is used", data["blocks"][0]["frames"][0]["report"]["notes"])
 
     def test_files_lie_beside_the_lesson_and_are_not_overwritten(self) -> None:
         folder = self.folder / "week 1"
@@ -154,7 +165,7 @@ class Lessons(Case):
         line = "norm --length 2 --layer pool=dirac --weights-file w.csv"
         (folder / "my.md").write_text(block(line) + "![a picture](<a b.png>)")
         main, data = self.page("'week 1/my.md'")
-        self.assertEqual(data["blocks"][0]["frames"][0]["result"], "Squared norm 25")
+        self.assertEqual(data["blocks"][0]["frames"][0]["report"]["summary"], "squared norm 25")
         self.assertIn("base64," + base64.b64encode(b"\x89PNG\0\xff!").decode() + '"', main)
         for name in ("my.md", "w.csv", "a b.png"):
             self.refused(f"lessons 'week 1/my.md' -o 'week 1/{name}'", "would be overwritten")
@@ -180,7 +191,7 @@ class Lessons(Case):
 
         (folder / "my.md").write_text(block(f"{norm} data/../data/w.csv"))
         frames = self.page("week/my.md")[1]["blocks"][0]["frames"]
-        self.assertEqual(frames[0]["result"], "Squared norm 25")
+        self.assertEqual(frames[0]["report"]["summary"], "squared norm 25")
 
     def test_a_lesson_writes_no_file(self) -> None:
         for line in (
@@ -209,7 +220,7 @@ class Lessons(Case):
     def test_files_as_people_save_them(self) -> None:
         text = "---\ntitle: x\n---\n" + block("slider d = 1", "label d = Größe", PAIRS)
         expected = self.make(text)
-        self.assertIn("Größe", expected[0])
+        self.assertEqual(expected[1]["blocks"][0]["sliders"][0]["label"], "Größe")
         self.assertNotIn("title: x", expected[0])
         for encoding, end in (("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")):
             (self.folder / "my.md").write_bytes(text.replace("\n", end).encode(encoding))

@@ -16,4 +16,4 @@ for (const figure of document.querySelectorAll("figure.experiment")) {
     figure.addEventListener("input", point);
     figure.querySelector(".line")?.after(link);
 }
-document.querySelector(".claim")?.before(linkTo(() => "verify").link);
+document.querySelector(".claims")?.prepend(linkTo(() => "verify").link);

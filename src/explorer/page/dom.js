@@ -1,4 +1,5 @@
-// Finding and making elements. Text is only ever set as text, so nothing that a user types is markup.
+// Finding and setting elements.
+export { make } from "./report.js";
 
 /**
  * @template {Element} T
@@ -21,19 +22,6 @@ export const button = (id) => find(`#${id}`, HTMLButtonElement);
 export const input = (id) => find(`#${id}`, HTMLInputElement);
 /** @param {string} id The group's. */
 export const buttonsOf = (id) => [...part(id).querySelectorAll("button")];
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} className
- * @param {...(Node | string)} children
- */
-export function make(tag, className, ...children) {
-    const element = document.createElement(tag);
-    if (className) element.className = className;
-    element.append(...children);
-    return element;
-}
 
 /**
  * Marks the one button of a group that has this value.

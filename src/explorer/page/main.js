@@ -4,7 +4,7 @@ import { Controls } from "./controls.js";
 import { button, buttonsOf, find, make, part, press } from "./dom.js";
 import { showTaps } from "./layers.js";
 import { commandOf, formulaKey, fromAddress, layersOf, pinnedOf, pythonOf, shellLine, toAddress } from "./question.js";
-import { Gone, Latest, newJobName, progressOf, request } from "./server.js";
+import { Gone, Latest, newJobName, progressOf, Refusal, request } from "./server.js";
 
 /** @typedef {import("./question.js").Question} Question */
 /** @typedef {"current" | "working" | "failed" | "stopped" | "gone"} State */
@@ -54,7 +54,8 @@ function showState(state) {
 /** @param {unknown} error */
 function showFailure(error) {
     const hasFormula = !part("formula").closest("[hidden]");
-    showError(error instanceof Error ? error.message : String(error), hasFormula ? question[formulaKey(question)] : null);
+    showError(error instanceof Error ? error.message : String(error), hasFormula ? question[formulaKey(question)] : null,
+        error instanceof Refusal ? error.place : 0);
     showState(error instanceof Gone ? "gone" : "failed");
 }
 

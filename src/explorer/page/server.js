@@ -1,31 +1,33 @@
 // Requests to the server, which cancels a request's work when its connection is closed.
 
 /**
- * @typedef {object} Picture
- * @property {string} svg
- * @property {string} alt
- * @property {number[]} [frame] Of a heat map: its left, top, right and bottom, as fractions.
+ * A heat map's frame is its left, top, right and bottom, as fractions.
+ * @typedef {import("./report.js").Picture & {frame?: number[]}} Picture
  */
 
 /**
- * @typedef {object} Answer
+ * @typedef {object} Extras
  * @property {string} text
- * @property {string} notes
- * @property {string} headline
- * @property {string} remark A caveat on all of it, or "".
  * @property {string} undrawn Why there are no pictures, or "".
  * @property {Picture[]} pictures
- * @property {{best_pool?: string, peaks?: Record<string, number>[], claims?: Claim[]}} json
+ * @property {{best_pool?: string, peaks?: Record<string, number>[]}} json
  * @property {Answer} [pinned]
  * @property {string} [pinned_error]
  */
 
-/** @typedef {Record<string, string | null> & {id: string, verdict: string, residual: number | null, tolerance: number}} Claim */
+/** @typedef {import("./report.js").Report & Extras} Answer */
+
+/** A question without an answer. */
+export class Refusal extends Error {
+    /** The character of the formula that is at fault, counted from 1; 0 for none. */
+    place = 0;
+}
 
 /** The server cannot be reached, or is another one with another token. */
 export class Gone extends Error {}
 
 const FORBIDDEN = 403;
+const UNANSWERABLE = 422;
 
 /**
  * Rejects with the server's message for a question that it cannot answer.
@@ -38,6 +40,7 @@ export async function request(path, signal, body) {
         (error) => Promise.reject(signal?.aborted ? error : new Gone()),
     );
     if (response.status === FORBIDDEN) throw new Gone();
+    if (response.status === UNANSWERABLE) throw Object.assign(new Refusal(), await response.json());
     if (!response.ok) throw new Error(await response.text());
     return response;
 }

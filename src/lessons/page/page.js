@@ -1,17 +1,5 @@
-"use strict";
+// A page of lessons. It follows report.js, in one script.
 const data = JSON.parse(document.getElementById("frames").textContent);
-
-// A picture is an image, in which no script runs. It follows the page's theme by a style of its own.
-const PICTURE_STYLE = `<style>${data.style}</style></svg>`;
-
-function picture(index) {
-    const { svg, alt } = data.pictures[index];
-    const image = new Image(...svg.match(/viewBox="0 0 (\d+) (\d+)"/).slice(1).map(Number));
-    image.src = "data:image/svg+xml;charset=utf-8," + encodeURIComponent(svg.replace(/<\/svg>$/, PICTURE_STYLE));
-    image.alt = alt;
-    image.decoding = "sync";
-    return image;
-}
 
 // A line must not break between a formula and the stop or comma after it.
 function keepPunctuation(formula) {
@@ -86,52 +74,75 @@ async function copy(command, button) {
     }
 }
 
-function setUp(figure, block) {
-    const inputs = [...figure.querySelectorAll("input")];
-    const button = figure.querySelector("button");
-    const slots = Math.max(...block.frames.map((frame) => frame.panels.length));
+function addSlider(figure, { name, label, values, start }) {
+    const id = `${figure.id}.${name}`;
+    const input = Object.assign(make("input", ""), { id, type: "range", max: values.length - 1, defaultValue: start, autocomplete: "off" });
+    const caption = Object.assign(make("label", "", label), { htmlFor: id });
+    figure.querySelector(".sliders").append(make("div", "", caption, ": ", Object.assign(make("b", ""), { ariaHidden: true }), input));
+
+    input.value = values.includes(positions.get(id)) ? values.indexOf(positions.get(id)) : start;
+    input.addEventListener("input", () => {
+        if (input.valueAsNumber === start) positions.delete(id);
+        else positions.set(id, values[input.value]);
+        remember("#" + figure.id);
+    });
+    return input;
+}
+
+function setUpExperiment(figure, { sliders, frames }) {
+    figure.className = "experiment";
+    figure.id = `e${document.querySelectorAll(".experiment").length}`;
+    figure.append(document.getElementById("block").content.cloneNode(true));
+    const part = (selector) => figure.querySelector(selector);
+    const inputs = sliders.map((slider) => addSlider(figure, slider));
+    const slots = Math.max(...frames.map((frame) => frame.panels.length));
+    part(".answer").append(...frames.map(({ report }) => Object.assign(verdictOf(report), { inert: true })));
+    part(".printed").open = frames.some(({ report }) => !report.summary);
 
     function show() {
         let index = 0;
         inputs.forEach((input, i) => {
-            const names = block.sliders[i].names;
+            const names = sliders[i].names;
             index = index * names.length + input.valueAsNumber;
             input.setAttribute("aria-valuetext", names[input.value]);
             input.parentElement.querySelector("b").textContent = names[input.value];
         });
 
-        const frame = block.frames[index];
-        const panels = frame.panels.map(picture);
-        while (panels.length < slots) panels.push(document.createElement("div")); // the others keep their size
-        figure.querySelector(".panels").replaceChildren(...panels);
-        for (const part of ["result", "reason", "notes", "command", "output"])
-            figure.querySelector("." + part).textContent = frame[part];
-        button.textContent = "Copy";
+        const { report, panels, command, output } = frames[index];
+        const images = panels.map((panel) => imageOf(data.pictures[panel], data.style));
+        while (images.length < slots) images.push(make("div", "")); // the others keep their size
+        part(".panels").replaceChildren(...images);
+        part("[role=status]").replaceChildren(verdictOf(report));
+        part(".facts").replaceWith(factsOf(report, ["leading"]));
+        part(".command").textContent = command;
+        part(".output").textContent = output;
+        part("button").textContent = "Copy";
     }
 
-    inputs.forEach((input, i) => {
-        const values = block.sliders[i].values;
-        const position = values.indexOf(positions.get(input.id));
-        input.value = position >= 0 ? position : input.defaultValue;
-        input.addEventListener("input", () => {
-            if (input.value === input.defaultValue) positions.delete(input.id);
-            else positions.set(input.id, values[input.value]);
-            show();
-            remember("#" + figure.id);
-        });
-    });
-    button.addEventListener("click", () => copy(figure.querySelector(".command"), button));
+    for (const input of inputs) input.addEventListener("input", show);
+    part("button").addEventListener("click", () => copy(part(".command"), part("button")));
     followFocus(figure);
     show();
+}
+
+function setUpClaims(figure, { command, report }) {
+    Object.assign(figure, { className: "claims" }).dataset.command = command;
+    for (const [id, row] of claimsOf(report.claims))
+        figure.append(Object.assign(row, { id: `claim-${id}`, open: !row.matches(".holds") }));
 }
 
 function openTarget() {
     const target = document.getElementById(location.hash.slice(1));
     if (target?.matches("details")) target.open = true;
+    target?.scrollIntoView();
 }
 
 setFormulas();
-document.querySelectorAll(".experiment").forEach((figure, i) => setUp(figure, data.blocks[i]));
+document.querySelectorAll("figure").forEach((figure, i) => {
+    const { frames } = data.blocks[i];
+    if (frames.length === 1 && frames[0].report.claims) setUpClaims(figure, frames[0]);
+    else setUpExperiment(figure, data.blocks[i]);
+});
 openTarget();
 addEventListener("hashchange", openTarget);
 
