@@ -6,6 +6,7 @@
 #include <cknlab/base.h>
 #include <cknlab/claims.h>
 #include <cknlab/formula.h>
+#include <cknlab/inclusion.h>
 #include <cknlab/io.h>
 #include <cknlab/kernel.h>
 #include <cknlab/learn.h>

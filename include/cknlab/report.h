@@ -6,6 +6,7 @@
 #define CKNLAB_REPORT_H
 
 #include <cknlab/claims.h>
+#include <cknlab/inclusion.h>
 #include <cknlab/io.h>
 #include <cknlab/learn.h>
 #include <cknlab/plot.h>
@@ -23,6 +24,11 @@ CKN_API const ckn_result *ckn_result_of_spectrum(ckn_ctx *ctx, const ckn_arch *a
                                                  const ckn_alphabet *alphabet,
                                                  const ckn_function *f,
                                                  const ckn_norm_options *options);
+/* ckn_inclusion_of. The array has a row for each frequency. */
+CKN_API const ckn_result *ckn_result_of_inclusion(ckn_ctx *ctx, const ckn_arch *first,
+                                                  const ckn_arch *second,
+                                                  const ckn_alphabet *alphabet,
+                                                  const ckn_inclusion_options *options);
 
 typedef enum {
     CKN_SPECTRUM_FILTER,

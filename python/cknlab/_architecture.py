@@ -193,6 +193,29 @@ class Architecture:
         options = norm_options(digits, ntk, samples, seed)._replace(warp=warp_weight(warp))
         return results.Spectrum(partial(questions.spectrum, self._design, subject, options))
 
+    def inclusion(
+        self,
+        other: "Architecture | Layers",
+        *,
+        alphabet: Alphabet | None = None,
+        digits: int | None = None,
+        ntk: bool = False,
+        other_ntk: bool = False,
+    ) -> results.Inclusion:
+        """Whether each of two spaces lies in the other, decided for all functions on the alphabet.
+
+        `other` is an architecture of this length, or its layers. A ratio is the squared norm under
+        `other` over that under this architecture.
+        """
+        second = other if isinstance(other, Architecture) else Architecture(self.length, other)
+        options = questions.InclusionOptions(
+            alphabet=functions.alphabet_text(functions.SIGNS if alphabet is None else alphabet),
+            digits=optional(digits, "digits"),
+            ntk=v.flag(ntk, "ntk"),
+            other_ntk=v.flag(other_ntk, "other_ntk"),
+        )
+        return results.Inclusion(partial(questions.inclusion, self._design, second._design, options))
+
     def layer_spectra(
         self,
         kind: Literal["filter", "interaction", "patch"],

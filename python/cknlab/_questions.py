@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cknlab import _values as v
 from cknlab._context import CData, Context
-from cknlab._functions import c_weights
+from cknlab._functions import c_alphabet, c_weights
 from cknlab._layers import Design, c_arch
 from cknlab._native import ffi, lib
 from cknlab._subject import Subject, c_subject
@@ -20,6 +20,13 @@ class NormOptions(NamedTuple):
     warp: float | None = None
     best_pool: bool = False
     exact: bool = False
+
+
+class InclusionOptions(NamedTuple):
+    alphabet: str
+    digits: int
+    ntk: bool
+    other_ntk: bool
 
 
 class LearningOptions(NamedTuple):
@@ -77,6 +84,13 @@ def norm_of_weights(
 def spectrum(design: Design, subject: Subject, options: NormOptions, ctx: Context) -> CData:
     asked = (*c_subject(ctx, subject), c_norm_options(ctx, options))
     return ctx.call(lib.ckn_result_of_spectrum, c_arch(ctx, design), *asked)
+
+
+def inclusion(first: Design, second: Design, options: InclusionOptions, ctx: Context) -> CData:
+    kinds = {"first_kind": v.c_kind(options.ntk), "second_kind": v.c_kind(options.other_ntk)}
+    asked = ctx.new("ckn_inclusion_options *", {"digits": options.digits, **kinds})
+    spaces = (c_arch(ctx, first), c_arch(ctx, second), c_alphabet(ctx, options.alphabet))
+    return ctx.call(lib.ckn_result_of_inclusion, *spaces, asked)
 
 
 def layer_spectra(design: Design, kind: int, dimension: int, degrees: int, ctx: Context) -> CData:

@@ -155,6 +155,59 @@ class Spectrum(Routed):
     energy_outside: float | None = None
 
 
+class Inclusion(Plotted):
+    """Two spaces against each other. A verdict or a dimension is None where it is undetermined."""
+
+    length: int
+    layers: list[str]
+    other: list[str]
+    domain: str
+    first_in_second: bool | None
+    second_in_first: bool | None
+    dimensions: list[int | None]  # of the first space, the second and their intersection
+    step: int
+    by_frequency: Records
+
+    # Formulas for norm
+    least_function: str | None
+    most_function: str | None
+    only_in_first: str | None
+    only_in_second: str | None
+
+    # The ratios are of the second over the first, on the intersection
+    least_ratio_text: str
+    most_ratio_text: str
+    least_ratio: float | None
+    log10_least_ratio: float | None
+    least_ratio_digits: int
+    least_ratio_relation: str
+    most_ratio: float | None
+    log10_most_ratio: float | None
+    most_ratio_digits: int
+    most_ratio_relation: str
+    least_complexity_ratio: float | None
+    log10_least_complexity_ratio: float | None
+    least_complexity_ratio_digits: int
+    least_complexity_ratio_relation: str
+    most_complexity_ratio: float | None
+    log10_most_complexity_ratio: float | None
+    most_complexity_ratio_digits: int
+    most_complexity_ratio_relation: str
+    first_trace: float | None
+    log10_first_trace: float | None
+    first_trace_digits: int
+    first_trace_relation: str
+    second_trace: float | None
+    log10_second_trace: float | None
+    second_trace_digits: int
+    second_trace_relation: str
+
+    routes: list[str]
+    bits: int
+    certified: bool
+    doubt: str
+
+
 class LayerSpectra(Plotted):
     """A record for each layer, with its `name` and its `values`."""
 

@@ -10,6 +10,7 @@ struct hermitian {
     const ckn_ball_blocks *blocks;
     const ckn_ball_block *block;
     arb_srcptr real;                   /* a matrix that is given whole */
+    acb_srcptr given;                  /* or a complex one */
     ckn_ball_matrix factor, conjugate; /* or the factor of one, with its gains */
 };
 
@@ -125,6 +126,18 @@ ckn_cholesky ckn_ball_cholesky(ckn_ctx *ctx, arb_srcptr matrix, int rows, int mo
                                ckn_precision precision)
 {
     const hermitian h = {.rows = rows, .entry_cost = 1, .entry = real_entry, .real = matrix};
+    return factorise(ctx, &h, most, precision);
+}
+
+static void given_entry(acb_t out, const hermitian *self, int i, int j)
+{
+    acb_set(out, self->given + (slong)i * self->rows + j);
+}
+
+ckn_cholesky ckn_hermitian_cholesky(ckn_ctx *ctx, acb_srcptr matrix, int rows, int most,
+                                    ckn_precision precision)
+{
+    const hermitian h = {.rows = rows, .entry_cost = 1, .entry = given_entry, .given = matrix};
     return factorise(ctx, &h, most, precision);
 }
 
@@ -315,14 +328,9 @@ double ckn_ball_block_solve_cost(const ckn_ball_block *block)
     return DOT_COST * (double)block->matrix.rows * (block->matrix.rank + ROW_COST);
 }
 
-/* The modes are those of L diag(pivots)^(1/2). Pivoting leaves L well conditioned, so float64 is
- * enough once the pivots are carried as logarithms. */
-ckn_block_modes ckn_ball_block_modes(ckn_ctx *ctx, const ckn_ball_block *block,
-                                     ckn_precision precision)
+ckn_block_modes ckn_ball_block_columns(ckn_ctx *ctx, const ckn_ball_block *block, double *radius)
 {
     const ckn_cholesky *c = &block->matrix;
-    const ckn_precision cheapest = {FLINT_BITS, precision.budget};
-    ckn_spend(ctx, cheapest, (double)c->rows * c->rank * c->rank / 2);
     ckn_block_modes modes = {.count = c->rank,
                              .log_sigmas = CKN_NEW(ctx, double, c->rank),
                              .errors = CKN_NEW(ctx, double, c->rank),
@@ -350,9 +358,23 @@ ckn_block_modes ckn_ball_block_modes(ckn_ctx *ctx, const ckn_ball_block *block,
         }
     }
 
-    if (largest_radius < 1)
+    *radius = largest_radius;
+    return modes;
+}
+
+/* The modes are those of L diag(pivots)^(1/2). Pivoting leaves L well conditioned, so float64 is
+ * enough once the pivots are carried as logarithms. */
+ckn_block_modes ckn_ball_block_modes(ckn_ctx *ctx, const ckn_ball_block *block,
+                                     ckn_precision precision)
+{
+    const ckn_cholesky *c = &block->matrix;
+    const ckn_precision cheapest = {FLINT_BITS, precision.budget};
+    ckn_spend(ctx, cheapest, (double)c->rows * c->rank * c->rank / 2);
+    double radius = HUGE_VAL;
+    ckn_block_modes modes = ckn_ball_block_columns(ctx, block, &radius);
+    if (radius < 1)
         ckn_graded_modes(ctx, &modes);
-    modes.resolved = largest_radius < DBL_EPSILON;
+    modes.resolved = radius < DBL_EPSILON;
     modes.log_unresolved = modes.resolved ? CKN_LOG_ZERO : HUGE_VAL;
     return modes;
 }

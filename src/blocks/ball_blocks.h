@@ -46,6 +46,9 @@ typedef struct {
 /* For a real matrix whose rank is at most `most`. */
 ckn_cholesky ckn_ball_cholesky(ckn_ctx *ctx, arb_srcptr matrix, int rows, int most,
                                ckn_precision precision);
+/* The same for a complex one. */
+ckn_cholesky ckn_hermitian_cholesky(ckn_ctx *ctx, acb_srcptr matrix, int rows, int most,
+                                    ckn_precision precision);
 
 typedef struct {
     ckn_block_id id;
@@ -67,6 +70,9 @@ void ckn_ball_block_project(const ckn_ball_block *block, acb_ptr y, acb_srcptr b
 void ckn_ball_block_lift(const ckn_ball_block *block, acb_ptr dual, acb_ptr z, slong bits);
 /* The multiplications that either takes. */
 double ckn_ball_block_solve_cost(const ckn_ball_block *block);
+/* The columns of L and the roots of the pivots, rounded and listed as modes are, and the largest
+ * relative radius among them. */
+ckn_block_modes ckn_ball_block_columns(ckn_ctx *ctx, const ckn_ball_block *block, double *radius);
 ckn_block_modes ckn_ball_block_modes(ckn_ctx *ctx, const ckn_ball_block *block,
                                      ckn_precision precision);
 

@@ -34,8 +34,8 @@ struct cli {
     ckn_ctx *ctx;
     const cli_command *command;
     const char *values[OPTIONS]; /* NULL when not given; "" for a flag */
-    int depth, argument_count;
-    const char *layers[CKN_MAX_LAYERS];
+    int depth, other_depth, argument_count;
+    const char *layers[CKN_MAX_LAYERS], *others[CKN_MAX_LAYERS];
     int sweep_count;
     const char *sweeps[CKN_MAX_VARIED];
     const char **arguments;
@@ -60,8 +60,8 @@ struct cli {
 /* commands.c: NULL past the last. */
 const cli_command *cli_command_at(int index);
 extern const cli_command cli_verify, cli_reproduce, cli_operator, cli_response, cli_norm,
-    cli_spectrum, cli_learning_curve, cli_stability, cli_gram, cli_fit, cli_predict, cli_explain,
-    cli_generate, cli_steps, cli_lessons, cli_explore, cli_manual;
+    cli_spectrum, cli_inclusion, cli_learning_curve, cli_stability, cli_gram, cli_fit, cli_predict,
+    cli_explain, cli_generate, cli_steps, cli_lessons, cli_explore, cli_manual;
 
 /* parse.c: the words start with the command's name. */
 void cli_parse(cli *run, int count, const char *const *words);

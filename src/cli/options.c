@@ -8,6 +8,8 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
     [OPT_LAYER] =
         {"--layer", "SPEC",
          "one layer, first layer first, such as patch=3,kernel=exp:0.6,pool=ckn:2,stride=2", NULL},
+    [OPT_OTHER] = {"--other", "SPEC", "one layer of the second architecture, first layer first",
+                   NULL},
     [OPT_WEIGHTS] = {"--weights", "EXPR", "the weights W, as a formula in u, v or u1 to u4", NULL},
     [OPT_WEIGHTS_FILE] = {"--weights-file", "FILE", "the weights W, as a table or a .npy array",
                           NULL},
@@ -77,6 +79,7 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
     [OPT_DATA] = {"--data", "FILE", "training signals, in place of the generated ones", NULL},
     [OPT_TEST] = {"--test", "FILE", "signals to score on; they never choose anything", NULL},
     [OPT_NTK] = {"--ntk", NULL, "the neural tangent kernel; every layer must be relu", NULL},
+    [OPT_OTHER_NTK] = {"--other-ntk", NULL, "the same for the second architecture", NULL},
     [OPT_LAMBDA] = {"--lambda", "auto|X",
                     "the ridge, relative to the trace of K; auto, the default, is by leave-one-out "
                     "for fit and 1e-6 for learning-curve",

@@ -17,11 +17,14 @@ static cli_option option_named(const cli_command *command, const char *word, siz
 
 static void store(cli *run, cli_option option, const char *value)
 {
-    if (option == OPT_LAYER && run->depth == CKN_MAX_LAYERS)
+    if ((option == OPT_LAYER && run->depth == CKN_MAX_LAYERS) ||
+        (option == OPT_OTHER && run->other_depth == CKN_MAX_LAYERS))
         ckn_fail(run->ctx, CKN_ERR_LIMIT, "there are more than %d layers; give fewer",
                  CKN_MAX_LAYERS);
     else if (option == OPT_LAYER)
         run->layers[run->depth++] = value;
+    else if (option == OPT_OTHER)
+        run->others[run->other_depth++] = value;
     else if (option == OPT_SWEEP && run->sweep_count == CKN_MAX_VARIED)
         ckn_fail(run->ctx, CKN_ERR_LIMIT,
                  "--sweep is given more than twice; vary at most two things");

@@ -8,7 +8,7 @@
 enum { MOST_CASES = 1000, SHOWN_DIGITS = 6 };
 
 static const cli_options NOT_SWEPT =
-    WITH(SWEEP) | WITH(LAYER) | WITH(OUTPUT) | WITH(PLOT) | WITH(THREADS);
+    WITH(SWEEP) | WITH(LAYER) | WITH(OTHER) | WITH(OUTPUT) | WITH(PLOT) | WITH(THREADS);
 
 typedef struct {
     const char *name;
@@ -122,6 +122,8 @@ static void set_value(cli *step, const char *name, const char *value)
             used |= replace(ctx, &step->values[option], name, value, CLI_FORMULAS >> option & 1);
     for (int l = 0; l < step->depth; l++)
         used |= replace(ctx, &step->layers[l], name, value, false);
+    for (int l = 0; l < step->other_depth; l++)
+        used |= replace(ctx, &step->others[l], name, value, false);
 
     if (!used && !set_by_name(step, name, value))
         ckn_fail(ctx, CKN_ERR_INPUT,
@@ -151,6 +153,8 @@ static void check_case(const cli *run, const sweep *sweeps, int index)
         cli_check_inputs(&step);
     for (int l = 0; l < step.depth; l++)
         ckn_layer_parse(run->ctx, step.layers[l]);
+    for (int l = 0; l < step.other_depth; l++)
+        ckn_layer_parse(run->ctx, step.others[l]);
     ckn_scope_end(run->ctx, scope);
 }
 

@@ -25,6 +25,8 @@ class Layout(Case):
             allowed = ORDER[: rank + 1]
             if "function" in allowed:
                 allowed = [*allowed, "norm"]  # the public header of five folders
+            if "ask" in allowed:
+                allowed = [*allowed, "inclusion"]
             if own in ("io", "plot"):
                 allowed = ["base", "formula", *allowed[ORDER.index("io") :]]
             paths = list((ROOT / "src" / own).rglob("*.[ch]"))

@@ -1,0 +1,273 @@
+/* One space against another. */
+#include "report/result.h"
+#include "routes/route.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { SHOWN_DIGITS = 8, SUMMARY_DIGITS = 4, LONGEST_FORMULA = 400 };
+enum { FIRST, SECOND, SHARED };
+
+typedef struct {
+    const ckn_inclusion *inclusion;
+    const ckn_arch *second;
+    ckn_inclusion_options options;
+} inclusion_case;
+
+static const char *verdict_word(ckn_membership verdict)
+{
+    return verdict == CKN_UNDETERMINED ? "undetermined" : verdict == CKN_INSIDE ? "yes" : "no";
+}
+
+static ckn_cell dimension_cell(int dimension)
+{
+    return dimension < 0 ? ckn_no_value(CKN_CAVEAT_UNDETERMINED) : ckn_whole(dimension);
+}
+
+/* Spaces that share only 0 have no ratio, which leaves nothing in doubt. */
+static ckn_cell ratio_cell(const ckn_intersection *part, ckn_value ratio)
+{
+    return part->dimensions[SHARED] == 0 ? ckn_no_value(0) : ckn_value_cell(ratio, SHOWN_DIGITS);
+}
+
+static void add_headline(ckn_report *report, const ckn_inclusion *inclusion)
+{
+    static const struct {
+        const char *summary, *headline;
+    } words[][CKN_OUTSIDE + 1] = {
+        [CKN_UNDETERMINED][CKN_UNDETERMINED] = {"Undetermined", "it is undetermined whether "
+                                                                "either space lies in the other"},
+        [CKN_UNDETERMINED][CKN_OUTSIDE] = {"Undetermined",
+                                           "the second space does not lie in the first, and the "
+                                           "converse is undetermined"},
+        [CKN_OUTSIDE][CKN_UNDETERMINED] = {"Undetermined",
+                                           "the first space does not lie in the second, and the "
+                                           "converse is undetermined"},
+        [CKN_INSIDE][CKN_INSIDE] = {"The same functions", "the two spaces hold the same functions"},
+        [CKN_INSIDE][CKN_OUTSIDE] = {"The second is larger",
+                                     "the first space lies in the second, which is larger"},
+        [CKN_OUTSIDE][CKN_INSIDE] = {"The first is larger",
+                                     "the second space lies in the first, which is larger"},
+        [CKN_OUTSIDE][CKN_OUTSIDE] = {"Neither holds the other",
+                                      "neither space lies in the other"}};
+    report->summary = words[inclusion->first_in_second][inclusion->second_in_first].summary;
+    report->headline = words[inclusion->first_in_second][inclusion->second_in_first].headline;
+}
+
+static void add_range(ckn_report *report, ckn_prominence prominence, const char *label,
+                      ckn_value least, ckn_value most, const char *where)
+{
+    const char *low = ckn_value_words(report->ctx, least, SUMMARY_DIGITS);
+    const char *high = ckn_value_words(report->ctx, most, SUMMARY_DIGITS);
+    if (least.relation == CKN_UNKNOWN && most.relation == CKN_UNKNOWN)
+        return;
+
+    ckn_report_fact(report, prominence, label, "under the second, %s times those under the first%s",
+                    strcmp(low, high) ? ckn_format(report->ctx, "%s to %s", low, high) : low,
+                    where);
+}
+
+static void add_function(ckn_report *report, const char *label, const char *formula)
+{
+    if (formula && strlen(formula) <= LONGEST_FORMULA)
+        ckn_report_fact(report, CKN_SUPPORTING, label, "%s", formula);
+    else if (formula)
+        ckn_report_fact(report, CKN_DETAIL, label,
+                        "a formula of %zu characters, which the JSON has", strlen(formula));
+}
+
+static void add_extreme(ckn_report *report, const char *label, ckn_value ratio, const char *text,
+                        int digits)
+{
+    if (ratio.relation == CKN_UNKNOWN)
+        return;
+
+    const bool long_text = digits > SHOWN_DIGITS && ratio.relation == CKN_EXACT;
+    ckn_report_fact(report, CKN_DETAIL, label, "%s (%d digits)",
+                    long_text ? text : ckn_value_words(report->ctx, ratio, SHOWN_DIGITS), digits);
+    ckn_report_value(report, ckn_value_cell(ratio, SHOWN_DIGITS));
+}
+
+/* Balls have proven what was asked, which may be more than a value holds. */
+static int digits_of(const inclusion_case *c, ckn_value ratio)
+{
+    const bool proven = c->inclusion->bits > DBL_MANT_DIG && ratio.relation != CKN_UNKNOWN;
+    return ckn_max(ratio.digits, proven ? c->options.digits : 0);
+}
+
+static void add_facts(ckn_report *report, const inclusion_case *c)
+{
+    ckn_ctx *ctx = report->ctx;
+    const ckn_inclusion *in = c->inclusion;
+    const ckn_intersection *whole = &in->whole;
+    const bool same = in->first_in_second == CKN_INSIDE && in->second_in_first == CKN_INSIDE;
+    const char *where = same ? "" : ", for the functions that both hold";
+    add_range(report, CKN_LEADING, "squared norms", whole->least, whole->most, where);
+    add_range(report, CKN_SUPPORTING, "complexities", in->least_complexity_ratio,
+              in->most_complexity_ratio, where);
+    if (whole->dimensions[FIRST] >= 0)
+        ckn_report_fact(report, CKN_LEADING, "dimensions",
+                        "%d for the first, %d for the second, and %s for their intersection",
+                        whole->dimensions[FIRST], whole->dimensions[SECOND],
+                        ckn_cell_text(ctx, dimension_cell(whole->dimensions[SHARED])));
+
+    const char *remedy = ckn_remedy_words(ctx, in->remedy);
+    if (*in->doubt)
+        ckn_report_fact(report, CKN_LEADING, "doubt", "%s; %s", in->doubt,
+                        remedy ? ckn_remedy_with_cost(ctx, remedy, in->remedy_seconds)
+                               : "use more moderate parameters");
+
+    const char *too_near =
+        "a function too near to the other space for a rounded formula to show it";
+    add_extreme(report, "least ratio", whole->least, in->least_text, digits_of(c, whole->least));
+    add_function(report, "least at", in->least_function);
+    add_extreme(report, "most ratio", whole->most, in->most_text, digits_of(c, whole->most));
+    add_function(report, "most at", in->most_function);
+    if (in->first_in_second == CKN_OUTSIDE)
+        add_function(report, "only in first", in->only_in_first ? in->only_in_first : too_near);
+    if (in->second_in_first == CKN_OUTSIDE)
+        add_function(report, "only in second", in->only_in_second ? in->only_in_second : too_near);
+    if (in->least_function || in->only_in_first || in->only_in_second)
+        ckn_report_fact(report, CKN_DETAIL, "formulas",
+                        "their numbers are rounded, so where a space ties terms together, a norm "
+                        "finds them a tiny distance outside it and prices the nearest member");
+
+    const char *arithmetic = in->bits == DBL_MANT_DIG ? "float64"
+                             : in->certified          ? "ball arithmetic"
+                                             : "ball arithmetic, where a remainder that kept "
+                                               "falling with the precision counts as 0";
+    ckn_report_fact(report, CKN_DETAIL, "method",
+                    "all functions at this length, by the routes \"%s\" and \"%s\" in %s",
+                    ckn_route_name(in->routes[FIRST]), ckn_route_name(in->routes[SECOND]),
+                    arithmetic);
+}
+
+static ckn_table *frequency_table(ckn_ctx *ctx, const ckn_inclusion *inclusion)
+{
+    ckn_table *table =
+        CKN_TABLE(ctx, "frequency", "least ratio", "most ratio", "first", "second", "shared");
+    for (int j = 0; j < inclusion->frequencies; j++) {
+        const ckn_intersection *part = &inclusion->by_frequency[j];
+        CKN_PUT(table, ckn_whole(j), ratio_cell(part, part->least), ratio_cell(part, part->most),
+                dimension_cell(part->dimensions[FIRST]), dimension_cell(part->dimensions[SECOND]),
+                dimension_cell(part->dimensions[SHARED]));
+    }
+    return table;
+}
+
+/* For a table whose ratios start in this column, with the dimensions after them. */
+static void add_charts(ckn_report *report, int x, const char *x_label, int ratios)
+{
+    ckn_report_add_chart(report, (ckn_chart){.axes = {"Ratios of the squared norms", x_label,
+                                                      "under the second / under the first",
+                                                      .y_scale = CKN_EXPONENTS},
+                                             .x = x,
+                                             .count = 2,
+                                             .curves = {{ratios + 1, "most", CKN_MARKED_LINES},
+                                                        {ratios, "least", CKN_MARKED_LINES}}});
+    ckn_report_add_chart(report,
+                         (ckn_chart){.axes = {"Dimensions", x_label, "independent functions"},
+                                     .x = x,
+                                     .count = 3,
+                                     .curves = {{ratios + 2, "first space", CKN_MARKED_LINES},
+                                                {ratios + 3, "second space", CKN_MARKED_LINES},
+                                                {ratios + 4, "intersection", CKN_MARKED_LINES}}});
+}
+
+/* The one row that a comparison takes. */
+static void add_row(ckn_report *report, const ckn_inclusion *in)
+{
+    enum { RATIOS = 2 };
+    const ckn_intersection *whole = &in->whole;
+    report->table = CKN_TABLE(report->ctx, "first in second", "second in first", "least ratio",
+                              "most ratio", "first", "second", "shared");
+    ckn_cell verdicts[] = {ckn_word(verdict_word(in->first_in_second)),
+                           ckn_word(verdict_word(in->second_in_first))};
+    verdicts[FIRST].number = in->first_in_second ? in->first_in_second == CKN_INSIDE : (double)NAN;
+    verdicts[SECOND].number = in->second_in_first ? in->second_in_first == CKN_INSIDE : (double)NAN;
+    CKN_PUT(report->table, verdicts[FIRST], verdicts[SECOND], ratio_cell(whole, whole->least),
+            ratio_cell(whole, whole->most), dimension_cell(whole->dimensions[FIRST]),
+            dimension_cell(whole->dimensions[SECOND]), dimension_cell(whole->dimensions[SHARED]));
+
+    report->saved = ckn_saved_table(report->ctx, report->table);
+    report->remark = ckn_format(report->ctx,
+                                "On %s. A ratio is the squared norm under the second over that "
+                                "under the first.\nThe last three columns are dimensions.\n",
+                                in->domain);
+    add_charts(report, CKN_NO_COLUMN, NULL, RATIOS);
+}
+
+static void set_value(ckn_report *report, const char *key, ckn_value value, int digits)
+{
+    ckn_ctx *ctx = report->ctx;
+    ckn_json_set_power(ctx, report->json, key, value.log10_value);
+    ckn_json_set(report->json, ckn_format(ctx, "%s_digits", key), json_integer(digits));
+    ckn_json_set(report->json, ckn_format(ctx, "%s_relation", key),
+                 json_string(ckn_relation_name(value.relation)));
+}
+
+static void add_json(ckn_report *report, const inclusion_case *c, const ckn_table *by_frequency)
+{
+    const ckn_inclusion *in = c->inclusion;
+    json_t *dimensions = json_array();
+    for (int i = FIRST; i <= SHARED; i++)
+        json_array_append_new(dimensions, in->whole.dimensions[i] < 0
+                                              ? json_null()
+                                              : json_integer(in->whole.dimensions[i]));
+    json_t *verdicts[] = {json_boolean(in->first_in_second == CKN_INSIDE),
+                          json_boolean(in->second_in_first == CKN_INSIDE)};
+    json_object_update_new(
+        report->json,
+        json_pack("{so so? so? ss ss ss? ss? ss? ss? si so s[ss] si sb ss ss so}", "dimensions",
+                  dimensions, "first_in_second", in->first_in_second ? verdicts[FIRST] : NULL,
+                  "second_in_first", in->second_in_first ? verdicts[SECOND] : NULL,
+                  "least_ratio_text", in->least_text, "most_ratio_text", in->most_text,
+                  "least_function", in->least_function, "most_function", in->most_function,
+                  "only_in_first", in->only_in_first, "only_in_second", in->only_in_second, "step",
+                  in->step, "by_frequency", ckn_table_json(report->ctx, by_frequency), "routes",
+                  ckn_route_name(in->routes[FIRST]), ckn_route_name(in->routes[SECOND]), "bits",
+                  in->bits, "certified", in->certified, "domain", in->domain, "doubt", in->doubt,
+                  "other", ckn_json_layers(report->ctx, c->second)));
+
+    set_value(report, "least_ratio", in->whole.least, digits_of(c, in->whole.least));
+    set_value(report, "most_ratio", in->whole.most, digits_of(c, in->whole.most));
+    set_value(report, "least_complexity_ratio", in->least_complexity_ratio,
+              in->least_complexity_ratio.digits);
+    set_value(report, "most_complexity_ratio", in->most_complexity_ratio,
+              in->most_complexity_ratio.digits);
+    set_value(report, "first_trace", in->traces[FIRST], in->traces[FIRST].digits);
+    set_value(report, "second_trace", in->traces[SECOND], in->traces[SECOND].digits);
+}
+
+static void view_inclusion(ckn_report *report, const void *subject)
+{
+    enum { FREQUENCY, RATIOS };
+    const inclusion_case *c = subject;
+    const ckn_inclusion *in = c->inclusion;
+    report->domain = in->domain;
+    add_headline(report, in);
+    add_facts(report, c);
+
+    const int period = ckn_arch_length(c->second) / in->step;
+    const char *modulo = in->step > 1 ? ckn_format(report->ctx, ", modulo %d", period) : "";
+    report->table = frequency_table(report->ctx, in);
+    add_charts(report, FREQUENCY,
+               ckn_format(report->ctx, "frequency (cycles per signal%s)", modulo), RATIOS);
+    ckn_report_draw_charts(report);
+    ckn_report_save(report, ckn_saved_table(report->ctx, report->table));
+    if (report->forms.json)
+        add_json(report, c, report->table);
+
+    report->chart_count = 0;
+    add_row(report, in);
+}
+
+const ckn_result *ckn_result_of_inclusion(ckn_ctx *ctx, const ckn_arch *first,
+                                          const ckn_arch *second, const ckn_alphabet *alphabet,
+                                          const ckn_inclusion_options *options)
+{
+    const inclusion_case c = {ckn_inclusion_of(ctx, first, second, alphabet, options), second,
+                              options ? *options : (ckn_inclusion_options){0}};
+    return ckn_result_new(ctx, first, view_inclusion, &c, sizeof c);
+}
