@@ -124,8 +124,9 @@ static void use_results(ckn_ctx *c)
     const ckn_mat none = {0};
     const ckn_mat tau = ROW(0, 0.1, 0);
     const ckn_mat gram = ROW(2);
+    const ckn_learning_options one_fit = {.count = 1, .examples = (const int[]){2}, .repeats = 1};
 
-    const ckn_result *curve = ckn_result_of_learning_curve(c, arch, f, NULL);
+    const ckn_result *curve = ckn_result_of_learning_curve(c, arch, f, &one_fit);
     const ckn_result *const curves[] = {curve, curve};
     const ckn_result *const results[] = {
         ckn_result_of_comparison(c, "case", 2, labels, curves),
