@@ -45,7 +45,7 @@ FAULTS = [
     ),
     (
         "no symmetrisation",
-        "routes/weights/route.c",
+        "routes/weights/target.c",
         "w->weights.data[indices[i]] / unit",
         "w->weights.data[indices[0]] / unit",
     ),
@@ -128,7 +128,7 @@ FAULTS = [
         "c->copies * next.count / next.repeats",
         "c->copies",
     ),
-    ("the products pooled backwards", "routes/products/products.c", "ckn_wrap(-offset *", "ckn_wrap(offset *"),
+    ("the products pooled backwards", "blocks/columns.c", "ckn_wrap(-offset *", "ckn_wrap(offset *"),
     ("no stride factor in the trace", "routes/window/blocks.c", "sum / tail->stride", "sum"),
     (
         "no stride factor in the window",

@@ -287,17 +287,6 @@ bool ckn_given(ckn_ctx *ctx, const void *argument, const char *name)
     return ckn_ok(ctx);
 }
 
-void ckn_read_sized(ckn_ctx *ctx, void *ours, size_t size, const size_t *theirs)
-{
-    if (theirs && (*theirs < sizeof *theirs || *theirs > size))
-        ckn_fail(ctx, CKN_ERR_INPUT,
-                 "options of %zu bytes are not known to this library; set their size to that of "
-                 "their struct, or upgrade the library",
-                 *theirs);
-    else if (theirs)
-        memcpy(ours, theirs, *theirs);
-}
-
 double ckn_bytes_held(const ckn_ctx *ctx)
 {
     return ctx->held;

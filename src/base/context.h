@@ -27,9 +27,6 @@ const char *ckn_format(ckn_ctx *ctx, const char *format, ...) CKN_PRINTF(2, 3);
 
 /* True when the context is sound and the argument is not NULL; fails otherwise. */
 bool ckn_given(ckn_ctx *ctx, const void *argument, const char *name);
-/* Copies a caller's struct that starts with its own size into one of ours that is all zeros. A NULL
- * or an older, shorter one leaves the defaults. */
-void ckn_read_sized(ckn_ctx *ctx, void *ours, size_t size, const size_t *theirs);
 /* True when so many more bytes fit in the limit; fails otherwise. */
 bool ckn_fits(ckn_ctx *ctx, double bytes, const char *what, const char *remedy);
 /* A product of sizes as an int, or 0 and a failure when it is too large. */

@@ -5,9 +5,8 @@
 /* The slot that holds the key, or the free one where it belongs. */
 static int *slot_of(const ckn_index_map *map, uint64_t key)
 {
-    const uint64_t golden = 0x9e3779b97f4a7c15;
     const uint64_t mask = 2 * (uint64_t)map->capacity - 1;
-    uint64_t at = ((key ^ key >> 29) * golden >> 32) & mask;
+    uint64_t at = (ckn_hash_mix(key) >> 32) & mask;
     while (map->slots[at] > 0 && map->keys[map->slots[at] - 1] != key)
         at = (at + 1) & mask;
     return &map->slots[at];

@@ -20,6 +20,13 @@ int ckn_index_enter(ckn_ctx *ctx, ckn_index_map *map, uint64_t key);
 int ckn_index_find(const ckn_index_map *map, uint64_t key);
 void ckn_index_clear(ckn_index_map *map);
 
+/* Spreads every bit over the upper ones. */
+static inline uint64_t ckn_hash_mix(uint64_t key)
+{
+    const uint64_t golden = 0x9e3779b97f4a7c15;
+    return (key ^ key >> 29) * golden;
+}
+
 static inline uint64_t ckn_pair_key(int first, int second)
 {
     return (uint64_t)first << 32 | (uint64_t)second;

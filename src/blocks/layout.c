@@ -15,34 +15,37 @@ ckn_block_id ckn_block_at(const ckn_layout *layout, int index)
                           2 * j % ckn_tail_outputs(layout->tail) ? 2 : 1};
 }
 
+ckn_groups ckn_groups_of(ckn_ctx *ctx, int items, int groups, const int *group_of)
+{
+    int *sorted = CKN_NEW(ctx, int, items);
+    int *starts = CKN_NEW(ctx, int, groups + 2);
+    if (!starts)
+        return (ckn_groups){0};
+
+    for (int i = 0; i < items; i++)
+        starts[group_of[i] + 2]++;
+    for (int group = 0; group < groups; group++)
+        starts[group + 2] += starts[group + 1];
+    for (int i = 0; i < items; i++)
+        sorted[starts[group_of[i] + 1]++] = i;
+    return (ckn_groups){sorted, starts};
+}
+
 void ckn_layout_split(ckn_ctx *ctx, ckn_layout *layout, int sectors, const int *sector_of)
 {
-    int *sorted = CKN_NEW(ctx, int, layout->orbits);
-    int *starts = CKN_NEW(ctx, int, sectors + 2);
-    if (!starts)
-        return;
-
-    for (int o = 0; o < layout->orbits; o++)
-        starts[sector_of[o] + 2]++;
-    for (int sector = 0; sector < sectors; sector++)
-        starts[sector + 2] += starts[sector + 1];
-    for (int o = 0; o < layout->orbits; o++)
-        sorted[starts[sector_of[o] + 1]++] = o;
-
+    layout->by_sector = ckn_groups_of(ctx, layout->orbits, sectors, sector_of);
     layout->sectors = sectors;
     layout->sector_of = sector_of;
-    layout->sorted = sorted;
-    layout->starts = starts;
 }
 
 static int sector_size(const ckn_layout *layout, int sector)
 {
-    return layout->starts ? layout->starts[sector + 1] - layout->starts[sector] : layout->orbits;
+    return layout->by_sector.starts ? ckn_group_size(layout->by_sector, sector) : layout->orbits;
 }
 
 static int orbit_in(const ckn_layout *layout, int sector, int index)
 {
-    return layout->starts ? layout->sorted[layout->starts[sector] + index] : index;
+    return layout->by_sector.starts ? ckn_group_item(layout->by_sector, sector, index) : index;
 }
 
 static bool is_reached(const ckn_layout *layout, int orbit)

@@ -24,6 +24,23 @@ typedef struct {
     const ckn_family_of_translates *families;
 } ckn_rank_bound;
 
+/* Group g has the items sorted[starts[g] ... starts[g + 1] - 1], in rising order. */
+typedef struct {
+    const int *sorted, *starts;
+} ckn_groups;
+
+ckn_groups ckn_groups_of(ckn_ctx *ctx, int items, int groups, const int *group_of);
+
+static inline int ckn_group_size(ckn_groups groups, int group)
+{
+    return groups.starts[group + 1] - groups.starts[group];
+}
+
+static inline int ckn_group_item(ckn_groups groups, int group, int index)
+{
+    return groups.sorted[groups.starts[group] + index];
+}
+
 enum { CKN_PARITIES = 2, CKN_RANK_BOUNDS = 2 };
 
 typedef struct {
@@ -31,8 +48,9 @@ typedef struct {
     int orbits, sectors;
     const int *lengths;
     const struct ckn_term_orbits *terms; /* what the orbits are, where they are terms; else NULL */
-    /* NULL for one sector. Sector s has the orbits sorted[starts[s] ... starts[s + 1] - 1]. */
-    const int *sector_of, *sorted, *starts;
+    const struct ckn_columns *columns;   /* what those of a factor are, where they are channels */
+    const int *sector_of;                /* this and the next are NULL for one sector */
+    ckn_groups by_sector;
     const bool *reached; /* the orbits whose rows are not negligible; NULL for all */
     bool reach_proven;   /* the other rows are exactly 0 */
     bool orbits_omitted; /* some negligible rows are not even among the orbits */

@@ -38,61 +38,60 @@ bool ckn_may_have_degree(const ckn_kernel *kernel, const ckn_alphabet *alphabet,
     return false;
 }
 
-ckn_features ckn_patch_samples(ckn_ctx *ctx, const ckn_arch *arch)
+ckn_channel_list ckn_patch_samples(ckn_ctx *ctx, const ckn_arch *arch)
 {
     const int n = ckn_arch_length(arch);
-    ckn_features sample = ckn_features_new(ctx, n, n);
-    ckn_term x = {0};
-    ckn_term_multiply(&x, 0, 1);
-    ckn_features_add_term(ctx, &sample, x, true, 1);
-    return ckn_features_of_patch(ctx, &sample, arch->layers[0].patch, 1, n);
+    const ckn_channel_list sample = ckn_channels_of_sample(ctx, n, n);
+    return ckn_channels_of_patch(ctx, &sample, arch->layers[0].patch, 1, n);
 }
 
-ckn_features ckn_patch_terms(ckn_ctx *ctx, const ckn_features *samples, const ckn_kernel *kernel,
-                             const ckn_alphabet *alphabet, int modulus)
+ckn_channel_list ckn_patch_terms(ckn_ctx *ctx, const ckn_channel_list *samples,
+                                 const ckn_kernel *kernel, const ckn_alphabet *alphabet,
+                                 int modulus)
 {
     if (!samples->listed || samples->count > ckn_most_reads(alphabet->count))
-        return (ckn_features){0};
+        return (ckn_channel_list){0};
 
     int positions[CKN_MAX_READS];
     for (int i = 0; i < samples->count; i++)
         positions[i] = samples->items[i].shift;
 
-    ckn_features list = ckn_features_new(ctx, samples->forms.n, modulus);
+    ckn_channel_list list = ckn_channels_new(ctx, samples->forms.n, modulus);
     for (int word = 0; word < (int)pow(alphabet->count, samples->count); word++) {
         const ckn_term term = ckn_term_of_word(word, alphabet->count, samples->count, positions);
         if (ckn_may_have_degree(kernel, alphabet, ckn_term_degree(&term)))
-            ckn_features_add_term(ctx, &list, term, ckn_term_degree(&term) % 2, 1);
+            ckn_channels_add_term(ctx, &list, term, ckn_term_degree(&term) % 2, 1);
     }
     return list;
 }
 
-ckn_feature_count ckn_count_features(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
-                                     const ckn_alphabet *alphabet, int sectors)
+ckn_counted_channels ckn_count_channels(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
+                                        const ckn_alphabet *alphabet, int sectors)
 {
     const int n = ckn_arch_length(arch);
     const ckn_kernel *first = arch->layers[0].kernel;
     const ckn_scope scope = ckn_scope_begin(ctx);
 
     /* The first layer's features are products of samples, and also sums of their terms. */
-    const ckn_features samples = ckn_patch_samples(ctx, arch);
-    const ckn_features terms = ckn_patch_terms(ctx, &samples, first, alphabet, n);
-    ckn_features list = ckn_features_of_kernel(ctx, &samples, first, n);
+    const ckn_channel_list samples = ckn_patch_samples(ctx, arch);
+    const ckn_channel_list terms = ckn_patch_terms(ctx, &samples, first, alphabet, n);
+    ckn_channel_list list = ckn_channels_of_kernel(ctx, &samples, first, n);
     if (terms.listed && (!list.listed || terms.count <= list.count))
         list = terms;
 
     parity kind = parity_after(first, ALL_ODD);
     for (int l = 1; l < arch->depth && ckn_ok(ctx); l++) {
         const ckn_layer layer = arch->layers[l];
-        const ckn_features patches =
-            ckn_features_of_patch(ctx, &list, layer.patch, n / layer.length, n);
-        list = ckn_features_of_kernel(ctx, &patches, layer.kernel, n);
+        const ckn_channel_list patches =
+            ckn_channels_of_patch(ctx, &list, layer.patch, n / layer.length, n);
+        list = ckn_channels_of_kernel(ctx, &patches, layer.kernel, n);
         kind = parity_after(layer.kernel, kind);
     }
 
-    const ckn_rank_bound bound = ckn_features_rank_bound(ctx, &list, tail, sectors, NULL);
+    const ckn_rank_bound bound = ckn_channels_rank_bound(ctx, &list, tail, sectors, NULL);
     ckn_scope_keep_block(ctx, scope, bound.families);
-    return ckn_ok(ctx) ? (ckn_feature_count){bound, kind == ALL_EVEN} : (ckn_feature_count){0};
+    return ckn_ok(ctx) ? (ckn_counted_channels){bound, kind == ALL_EVEN}
+                       : (ckn_counted_channels){0};
 }
 
 /* log(largest / least) over the magnitudes that are not 0. */

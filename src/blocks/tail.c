@@ -58,6 +58,14 @@ ckn_tail ckn_tail_of(ckn_ctx *ctx, const ckn_arch *arch)
     return ckn_ok(ctx) ? tail : (ckn_tail){0};
 }
 
+int ckn_tail_offsets(const ckn_tail *tail)
+{
+    int offsets = 0;
+    for (int offset = 0; offset < tail->stride; offset++)
+        offsets += tail->copies[offset] > 0;
+    return offsets;
+}
+
 void ckn_tail_drop_idle_stride(ckn_tail *tail)
 {
     for (int k = 1; k < tail->length; k++)

@@ -1,8 +1,6 @@
 #include "blocks/terms.h"
 #include "base/text.h"
 
-#include <string.h>
-
 void ckn_term_multiply(ckn_term *term, int position, int label)
 {
     const int factor = position * CKN_TERM_LABELS + label;
@@ -81,45 +79,26 @@ static int compare(const ckn_term *a, const ckn_term *b)
     return a->count - b->count;
 }
 
-/* The slot that holds this leader's orbit, or the free one where it belongs. */
-static int *slot_of(const ckn_term_orbits *orbits, const ckn_term *leader)
+/* A hash of the leader, or the first number after it that no other leader has taken. */
+static uint64_t key_of(const ckn_term_orbits *orbits, const ckn_term *leader)
 {
-    const unsigned long golden = 0x9e3779b97f4a7c15UL;
-    const unsigned long size = 2UL * (unsigned long)orbits->capacity;
-    unsigned long hash = 0;
+    uint64_t key = 0;
     for (int i = 0; i < leader->count; i++)
-        hash = (hash + (unsigned long)leader->factors[i]) * golden;
+        key = ckn_hash_mix(key + (uint64_t)leader->factors[i] + 1);
 
-    unsigned long at = (hash >> 32) % size;
-    while (orbits->slots[at] > 0 && compare(&orbits->leaders[orbits->slots[at] - 1], leader) != 0)
-        at = (at + 1) % size;
-    return &orbits->slots[at];
+    for (;; key++) {
+        const int orbit = ckn_index_find(&orbits->index, key);
+        if (orbit < 0 || compare(&orbits->leaders[orbit], leader) == 0)
+            return key;
+    }
 }
 
 ckn_term_orbits ckn_term_orbits_new(ckn_ctx *ctx, int n, int step)
 {
-    enum { FIRST_CAPACITY = 64 };
-    return (ckn_term_orbits){.n = n,
-                             .step = step,
-                             .capacity = FIRST_CAPACITY,
-                             .leaders = CKN_NEW(ctx, ckn_term, FIRST_CAPACITY),
-                             .lengths = CKN_NEW(ctx, int, FIRST_CAPACITY),
-                             .slots = CKN_NEW(ctx, int, 2 * FIRST_CAPACITY)};
-}
-
-static void grow(ckn_ctx *ctx, ckn_term_orbits *orbits)
-{
-    const size_t capacity = 2 * (size_t)orbits->capacity;
-    orbits->leaders = ckn_grow(ctx, orbits->leaders, capacity * sizeof *orbits->leaders);
-    orbits->lengths = ckn_grow(ctx, orbits->lengths, capacity * sizeof *orbits->lengths);
-    orbits->slots = ckn_grow(ctx, orbits->slots, 2 * capacity * sizeof *orbits->slots);
-    if (!orbits->slots)
-        return;
-
-    orbits->capacity = (int)capacity;
-    memset(orbits->slots, 0, 2 * capacity * sizeof *orbits->slots);
-    for (int o = 0; o < orbits->count; o++)
-        *slot_of(orbits, &orbits->leaders[o]) = o + 1;
+    ckn_term_orbits orbits = {.n = n, .step = step, .index = ckn_index_map_new(ctx)};
+    orbits.leaders = CKN_NEW(ctx, ckn_term, orbits.index.capacity);
+    orbits.lengths = CKN_NEW(ctx, int, orbits.index.capacity);
+    return orbits;
 }
 
 /* The least translate of a term, which has a factor within the first step. */
@@ -148,20 +127,24 @@ static least_translate leader_of(const ckn_term_orbits *orbits, ckn_term term)
 
 ckn_term_place ckn_term_enter(ckn_ctx *ctx, ckn_term_orbits *orbits, ckn_term term)
 {
-    if (ckn_ok(ctx) && orbits->count == orbits->capacity)
-        grow(ctx, orbits);
     if (!ckn_ok(ctx))
         return (ckn_term_place){0};
 
     const least_translate leader = leader_of(orbits, term);
-    int *slot = slot_of(orbits, &leader.term);
-    if (*slot == 0) {
-        orbits->leaders[orbits->count] = leader.term;
-        orbits->lengths[orbits->count] =
-            leader.equal > 0 ? orbits->n / orbits->step / leader.equal : 1;
-        *slot = ++orbits->count;
+    const int room = orbits->index.capacity;
+    const int orbit = ckn_index_enter(ctx, &orbits->index, key_of(orbits, &leader.term));
+    if (orbits->index.capacity > room) {
+        const size_t capacity = (size_t)orbits->index.capacity;
+        orbits->leaders = ckn_grow(ctx, orbits->leaders, capacity * sizeof *orbits->leaders);
+        orbits->lengths = ckn_grow(ctx, orbits->lengths, capacity * sizeof *orbits->lengths);
     }
-    return (ckn_term_place){*slot - 1, leader.steps};
+    if (!ckn_ok(ctx))
+        return (ckn_term_place){0};
+
+    orbits->count = orbits->index.count;
+    orbits->leaders[orbit] = leader.term;
+    orbits->lengths[orbit] = leader.equal > 0 ? orbits->n / orbits->step / leader.equal : 1;
+    return (ckn_term_place){orbit, leader.steps};
 }
 
 ckn_term_place ckn_term_locate(const ckn_term_orbits *orbits, ckn_term term)
@@ -172,5 +155,13 @@ ckn_term_place ckn_term_locate(const ckn_term_orbits *orbits, ckn_term term)
 
 int ckn_term_find(const ckn_term_orbits *orbits, const ckn_term *leader)
 {
-    return *slot_of(orbits, leader) - 1;
+    return ckn_index_find(&orbits->index, key_of(orbits, leader));
+}
+
+int ckn_parity_sectors(const ckn_alphabet *alphabet, const ckn_term_orbits *orbits, int *sector_of)
+{
+    const int sectors = alphabet->opposite ? 2 : 1;
+    for (int o = 0; o < orbits->count; o++)
+        sector_of[o] = ckn_term_degree(&orbits->leaders[o]) % sectors;
+    return sectors;
 }

@@ -3,6 +3,7 @@
 #ifndef CKN_BLOCKS_TERMS_H
 #define CKN_BLOCKS_TERMS_H
 
+#include "base/index_map.h"
 #include "formula/parts.h"
 
 enum { CKN_TERM_LABELS = 1 << 15, CKN_TERM_FACTORS = 16 };
@@ -36,10 +37,10 @@ const char *ckn_term_name(ckn_ctx *ctx, ckn_term term, int n, int step);
 /* The orbits under translation by `step` that have been met so far. */
 typedef struct ckn_term_orbits {
     int n, step;
-    int count, capacity;
+    int count;
     ckn_term *leaders;
     int *lengths; /* in steps */
-    int *slots;   /* a hash table of twice the capacity, of orbits counted from 1 */
+    ckn_index_map index;
 } ckn_term_orbits;
 
 /* A term is its orbit's leader, moved so many steps. */
@@ -54,5 +55,8 @@ ckn_term_place ckn_term_enter(ckn_ctx *ctx, ckn_term_orbits *orbits, ckn_term te
 ckn_term_place ckn_term_locate(const ckn_term_orbits *orbits, ckn_term term);
 /* Negative when no orbit has this leader. */
 int ckn_term_find(const ckn_term_orbits *orbits, const ckn_term *leader);
+/* Sets the sector of each orbit, which on a symmetric alphabet is the parity of its degree, and
+ * returns the number of sectors. */
+int ckn_parity_sectors(const ckn_alphabet *alphabet, const ckn_term_orbits *orbits, int *sector_of);
 
 #endif

@@ -4,26 +4,60 @@
 
 static const char TASK[] = "splitting the norm";
 
+ckn_mat ckn_sum_by_key(ckn_ctx *ctx, int count, const int *keys, const double *parts)
+{
+    int largest = 0;
+    for (int i = 0; i < count && ckn_ok(ctx); i++)
+        largest = ckn_max(largest, keys[i]);
+    ckn_mat table = ckn_mat_new(ctx, largest + 1, 2);
+    bool *present = CKN_NEW(ctx, bool, largest + 1);
+    if (!present)
+        return (ckn_mat){0};
+
+    for (int i = 0; i < count; i++) {
+        present[keys[i]] = true;
+        CKN_AT(table, keys[i], 1) += parts ? parts[i] : 0;
+    }
+    table.rows = 0;
+    for (int key = 0; key <= largest; key++)
+        if (present[key]) {
+            CKN_AT(table, table.rows, 0) = key;
+            CKN_AT(table, table.rows++, 1) = CKN_AT(table, key, 1);
+        }
+    return table;
+}
+
+/* In samples, between two entries of the last patch. */
+static int distance_of(const ckn_arch *arch, int p, int q)
+{
+    const ckn_layer last = ckn_arch_last(arch);
+    return ckn_distance(last.patch.offsets[p], last.patch.offsets[q], last.length) *
+           (ckn_arch_length(arch) / last.length);
+}
+
 ckn_split_parts ckn_split_parts_new(ckn_ctx *ctx, const ckn_arch *arch)
 {
     const ckn_layer last = ckn_arch_last(arch);
-    bool *present = CKN_NEW(ctx, bool, last.length);
-    ckn_split_parts parts = {ckn_mat_new(ctx, ckn_layer_output(last), 2),
-                             ckn_mat_new(ctx, last.length, 2)};
+    const ckn_mat by_position = ckn_mat_new(ctx, ckn_layer_output(last), 2);
     if (!ckn_ok(ctx))
         return (ckn_split_parts){0};
-    const int spacing = ckn_arch_length(arch) / last.length;
-    for (int w = 0; w < parts.by_position.rows; w++)
-        CKN_AT(parts.by_position, w, 0) = w * last.stride * spacing;
-    const bool quadratic = last.kernel->degree == 2 && !last.kernel->series;
-    for (int i = 0; quadratic && i < last.patch.size; i++)
-        for (int j = 0; j <= i; j++)
-            present[ckn_distance(last.patch.offsets[i], last.patch.offsets[j], last.length)] = true;
-    parts.by_distance.rows = 0;
-    for (int d = 0; d < last.length; d++)
-        if (present[d])
-            CKN_AT(parts.by_distance, parts.by_distance.rows++, 0) = d * spacing;
-    return parts;
+    for (int w = 0; w < by_position.rows; w++)
+        CKN_AT(by_position, w, 0) = w * last.stride * (ckn_arch_length(arch) / last.length);
+
+    const int size = last.kernel->degree == 2 && !last.kernel->series ? last.patch.size : 0;
+    int *distances = CKN_NEW(ctx, int, (double)size *size);
+    for (int i = 0; distances && i < size * size; i++)
+        distances[i] = distance_of(arch, i / size, i % size);
+    const ckn_mat by_distance = ckn_sum_by_key(ctx, distances ? size * size : 0, distances, NULL);
+    return ckn_ok(ctx) ? (ckn_split_parts){by_position, by_distance} : (ckn_split_parts){0};
+}
+
+void ckn_split_add_pair(ckn_mat by_distance, const ckn_arch *arch, int p, int q, double part)
+{
+    const int distance = distance_of(arch, p, q);
+    for (int d = 0; d < by_distance.rows; d++)
+        if (CKN_AT(by_distance, d, 0) == distance)
+            CKN_AT(by_distance, d, 1) += (p == q ? 1 : 2) * part;
 }
 
 /* Each distance redoes the last layer. */

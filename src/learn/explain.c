@@ -18,7 +18,6 @@ static void add_distances(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat anchors, c
                           ckn_mat by_distance)
 {
     const ckn_layer last = ckn_arch_last(arch);
-    const int spacing = ckn_arch_length(arch) / last.length;
     for (int p = 0; p < last.patch.size; p++)
         for (int q = 0; q <= p; q++) {
             const ckn_scope scope = ckn_scope_begin(ctx);
@@ -26,11 +25,7 @@ static void add_distances(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat anchors, c
             const ckn_mat both = offset_products(ctx, anchors, q, last.patch.size);
             for (int i = 0; i < ckn_mat_size(both); i++)
                 both.data[i] *= first.data[i];
-            const int apart =
-                ckn_distance(last.patch.offsets[p], last.patch.offsets[q], last.length);
-            for (int d = 0; d < by_distance.rows; d++)
-                if (CKN_AT(by_distance, d, 0) == apart * spacing)
-                    CKN_AT(by_distance, d, 1) += (p == q ? 1 : 2) * ckn_mat_dot(both, moments);
+            ckn_split_add_pair(by_distance, arch, p, q, ckn_mat_dot(both, moments));
             ckn_scope_end(ctx, scope);
         }
 }

@@ -1,4 +1,5 @@
 #include "solve/costs.h"
+#include "blocks/columns.h"
 #include "kernel/split.h"
 
 /* A smaller share is rounding. */
@@ -21,20 +22,13 @@ void ckn_costs_add(ckn_ctx *ctx, ckn_costs *costs, ckn_term term, double share)
 /* Rows of a key and the shares that have it, for the keys that have any. */
 static ckn_mat gathered(ckn_ctx *ctx, const ckn_costs *costs, const int *keys)
 {
-    int largest = 0;
-    for (int s = 0; keys && s < costs->shapes.count; s++)
-        largest = ckn_max(largest, keys[s]);
-    ckn_mat table = ckn_mat_new(ctx, largest + 1, 2);
-    if (!table.data || !keys)
-        return table;
-
-    for (int s = 0; s < costs->shapes.count; s++)
-        CKN_AT(table, keys[s], 1) += costs->shares[s];
+    ckn_mat table = ckn_sum_by_key(ctx, costs->shapes.count, keys, costs->shares);
+    const int rows = table.rows;
     table.rows = 0;
-    for (int key = 0; key <= largest; key++)
-        if (fabs(CKN_AT(table, key, 1)) > NO_SHARE) {
-            CKN_AT(table, table.rows, 0) = key;
-            CKN_AT(table, table.rows++, 1) = CKN_AT(table, key, 1);
+    for (int row = 0; row < rows; row++)
+        if (fabs(CKN_AT(table, row, 1)) > NO_SHARE) {
+            CKN_AT(table, table.rows, 0) = CKN_AT(table, row, 0);
+            CKN_AT(table, table.rows++, 1) = CKN_AT(table, row, 1);
         }
     return table;
 }
@@ -81,14 +75,9 @@ void ckn_costs_describe(ckn_ctx *ctx, const ckn_costs *costs, ckn_shares *out)
     name_costliest(ctx, costs, out);
 }
 
-bool ckn_has_distances(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet)
-{
-    return pow(alphabet->count, ckn_arch_length(arch)) <= MOST_PAIRED_SIGNALS &&
-           ckn_split_parts_new(ctx, arch).by_distance.rows > 0;
-}
-
-ckn_mat ckn_costs_by_distance(ckn_ctx *ctx, const ckn_problem *problem, const ckn_tail *tail,
-                              ckn_mat alpha)
+/* For a quadratic last layer, from the ungained coefficients of all signals. */
+static ckn_mat by_distance(ckn_ctx *ctx, const ckn_problem *problem, const ckn_tail *tail,
+                           ckn_mat alpha)
 {
     /* The shares do not depend on the letters' scale, and the kernel's range does. */
     const ckn_mat letters = problem->alphabet->letters;
@@ -114,4 +103,38 @@ ckn_mat ckn_costs_by_distance(ckn_ctx *ctx, const ckn_problem *problem, const ck
     for (int d = 0; d < parts.rows; d++)
         CKN_AT(parts, d, 1) /= total;
     return parts;
+}
+
+void ckn_describe_on_signals(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *solution,
+                             bool decomposition, ckn_to_signals to_signals, ckn_answer *answer)
+{
+    const int n = ckn_arch_length(problem->arch);
+    const double log_norm = solution->total.log_norm;
+    if (decomposition && n <= ckn_most_reads(problem->alphabet->count))
+        answer->norm.decomposition = to_signals(
+            ctx, problem,
+            ckn_dual_spectrum(ctx, solution, false, solution->log_size - solution->log_unit));
+
+    /* This takes a pass over all pairs of signals. */
+    if (isinf(log_norm) || solution->wanted.primal ||
+        pow(problem->alphabet->count, n) > MOST_PAIRED_SIGNALS ||
+        ckn_split_parts_new(ctx, problem->arch).by_distance.rows == 0)
+        return;
+    const ckn_mat alpha =
+        to_signals(ctx, problem, ckn_dual_spectrum(ctx, solution, true, -log_norm / 2));
+    answer->shares.by_distance = by_distance(ctx, problem, solution->layout->tail, alpha);
+}
+
+const double *ckn_column_shares(ckn_ctx *ctx, const ckn_solution *solution)
+{
+    const ckn_columns *columns = solution->layout->columns;
+    double *shares = CKN_NEW(ctx, double, columns->last.list.count);
+    for (int index = 0; shares && index < solution->blocks; index++) {
+        const int sector = ckn_block_at(solution->layout, index).sector;
+        const double share = exp(solution->tallies[index].log_norm - solution->total.log_norm);
+        for (int c = 0; c < ckn_group_size(columns->by_sector, sector); c++)
+            shares[ckn_group_item(columns->by_sector, sector, c)] +=
+                share * ckn_abs2(CKN_AT(solution->primal, index, c));
+    }
+    return shares;
 }

@@ -13,10 +13,15 @@ typedef struct {
 ckn_costs ckn_costs_new(ckn_ctx *ctx, int n, int most_terms);
 void ckn_costs_add(ckn_ctx *ctx, ckn_costs *costs, ckn_term term, double share);
 void ckn_costs_describe(ckn_ctx *ctx, const ckn_costs *costs, ckn_shares *out);
-/* The shares by distance of a quadratic last layer, from the ungained coefficients of all signals.
- * It takes a pass over all their pairs, so ckn_has_distances is false for many. */
-bool ckn_has_distances(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet);
-ckn_mat ckn_costs_by_distance(ckn_ctx *ctx, const ckn_problem *problem, const ckn_tail *tail,
-                              ckn_mat alpha);
+
+/* From coefficients by orbit and frequency, which it overwrites, to those of all signals. */
+typedef ckn_mat (*ckn_to_signals)(ckn_ctx *ctx, const ckn_problem *problem, ckn_cmat spectrum);
+/* Where the signals are few: the alpha of f = sum_i alpha_i K(x_i, .) if the decomposition is asked
+ * for, and the shares by distance unless the solution's x gives them. */
+void ckn_describe_on_signals(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *solution,
+                             bool decomposition, ckn_to_signals to_signals, ckn_answer *answer);
+
+/* The share of each of the layout's columns, for a solution that has kept its x. */
+const double *ckn_column_shares(ckn_ctx *ctx, const ckn_solution *solution);
 
 #endif

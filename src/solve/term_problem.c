@@ -56,14 +56,11 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
         name);
 }
 
-/* From the coefficients of the terms to those of the signals, of which there are few. */
-static ckn_mat dual_on_signals(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
-                               bool ungained, double log_factor)
+static ckn_mat terms_to_signals(ckn_ctx *ctx, const ckn_problem *self, ckn_cmat spectrum)
 {
     const ckn_term_orbits *orbits = self->rows;
     const int n = self->pieces->n;
     const int letters = self->pieces->alphabet->count;
-    const ckn_cmat spectrum = ckn_dual_spectrum(ctx, solution, ungained, log_factor);
     ckn_fft_rows(ctx, spectrum, CKN_BACKWARD, 1);
     const ckn_mat synthesis =
         ckn_mat_transpose(ctx, ckn_analysis_matrix(ctx, self->pieces->alphabet));
@@ -89,15 +86,9 @@ void ckn_describe_terms(ckn_ctx *ctx, const ckn_problem *self, const ckn_solutio
 {
     const ckn_layout *layout = solution->layout;
     const double log_norm = solution->total.log_norm;
-    if (decomposition && self->pieces->n <= ckn_most_reads(self->alphabet->count))
-        answer->norm.decomposition =
-            dual_on_signals(ctx, self, solution, false, solution->log_size - solution->log_unit);
+    ckn_describe_on_signals(ctx, self, solution, decomposition, terms_to_signals, answer);
     if (isinf(log_norm))
         return;
-
-    if (!solution->wanted.primal && ckn_has_distances(ctx, self->arch, self->alphabet))
-        answer->shares.by_distance = ckn_costs_by_distance(
-            ctx, self, layout->tail, dual_on_signals(ctx, self, solution, true, -log_norm / 2));
 
     ckn_costs costs = ckn_costs_new(ctx, self->pieces->n, layout->orbits);
     for (int o = 0; o < layout->orbits; o++) {

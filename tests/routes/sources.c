@@ -1,9 +1,9 @@
 /* One contract for every source of blocks: the Gram matrices are those of the factors, float64 lies
  * within its noise of the balls, and no rank exceeds its bound. */
 #include "routes/enumeration/enumeration.h"
-#include "routes/products/products.h"
+#include "routes/products/blocks.h"
 #include "routes/weights/blocks.h"
-#include "routes/window/window.h"
+#include "routes/window/blocks.h"
 #include "support.h"
 
 enum { BITS = 192 };

@@ -21,14 +21,12 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
            "filter, or a degree that the kernels lack";
 }
 
-/* The dual on the signals, times their probabilities to this power. */
-static ckn_mat dual_on_signals(ckn_ctx *ctx, const enumerated *e, const ckn_solution *solution,
-                               bool ungained, double log_factor, double power)
+static ckn_mat orbits_to_signals(ckn_ctx *ctx, const ckn_problem *self, ckn_cmat spectrum)
 {
-    const ckn_cmat spectrum = ckn_dual_spectrum(ctx, solution, ungained, log_factor);
-    const ckn_mat dual = ckn_orbits_restore(ctx, &e->all->orbits, spectrum, e->all->signals.count);
+    const ckn_enumeration *all = ((const enumerated *)self)->all;
+    const ckn_mat dual = ckn_orbits_restore(ctx, &all->orbits, spectrum, all->signals.count);
     for (int i = 0; i < dual.cols; i++)
-        dual.data[i] *= pow(e->all->root_probabilities.data[i], 2 * power);
+        dual.data[i] *= all->root_probabilities.data[i];
     return dual;
 }
 
@@ -38,13 +36,16 @@ static void describe_terms(ckn_ctx *ctx, const enumerated *e, const ckn_solution
     const ckn_pieces *pieces = e->problem.pieces;
     const double log_factor =
         pieces->exponent * M_LN2 - solution->log_size - solution->total.log_norm;
-    const ckn_mat dual = dual_on_signals(ctx, e, solution, false, log_factor, -0.5);
+    const ckn_mat dual =
+        orbits_to_signals(ctx, &e->problem, ckn_dual_spectrum(ctx, solution, false, log_factor));
     const ckn_mat values = ckn_mat_copy(ctx, e->values);
     const ckn_mat analysis = ckn_analysis_matrix(ctx, pieces->alphabet);
     ckn_costs costs = ckn_costs_new(ctx, pieces->n, values.cols);
     if (!ckn_ok(ctx))
         return;
 
+    for (int i = 0; i < dual.cols; i++)
+        dual.data[i] /= pow(e->all->root_probabilities.data[i], 2);
     int positions[CKN_MAX_READS];
     for (int u = 0; u < pieces->n; u++)
         positions[u] = u;
@@ -60,19 +61,9 @@ static void describe_terms(ckn_ctx *ctx, const enumerated *e, const ckn_solution
 static void describe(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
                      bool decomposition, ckn_answer *answer)
 {
-    const enumerated *e = (const enumerated *)self;
-    if (decomposition)
-        answer->norm.decomposition =
-            dual_on_signals(ctx, e, solution, false, solution->log_size - solution->log_unit, 0.5);
-    if (isinf(solution->total.log_norm))
-        return;
-
-    if (ckn_has_distances(ctx, self->arch, self->alphabet))
-        answer->shares.by_distance = ckn_costs_by_distance(
-            ctx, self, &e->all->tail,
-            dual_on_signals(ctx, e, solution, true, -solution->total.log_norm / 2, 0.5));
-    if (self->alphabet->count <= CKN_MAX_BASIS)
-        describe_terms(ctx, e, solution, answer);
+    ckn_describe_on_signals(ctx, self, solution, decomposition, orbits_to_signals, answer);
+    if (!isinf(solution->total.log_norm) && self->alphabet->count <= CKN_MAX_BASIS)
+        describe_terms(ctx, (const enumerated *)self, solution, answer);
 }
 
 /* Every window fits, since it has at most the signal's samples. */

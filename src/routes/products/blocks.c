@@ -3,9 +3,9 @@
  *   sqrt(copies / stride) sqrt(m / l) sum_a coefficient(a) exp(-2 pi i k steps(a) / m)
  *
  * over the terms a of that orbit, with m the length of the tail's input. */
+#include "routes/products/blocks.h"
 #include "base/logarithm.h"
 #include "blocks/moderate.h"
-#include "routes/products/products.h"
 
 #include <flint/nmod_mat.h>
 #include <float.h>
@@ -22,14 +22,9 @@ typedef struct {
     const ulong *residue_roots; /* the same modulo the prime */
 } product_blocks;
 
-static int column_count(const ckn_products *p, int sector)
+static const ckn_channel *column_at(const ckn_products *p, int sector, int index)
 {
-    return p->column_starts[sector + 1] - p->column_starts[sector];
-}
-
-static const ckn_feature *column_at(const ckn_products *p, int sector, int index)
-{
-    return &p->last.features.items[p->sorted_columns[p->column_starts[sector] + index]];
+    return &p->columns->last.list.items[ckn_group_item(p->columns->by_sector, sector, index)];
 }
 
 /* The rows of one factor, and for each of the sector's orbits its index among them. */
@@ -52,10 +47,11 @@ static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector)
     const ckn_products *p = b->products;
     const int m = p->tail.length;
     const indexed_rows r = rows_of(ctx, &self->layout, k, sector);
-    const ckn_cmat matrix = ckn_cmat_new(ctx, r.rows.count, column_count(p, sector));
+    const ckn_cmat matrix =
+        ckn_cmat_new(ctx, r.rows.count, ckn_group_size(p->columns->by_sector, sector));
     for (int c = 0; c < matrix.cols; c++) {
-        const ckn_feature *column = column_at(p, sector, c);
-        const ckn_term_sum *sum = &p->last.sums[column->shape];
+        const ckn_channel *column = column_at(p, sector, c);
+        const ckn_term_sum *sum = &p->columns->last.sums[column->shape];
         const double weight = sqrt(column->copies / p->tail.stride);
         for (int i = 0; i < sum->count; i++) {
             const ckn_term_place place = ckn_products_place(p, column, sum->places[i]);
@@ -96,26 +92,27 @@ static int generic_rank(ckn_ctx *ctx, const ckn_blocks *self, const int *frequen
     const ckn_products *p = ((const product_blocks *)self)->products;
     const ulong *roots = ((const product_blocks *)self)->residue_roots;
     const int m = p->tail.length;
-    const int most_rows = count * (self->layout.starts[sector + 1] - self->layout.starts[sector]);
-    const int columns = column_count(p, sector);
+    const int most_rows = count * ckn_group_size(self->layout.by_sector, sector);
+    const int columns = ckn_group_size(p->columns->by_sector, sector);
     if (!ckn_fits(ctx, 3.0 * sizeof(ulong) * most_rows * columns, "a block's exact rank",
                   "use smaller patches"))
         return 0;
 
+    const nmod_t prime = p->columns->algebra->prime;
     nmod_mat_t matrix;
-    nmod_mat_init(matrix, most_rows, columns, p->prime.n);
+    nmod_mat_init(matrix, most_rows, columns, prime.n);
     for (int alias = 0, first = 0; alias < count; alias++) {
         const indexed_rows r = rows_of(ctx, &self->layout, frequencies[alias], sector);
         for (int c = 0; c < columns; c++) {
-            const ckn_feature *column = column_at(p, sector, c);
-            const ckn_term_sum *sum = &p->last.sums[column->shape];
+            const ckn_channel *column = column_at(p, sector, c);
+            const ckn_term_sum *sum = &p->columns->last.sums[column->shape];
             for (int i = 0; i < sum->count; i++) {
                 const ckn_term_place place = ckn_products_place(p, column, sum->places[i]);
                 const int row = ckn_index_find(&r.index, (uint64_t)place.orbit);
                 const ulong root = roots[(long)frequencies[alias] * place.steps % m];
                 ulong *entry = row >= 0 ? nmod_mat_entry_ptr(matrix, first + row, c) : NULL;
                 if (entry)
-                    *entry = nmod_add(*entry, nmod_mul(sum->residues[i], root, p->prime), p->prime);
+                    *entry = nmod_add(*entry, nmod_mul(sum->residues[i], root, prime), prime);
             }
         }
         first += r.rows.count;
@@ -138,10 +135,10 @@ typedef struct {
     double trace;         /* through the autocorrelation of the tail's filter */
 } sizes;
 
-static void add_row_sizes(const ckn_products *p, const ckn_feature *column, const chains *c,
+static void add_row_sizes(const ckn_products *p, const ckn_channel *column, const chains *c,
                           int row, const double *correlation, sizes *total)
 {
-    const ckn_term_sum *sum = &p->last.sums[column->shape];
+    const ckn_term_sum *sum = &p->columns->last.sums[column->shape];
     const int m = p->tail.length;
     const int length = p->rows.lengths[row];
     double magnitude = 0;
@@ -161,15 +158,15 @@ static void add_row_sizes(const ckn_products *p, const ckn_feature *column, cons
 static sizes find_sizes(ckn_ctx *ctx, const ckn_products *p, const double *correlation)
 {
     int longest = 0;
-    for (int shape = 0; shape < p->last.shapes; shape++)
-        longest = ckn_max(longest, p->last.sums[shape].count);
+    for (int shape = 0; shape < p->columns->last.shapes; shape++)
+        longest = ckn_max(longest, p->columns->last.sums[shape].count);
     const chains c = {CKN_NEW(ctx, int, p->rows.count), CKN_NEW(ctx, int, longest),
                       CKN_NEW(ctx, ckn_term_place, longest)};
 
     sizes total = {0};
-    for (int index = 0; index < p->last.features.count && ckn_proceed(ctx); index++) {
-        const ckn_feature *column = &p->last.features.items[index];
-        const ckn_term_sum *sum = &p->last.sums[column->shape];
+    for (int index = 0; index < p->columns->last.list.count && ckn_proceed(ctx); index++) {
+        const ckn_channel *column = &p->columns->last.list.items[index];
+        const ckn_term_sum *sum = &p->columns->last.sums[column->shape];
         for (int i = 0; i < sum->count; i++) {
             c.places[i] = ckn_products_place(p, column, sum->places[i]);
             c.earlier[i] = c.newest[c.places[i].orbit];
@@ -210,8 +207,9 @@ static void measure(ckn_ctx *ctx, product_blocks *b)
 static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self)
 {
     const ckn_products *p = ((const product_blocks *)self)->products;
-    const bool moderate = ckn_moderate_arch(ctx, p->arch, &p->tail) == p->arch &&
-                          ckn_moderate_alphabet(ctx, p->alphabet) == p->alphabet;
+    const ckn_alphabet *alphabet = p->columns->algebra->alphabet;
+    const bool moderate = ckn_moderate_arch(ctx, p->columns->arch, &p->tail) == p->columns->arch &&
+                          ckn_moderate_alphabet(ctx, alphabet) == alphabet;
     return moderate ? self : NULL;
 }
 
@@ -227,15 +225,16 @@ const ckn_blocks *ckn_product_blocks(ckn_ctx *ctx, const ckn_products *products)
     if (!residue_roots)
         return NULL;
 
-    const ulong root = root_of_unity(products->prime, m);
+    const nmod_t prime = products->columns->algebra->prime;
+    const ulong root = root_of_unity(prime, m);
     for (int k = 0; k < m; k++) {
         roots[k] = ckn_root(-k, m);
-        residue_roots[k] = k > 0 ? nmod_mul(residue_roots[k - 1], root, products->prime) : 1;
+        residue_roots[k] = k > 0 ? nmod_mul(residue_roots[k - 1], root, prime) : 1;
     }
 
     const bool exact = products->first.diagonal && products->layout.reach_proven;
     *b = (product_blocks){{.layout = products->layout,
-                           .log_unit = 2 * M_LN2 * products->last.exponent,
+                           .log_unit = 2 * M_LN2 * products->columns->last.exponent,
                            .log_trace = NAN,
                            .factor = factor,
                            .columns = products->most_columns,
@@ -254,26 +253,20 @@ typedef struct {
     acb_srcptr roots;
 } ball_product_blocks;
 
-const ckn_products *ckn_products_behind(const ckn_layout *layout, bool in_balls)
-{
-    return in_balls ? ((const ball_product_blocks *)layout)->products
-                    : ((const product_blocks *)layout)->products;
-}
-
 static ckn_ball_matrix ball_factor(ckn_ctx *ctx, const ckn_ball_blocks *self, int k, int sector)
 {
     const ball_product_blocks *b = (const ball_product_blocks *)self;
     const ckn_products *p = b->products;
     const slong bits = self->precision.bits;
     const int m = p->tail.length;
-    const int columns = column_count(p, sector);
+    const int columns = ckn_group_size(p->columns->by_sector, sector);
     const indexed_rows r = rows_of(ctx, &self->layout, k, sector);
     acb_ptr entries = ckn_complex_balls(ctx, (double)r.rows.count * columns, bits);
     arb_ptr weights = ckn_balls(ctx, 2, bits); /* of the column, and of a term */
 
     for (int c = 0; c < columns && ckn_ok(ctx); c++) {
-        const ckn_feature *column = column_at(p, sector, c);
-        const ckn_term_sum *sum = &p->last.sums[column->shape];
+        const ckn_channel *column = column_at(p, sector, c);
+        const ckn_term_sum *sum = &p->columns->last.sums[column->shape];
         ckn_spend(ctx, self->precision, 3.0 * sum->count);
         arb_set_d(weights, column->copies);
         arb_div_si(weights, weights, p->tail.stride, bits);
@@ -302,11 +295,11 @@ const ckn_ball_blocks *ckn_ball_product_blocks(ckn_ctx *ctx, const ckn_products 
     if (!b || !products)
         return NULL;
 
-    const ckn_precision precision = products->precision;
+    const ckn_precision precision = products->columns->algebra->precision;
     *b = (ball_product_blocks){
         {.layout = products->layout,
          .precision = precision,
-         .gains = ckn_tail_ball_gains(ctx, products->arch, &products->tail, precision),
+         .gains = ckn_tail_ball_gains(ctx, products->columns->arch, &products->tail, precision),
          .factor = ball_factor,
          .columns = products->most_columns,
          .rank_assumed = products->first.rank_assumed,

@@ -1,10 +1,10 @@
-/* The first layer's channels. They are always found in balls, because the root of an eigenvalue
+/* The channels are always found in balls, because the root of an eigenvalue
  * that is only rounding would be a channel with half the digits. */
+#include "routes/products/patch_channels.h"
 #include "base/logarithm.h"
 #include "blocks/rank.h"
 #include "kernel/ball_kernel.h"
-#include "routes/products/products.h"
-#include "routes/window/window.h"
+#include "routes/window/blocks.h"
 
 #include <gsl/gsl_sf_gamma.h>
 
@@ -81,23 +81,22 @@ static slong exponent_of(arb_srcptr balls, int count)
 }
 
 static ckn_patch_channels diagonal_channels(ckn_ctx *ctx, const ckn_arch *arch,
-                                            const ckn_alphabet *alphabet, ckn_term_algebra *algebra,
-                                            int modulus, slong bits)
+                                            ckn_term_algebra *algebra, int modulus)
 {
+    const ckn_alphabet *alphabet = algebra->alphabet;
     const ckn_layer layer = arch->layers[0];
-    const ckn_features samples = ckn_patch_samples(ctx, arch);
-    ckn_channel_set set = {.features =
-                               ckn_patch_terms(ctx, &samples, layer.kernel, alphabet, modulus)};
-    arb_srcptr roots = walsh_roots(ctx, layer, alphabet, bits);
-    set.shapes = set.features.forms.count;
+    const ckn_channel_list samples = ckn_patch_samples(ctx, arch);
+    ckn_channel_set set = {.list = ckn_patch_terms(ctx, &samples, layer.kernel, alphabet, modulus)};
+    arb_srcptr roots = walsh_roots(ctx, layer, alphabet, algebra->precision.bits);
+    set.shapes = set.list.forms.count;
     set.sums = CKN_NEW(ctx, ckn_term_sum, set.shapes);
     if (!set.sums || !roots)
         return (ckn_patch_channels){0};
 
     const slong exponent = exponent_of(roots, layer.patch.size + 1);
     for (int shape = 0; shape < set.shapes && ckn_ok(ctx); shape++) {
-        const ckn_term term = set.features.forms.leaders[shape];
-        const ckn_term_place place = ckn_term_enter(ctx, ckn_term_algebra_orbits(algebra), term);
+        const ckn_term term = set.list.forms.leaders[shape];
+        const ckn_term_place place = ckn_term_enter(ctx, &algebra->orbits, term);
         set.sums[shape] = ckn_term_sum_new(ctx, algebra, 1);
         if (ckn_ok(ctx))
             ckn_term_sum_append(algebra, &set.sums[shape], place, roots + term.count, exponent);
@@ -115,10 +114,9 @@ typedef struct {
     int most_rank;
 } patch_kernel;
 
-static patch_kernel kernel_on_terms(ckn_ctx *ctx, const ckn_arch *arch,
-                                    const ckn_alphabet *alphabet, ckn_term_algebra *algebra,
-                                    ckn_precision precision)
+static patch_kernel kernel_on_terms(ckn_ctx *ctx, const ckn_arch *arch, ckn_term_algebra *algebra)
 {
+    const ckn_alphabet *alphabet = algebra->alphabet;
     ckn_arch alone = {1, {arch->layers[0]}};
     const ckn_kernel *kernel = alone.layers[0].kernel;
     const ckn_window *window = ckn_window_of(ctx, &alone, alphabet, CKN_GRAM_KERNEL);
@@ -129,12 +127,12 @@ static patch_kernel kernel_on_terms(ckn_ctx *ctx, const ckn_arch *arch,
     patch_kernel m = {.count = patch->words,
                       .places = CKN_NEW(ctx, ckn_term_place, patch->words),
                       .parities = CKN_NEW(ctx, int, patch->words),
-                      .matrix = ckn_ball_term_kernel(ctx, window, precision)};
+                      .matrix = ckn_ball_term_kernel(ctx, window, algebra->precision)};
     for (int word = 0; word < m.count && ckn_ok(ctx); word++) {
         const ckn_term term =
             ckn_term_of_word(word, alphabet->count, patch->reads, patch->positions);
         const bool present = ckn_may_have_degree(kernel, alphabet, ckn_term_degree(&term));
-        m.places[word] = ckn_term_enter(ctx, ckn_term_algebra_orbits(algebra), term);
+        m.places[word] = ckn_term_enter(ctx, &algebra->orbits, term);
         m.parities[word] = !present ? -1 : alphabet->opposite ? ckn_term_degree(&term) % 2 : 0;
         m.most_rank += present;
     }
@@ -145,8 +143,9 @@ static patch_kernel kernel_on_terms(ckn_ctx *ctx, const ckn_arch *arch,
         if (m.parities[i / m.count] < 0 || m.parities[i / m.count] != m.parities[i % m.count])
             arb_zero(m.matrix + i);
 
-    const ckn_features samples = ckn_patch_samples(ctx, arch);
-    const ckn_features monomials = ckn_features_of_kernel(ctx, &samples, kernel, samples.modulus);
+    const ckn_channel_list samples = ckn_patch_samples(ctx, arch);
+    const ckn_channel_list monomials =
+        ckn_channels_of_kernel(ctx, &samples, kernel, samples.modulus);
     m.most_rank = monomials.listed ? ckn_min(m.most_rank, monomials.count) : m.most_rank;
     return m;
 }
@@ -154,14 +153,14 @@ static patch_kernel kernel_on_terms(ckn_ctx *ctx, const ckn_arch *arch,
 /* U = L diag(pivots)^(1/2). Each channel lists all terms of its parity, so that the rows of a block
  * do not depend on the pivots' order. */
 static ckn_patch_channels dense_channels(ckn_ctx *ctx, const ckn_arch *arch,
-                                         const ckn_alphabet *alphabet, ckn_term_algebra *algebra,
-                                         int modulus, ckn_precision precision)
+                                         ckn_term_algebra *algebra, int modulus)
 {
     const int n = ckn_arch_length(arch);
-    const slong bits = precision.bits;
-    const patch_kernel m = kernel_on_terms(ctx, arch, alphabet, algebra, precision);
-    const ckn_cholesky c = ckn_ball_cholesky(ctx, m.matrix, m.count, m.most_rank, precision);
-    ckn_channel_set set = {.features = ckn_features_new(ctx, n, modulus),
+    const slong bits = algebra->precision.bits;
+    const patch_kernel m = kernel_on_terms(ctx, arch, algebra);
+    const ckn_cholesky c =
+        ckn_ball_cholesky(ctx, m.matrix, m.count, m.most_rank, algebra->precision);
+    ckn_channel_set set = {.list = ckn_channels_new(ctx, n, modulus),
                            .shapes = c.rank,
                            .sums = CKN_NEW(ctx, ckn_term_sum, c.rank)};
     arb_ptr value = ckn_balls(ctx, 1, bits);
@@ -173,8 +172,8 @@ static ckn_patch_channels dense_channels(ckn_ctx *ctx, const ckn_arch *arch,
     const slong exponent = exponent_of(c.pivots, c.rank);
     for (int t = 0; t < c.rank && ckn_ok(ctx); t++) {
         const int parity = m.parities[c.order[t]];
-        set.features.shapes[t] = (ckn_feature_shape){.period = n, .odd = parity == 1};
-        ckn_features_add(ctx, &set.features, (ckn_feature){t, 0, 1});
+        set.list.shapes[t] = (ckn_shape){.period = n, .odd = parity == 1};
+        ckn_channels_add(ctx, &set.list, (ckn_channel){t, 0, 1});
         set.sums[t] = ckn_term_sum_new(ctx, algebra, m.count);
         for (int word = 0; word < m.count && ckn_ok(ctx); word++) {
             arb_mul(value, acb_realref(c.lower + (slong)word * c.width + t), c.pivots + t, bits);
@@ -190,9 +189,9 @@ static ckn_patch_channels dense_channels(ckn_ctx *ctx, const ckn_arch *arch,
 }
 
 ckn_patch_channels ckn_patch_channels_of(ckn_ctx *ctx, const ckn_arch *arch,
-                                         const ckn_alphabet *alphabet, ckn_term_algebra *algebra,
-                                         int modulus, ckn_precision precision)
+                                         ckn_term_algebra *algebra, int modulus)
 {
+    const ckn_alphabet *alphabet = algebra->alphabet;
     const bool diagonal = ckn_patch_is_diagonal(ctx, arch, alphabet);
     const int reads = ckn_min(arch->layers[0].patch.size, ckn_arch_length(arch));
     const int most = diagonal ? CKN_MAX_WORDS : MOST_DENSE_WORDS;
@@ -206,6 +205,6 @@ ckn_patch_channels ckn_patch_channels_of(ckn_ctx *ctx, const ckn_arch *arch,
     if (!ckn_ok(ctx))
         return (ckn_patch_channels){0};
 
-    return diagonal ? diagonal_channels(ctx, arch, alphabet, algebra, modulus, precision.bits)
-                    : dense_channels(ctx, arch, alphabet, algebra, modulus, precision);
+    return diagonal ? diagonal_channels(ctx, arch, algebra, modulus)
+                    : dense_channels(ctx, arch, algebra, modulus);
 }

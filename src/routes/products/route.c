@@ -1,5 +1,6 @@
 #include "routes/products/route.h"
-#include "routes/products/products.h"
+#include "routes/products/blocks.h"
+#include "routes/products/distances.h"
 #include "solve/term_problem.h"
 
 static bool ends_quadratic(const ckn_arch *arch)
@@ -7,26 +8,12 @@ static bool ends_quadratic(const ckn_arch *arch)
     return arch->depth > 1 && ckn_arch_last(arch).kernel->degree == 2;
 }
 
-static ckn_mat by_distance(ckn_ctx *ctx, const ckn_solution *solution)
-{
-    const ckn_products *p = ckn_products_behind(solution->layout, solution->norm != NULL);
-    double *shares = CKN_NEW(ctx, double, p->last.features.count);
-    for (int index = 0; shares && index < solution->blocks; index++) {
-        const int *start = &p->column_starts[ckn_block_at(solution->layout, index).sector];
-        const double share = exp(solution->tallies[index].log_norm - solution->total.log_norm);
-        for (int c = 0; c < start[1] - start[0]; c++)
-            shares[p->sorted_columns[start[0] + c]] +=
-                share * ckn_abs2(CKN_AT(solution->primal, index, c));
-    }
-    return ckn_products_by_distance(ctx, p, shares);
-}
-
 static void describe(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
                      bool decomposition, ckn_answer *answer)
 {
     ckn_describe_terms(ctx, self, solution, decomposition, answer);
     if (ends_quadratic(self->arch) && isfinite(solution->total.log_norm))
-        answer->shares.by_distance = by_distance(ctx, solution);
+        answer->shares.by_distance = ckn_products_by_distance(ctx, solution);
 }
 
 static const ckn_ball_blocks *ball_blocks(ckn_ctx *ctx, const ckn_problem *self,
@@ -53,12 +40,13 @@ static ckn_problem *problem_of(ckn_ctx *ctx, const ckn_products *products, const
     if (!m || !products || !pieces)
         return NULL;
 
+    const ckn_arch *arch = products->columns->arch;
     ckn_problem *problem = &m->problem;
-    ckn_term_problem_fill(ctx, m, products->arch, pieces, &products->rows);
+    ckn_term_problem_fill(ctx, m, arch, pieces, &products->rows);
     problem->route = CKN_ROUTE_PRODUCTS;
     problem->words =
-        (int)pow(pieces->alphabet->count, ckn_min(products->arch->layers[0].patch.size, pieces->n));
-    problem->wanted.primal = ends_quadratic(products->arch);
+        (int)pow(pieces->alphabet->count, ckn_min(arch->layers[0].patch.size, pieces->n));
+    problem->wanted.primal = ends_quadratic(arch);
     problem->has_cheap_modes = true;
     problem->describe = describe;
     problem->in_balls = in_balls;

@@ -1,14 +1,9 @@
 #include "routes/weights/blocks.h"
 #include "blocks/moderate.h"
-#include "blocks/shapes.h"
-#include "kernel/cancellation.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A Gaussian cut to fewer than so many sigmas has no tap under 1e-32, so that no product of four
- * underflows and a row that comes out as 0 is 0. */
-enum { SAFE_SIGMAS = 24 };
 /* The rounding of the products, the sums and the transform, in units of the last place. */
 enum { ROUNDINGS = 8 };
 
@@ -19,38 +14,10 @@ static bool blocks_fit(ckn_ctx *ctx, double rows, double columns, int frequencie
                     "use a shorter length, or smaller patches or filters, which change the kernel");
 }
 
-/* Counts the channels' shapes before any is multiplied out. Each has a column, and a row of its own
- * but that two quadratic layers pair four factors in three ways. */
-static void check_size(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail, int order)
-{
-    enum { PAIRINGS = 3 };
-    if (order == 1 || !ckn_ok(ctx))
-        return;
-
-    const int n = ckn_arch_length(arch);
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_features list = ckn_features_new(ctx, n, n);
-    ckn_term g = {0};
-    ckn_term_multiply(&g, 0, 1);
-    ckn_features_add_term(ctx, &list, g, true, 1);
-    for (int l = 1; l <= tail->first; l++) {
-        const ckn_layer layer = arch->layers[l];
-        const ckn_features patches =
-            ckn_features_of_patch(ctx, &list, layer.patch, n / layer.length, n);
-        list = ckn_features_of_kernel(ctx, &patches, layer.kernel, l == tail->first ? 1 : n);
-    }
-
-    const int shapes = list.listed ? list.count : 0;
-    ckn_scope_end(ctx, scope);
-    blocks_fit(ctx, order == CKN_MAX_ORDER ? (double)shapes / PAIRINGS : shapes, shapes,
-               tail->length);
-}
-
 const ckn_weight_space *ckn_weight_space_of(ckn_ctx *ctx, const ckn_arch *arch, int order)
 {
     ckn_weight_space *space = CKN_NEW(ctx, ckn_weight_space, 1);
     const ckn_tail tail = ckn_tail_of(ctx, arch);
-    check_size(ctx, arch, &tail, order);
     const int n = ckn_arch_length(arch);
     const int items = (int)pow(n, order);
     int *next = CKN_NEW(ctx, int, items);
@@ -66,65 +33,56 @@ const ckn_weight_space *ckn_weight_space_of(ckn_ctx *ctx, const ckn_arch *arch, 
     return ckn_ok(ctx) ? space : NULL;
 }
 
-/* Groups the channels by shape and by shift modulo the total stride. */
-static void group(ckn_ctx *ctx, ckn_columns *c)
+/* `arch` is the space's own, or a stand-in for it. A precision without bits gives float64. The
+ * first layer is the one channel g, and no orbit is reached yet. */
+static ckn_weight_rows rows_of(ckn_ctx *ctx, const ckn_weight_space *space, const ckn_arch *arch,
+                               ckn_precision precision)
 {
-    const ckn_channels *map = &c->map;
-    int *seen = CKN_NEW(ctx, int, (double)map->shape_count * c->total_stride);
-    for (int i = 0; seen && i < map->count; i++) {
-        const ckn_channel first = {map->channels[i].shape,
-                                   map->channels[i].shift % c->total_stride};
-        int *slot = &seen[(long)first.shape * c->total_stride + first.shift];
-        if (*slot == 0) {
-            c->columns[c->count] = (ckn_column){first, 0};
-            *slot = ++c->count;
-        }
-        c->column_of[i] = *slot - 1;
-        c->columns[*slot - 1].members++;
-    }
+    const int n = ckn_arch_length(arch);
+    ckn_term_algebra *algebra = ckn_term_algebra_new(
+        ctx, NULL, n, precision.bits > 0 ? CKN_SUMS_BALLS : CKN_SUMS_PRUNED, precision);
+    const ckn_channel_set g = {
+        .list = ckn_channels_of_sample(ctx, n, ckn_first_modulus(arch, &space->tail)),
+        .shapes = 1,
+        .sums = CKN_NEW(ctx, ckn_term_sum, 1)};
+    if (!g.sums || !algebra)
+        return (ckn_weight_rows){0};
+
+    g.sums[0] = ckn_term_sum_of(ctx, algebra, g.list.forms.leaders[0]);
+    ckn_columns *columns = ckn_columns_of(ctx, arch, &space->tail, algebra, g);
+    if (!columns)
+        return (ckn_weight_rows){0};
+
+    const int count = columns->last.list.count;
+    columns->by_sector = ckn_groups_of(ctx, count, 1, CKN_NEW(ctx, int, count));
+    return (ckn_weight_rows){.space = space,
+                             .columns = columns,
+                             .reached = CKN_NEW(ctx, bool, space->orbits.count),
+                             .row_of = CKN_NEW(ctx, int, space->orbits.count)};
 }
 
-/* `arch` is the space's own, or a stand-in for it. */
-static ckn_columns columns_of(ckn_ctx *ctx, const ckn_weight_space *space, const ckn_arch *arch,
-                              ckn_precision precision)
+/* Numbers the reached orbits. */
+static ckn_layout layout_of(ckn_ctx *ctx, ckn_weight_rows *rows, bool reach_proven)
 {
-    const int spacing = ckn_arch_length(space->arch) / space->tail.length;
-    ckn_columns c = {.space = space,
-                     .total_stride = spacing * space->tail.stride,
-                     .map = ckn_channels_of(ctx, arch, &space->tail, space->order, precision)};
-    c.columns = CKN_NEW(ctx, ckn_column, c.map.count);
-    c.column_of = CKN_NEW(ctx, int, c.map.count);
-    c.reached = CKN_NEW(ctx, bool, space->orbits.count);
-    c.row_of = CKN_NEW(ctx, int, space->orbits.count);
-    group(ctx, &c);
+    const ckn_weight_space *space = rows->space;
+    for (int o = 0; o < space->orbits.count; o++)
+        rows->row_of[o] = rows->reached[o] ? rows->count++ : -1;
 
-    /* At one frequency, translates by the core's stride differ only by a phase. */
-    ckn_translate *translates = CKN_NEW(ctx, ckn_translate, c.count);
-    for (int i = 0; translates && i < c.count; i++) {
-        const ckn_channel first = c.columns[i].first;
-        translates[i] =
-            (ckn_translate){.family = (long)first.shape * spacing + first.shift % spacing,
-                            .class = first.shift,
-                            .length = space->tail.length};
-    }
-    c.bound = ckn_rank_bound_of(ctx, translates, c.count);
-    return c;
+    return (ckn_layout){
+        .tail = &space->tail,
+        .orbits = space->orbits.count,
+        .sectors = 1,
+        .lengths = space->orbits.lengths,
+        .columns = rows->columns,
+        .reached = rows->reached,
+        .reach_proven = reach_proven,
+        .bounds = {ckn_channels_rank_bound(ctx, &rows->columns->last.list, &space->tail, 1, NULL)}};
 }
 
-static ckn_layout layout_of(const ckn_columns *c, bool reach_proven)
+static const ckn_term_sum *sum_of(const ckn_weight_rows *rows, int column)
 {
-    return (ckn_layout){.tail = &c->space->tail,
-                        .orbits = c->space->orbits.count,
-                        .sectors = 1,
-                        .lengths = c->space->orbits.lengths,
-                        .reached = c->reached,
-                        .reach_proven = reach_proven,
-                        .bounds = {c->bound}};
-}
-
-static const ckn_poly *poly_of(const ckn_columns *c, int column)
-{
-    return &c->map.shapes[c->columns[column].first.shape].poly;
+    const ckn_channel_set *last = &rows->columns->last;
+    return &last->sums[last->list.items[column].shape];
 }
 
 /* A term of a column. Its entry of B is its coefficient times sqrt(above / below). */
@@ -133,87 +91,68 @@ typedef struct {
     double above, below;
 } placement;
 
-static placement place_term(const ckn_columns *c, int column, int term)
+static placement place_term(const ckn_weight_rows *rows, int column, int index)
 {
-    const ckn_weight_space *space = c->space;
+    const ckn_weight_space *space = rows->space;
     const int n = ckn_arch_length(space->arch);
     const int m = space->orbits.period;
-    const ckn_monomial monomial = ckn_monomial_at(poly_of(c, column)->keys[term], space->order, n);
+    const ckn_channel channel = rows->columns->last.list.items[column];
+    const ckn_term_place term = sum_of(rows, column)->places[index];
+    ckn_monomial leader = {.order = space->order};
+    for (int i = 0; i < leader.order; i++)
+        leader.at[i] = ckn_term_position(&rows->columns->algebra->orbits.leaders[term.orbit], i);
+
     const int place =
-        space->orbits.places[ckn_monomial_key(monomial, c->columns[column].first.shift, n)];
+        space->orbits.places[ckn_monomial_key(leader, (term.steps + channel.shift) % n, n)];
     const int length = space->orbits.lengths[place / m];
-    return (placement){place / m, place % m, length, (double)length * c->columns[column].members,
-                       (double)m * ckn_monomial_orderings(monomial) * space->tail.stride};
-}
-
-static double entry_of(const ckn_columns *c, int column, int term, placement at)
-{
-    return poly_of(c, column)->values[term] * sqrt(at.above / at.below);
-}
-
-static int number_rows(ckn_columns *c)
-{
-    int count = 0;
-    for (int o = 0; o < c->space->orbits.count; o++)
-        c->row_of[o] = c->reached[o] ? count++ : -1;
-    return count;
-}
-
-static bool taps_cannot_underflow(const ckn_arch *arch, const ckn_tail *tail)
-{
-    const double least_tap = exp(-SAFE_SIGMAS * SAFE_SIGMAS / 8.0);
-    bool safe = true;
-    for (int l = 0; l < tail->first; l++) {
-        const ckn_filter *pool = arch->layers[l].pool;
-        safe &= pool->kind != CKN_FILTER_GAUSS &&
-                (pool->kind != CKN_FILTER_CUT_GAUSS || pool->width < SAFE_SIGMAS * pool->sigma);
-        for (int i = 0; pool->taps && i < pool->width; i++)
-            safe &= pool->taps[i] == 0 || fabs(pool->taps[i]) > least_tap;
-    }
-    return safe;
+    return (placement){place / m, place % m, length, length * channel.copies,
+                       (double)m * ckn_monomial_orderings(leader) * space->tail.stride};
 }
 
 /* Sets the noise, the layout and the reached orbits. */
-static void find_reach(ckn_ctx *ctx, ckn_weight_blocks *w, const ckn_arch *arch)
+static void find_reach(ckn_ctx *ctx, ckn_weight_blocks *w)
 {
-    ckn_columns *c = &w->columns;
-    const ckn_weight_space *space = c->space;
+    const ckn_weight_space *space = w->rows.space;
     /* The sum of magnitudes along an orbit bounds that entry of C_k for every k. */
-    const ckn_mat bounds = ckn_mat_new(ctx, space->orbits.count, c->count);
-    if (!bounds.data)
+    const ckn_mat bounds = ckn_mat_new(ctx, space->orbits.count, w->blocks.columns);
+    double *net = CKN_NEW(ctx, double, space->orbits.count);
+    if (!net)
         return;
 
-    for (int column = 0; column < c->count; column++)
-        for (int i = 0; i < poly_of(c, column)->count; i++) {
-            const placement at = place_term(c, column, i);
-            CKN_AT(bounds, at.orbit, column) +=
-                fabs(entry_of(c, column, i, at)) * space->orbits.period / at.length;
+    for (int column = 0; column < bounds.cols; column++) {
+        const ckn_term_sum *sum = sum_of(&w->rows, column);
+        for (int i = 0; i < sum->count; i++) {
+            const placement at = place_term(&w->rows, column, i);
+            const double weight = sqrt(at.above / at.below) * space->orbits.period / at.length;
+            CKN_AT(bounds, at.orbit, column) += weight * sum->magnitudes[i];
+            net[at.orbit] += weight * fabs(sum->values[i]);
         }
+    }
     w->blocks.noise = ROUNDINGS * DBL_EPSILON * ckn_mat_norm(bounds) * sqrt(space->tail.stride);
 
-    bool proven = taps_cannot_underflow(arch, &space->tail);
+    /* Poolings with signs can cancel, and leave rounding or a false 0. */
+    bool proven = !w->rows.columns->algebra->pruned;
     for (int o = 0; o < bounds.rows; o++) {
-        const double largest = ckn_mat_max(ckn_mat_rows(bounds, o, 1));
-        c->reached[o] = largest > CKN_NEGLIGIBLE_ROW * w->blocks.noise;
-        proven &= c->reached[o] || largest == 0;
+        w->rows.reached[o] = net[o] > CKN_NEGLIGIBLE_ROW * w->blocks.noise;
+        proven &= w->rows.reached[o] || ckn_mat_max(ckn_mat_rows(bounds, o, 1)) == 0;
     }
-    w->blocks.layout = layout_of(c, proven);
+    w->blocks.layout = layout_of(ctx, &w->rows, proven);
 }
 
 static void transform_columns(ckn_ctx *ctx, ckn_weight_blocks *w)
 {
-    ckn_columns *c = &w->columns;
-    const int m = c->space->orbits.period;
-    const double sequences = (double)number_rows(c) * c->count;
-    blocks_fit(ctx, number_rows(c), c->count, m);
-    w->spectra = ckn_cmat_new(ctx, ckn_count(ctx, sequences), m);
+    const ckn_weight_rows *rows = &w->rows;
+    const int m = rows->space->orbits.period;
+    const int columns = w->blocks.columns;
+    blocks_fit(ctx, rows->count, columns, m);
+    w->spectra = ckn_cmat_new(ctx, ckn_count(ctx, (double)rows->count * columns), m);
 
-    for (int column = 0; w->spectra.data && column < c->count; column++)
-        for (int i = 0; i < poly_of(c, column)->count; i++) {
-            const placement at = place_term(c, column, i);
-            for (int v = at.step; c->reached[at.orbit] && v < m; v += at.length)
-                CKN_AT(w->spectra, c->row_of[at.orbit] * c->count + column, v) =
-                    entry_of(c, column, i, at);
+    for (int column = 0; w->spectra.data && column < columns; column++)
+        for (int i = 0; i < sum_of(rows, column)->count; i++) {
+            const placement at = place_term(rows, column, i);
+            for (int v = at.step; rows->reached[at.orbit] && v < m; v += at.length)
+                CKN_AT(w->spectra, rows->row_of[at.orbit] * columns + column, v) =
+                    sum_of(rows, column)->values[i] * sqrt(at.above / at.below);
         }
     ckn_fft_rows(ctx, w->spectra, CKN_FORWARD, 1);
 }
@@ -222,52 +161,32 @@ static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector)
 {
     const ckn_weight_blocks *w = (const ckn_weight_blocks *)self;
     const ckn_rows rows = ckn_block_rows(ctx, &self->layout, k, sector);
-    const ckn_cmat matrix = ckn_cmat_new(ctx, rows.count, w->columns.count);
+    const ckn_cmat matrix = ckn_cmat_new(ctx, rows.count, self->columns);
     for (int i = 0; i < matrix.rows; i++)
         for (int c = 0; c < matrix.cols; c++)
             CKN_AT(matrix, i, c) =
-                CKN_AT(w->spectra, w->columns.row_of[rows.orbits[i]] * matrix.cols + c, k);
+                CKN_AT(w->spectra, w->rows.row_of[rows.orbits[i]] * matrix.cols + c, k);
     return matrix;
 }
 
 static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self);
 
-static ckn_weight_blocks *untransformed(ckn_ctx *ctx, const ckn_weight_space *space,
-                                        const ckn_arch *arch)
-{
-    ckn_weight_blocks *w = CKN_NEW(ctx, ckn_weight_blocks, 1);
-    if (!w)
-        return NULL;
-
-    w->blocks = (ckn_blocks){.log_trace = NAN, .factor = factor, .moderated = moderated};
-    w->columns = columns_of(ctx, space, arch, (ckn_precision){0});
-    if (!w->columns.space || !w->columns.reached)
-        return NULL;
-
-    w->blocks.columns = w->columns.count;
-    find_reach(ctx, w, arch);
-    return ckn_ok(ctx) ? w : NULL;
-}
-
 static const ckn_weight_blocks *blocks_for(ckn_ctx *ctx, const ckn_weight_space *space,
                                            const ckn_arch *arch)
 {
-    /* Two poolings with signs can cancel each other, and leave rounding or a false 0. */
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    const ckn_arch *unsigned_arch = ckn_arch_unsigned(ctx, arch);
-    const bool signs = unsigned_arch != arch && space->tail.first > 0;
-    const ckn_weight_blocks *gross = signs ? untransformed(ctx, space, unsigned_arch) : NULL;
-    const double gross_noise = gross ? gross->blocks.noise : 0;
-    int gross_rows = 0;
-    for (int o = 0; gross && o < space->orbits.count; o++)
-        gross_rows += gross->columns.reached[o];
-    ckn_scope_end(ctx, scope);
-
-    ckn_weight_blocks *w = untransformed(ctx, space, arch);
-    if (!w)
+    ckn_weight_blocks *w = CKN_NEW(ctx, ckn_weight_blocks, 1);
+    const ckn_weight_rows rows =
+        w ? rows_of(ctx, space, arch, (ckn_precision){0}) : (ckn_weight_rows){0};
+    if (!w || !rows.row_of)
         return NULL;
-    w->blocks.noise = fmax(w->blocks.noise, gross_noise);
-    w->blocks.layout.reach_proven &= number_rows(&w->columns) >= gross_rows;
+
+    w->rows = rows;
+    w->blocks = (ckn_blocks){.log_unit = 2 * M_LN2 * rows.columns->last.exponent,
+                             .log_trace = NAN,
+                             .factor = factor,
+                             .columns = rows.columns->last.list.count,
+                             .moderated = moderated};
+    find_reach(ctx, w);
     transform_columns(ctx, w);
     return ckn_ok(ctx) ? w : NULL;
 }
@@ -279,7 +198,7 @@ const ckn_weight_blocks *ckn_weight_blocks_of(ckn_ctx *ctx, const ckn_weight_spa
 
 static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self)
 {
-    const ckn_weight_space *space = ((const ckn_weight_blocks *)self)->columns.space;
+    const ckn_weight_space *space = ((const ckn_weight_blocks *)self)->rows.space;
     const ckn_arch *arch = ckn_moderate_arch(ctx, space->arch, &space->tail);
     return arch == space->arch ? self : (const ckn_blocks *)blocks_for(ctx, space, arch);
 }
@@ -288,7 +207,7 @@ acb_srcptr ckn_ball_weight_row(const ckn_ball_blocks *self, ckn_row_id row)
 {
     const ckn_ball_weight_blocks *w = (const ckn_ball_weight_blocks *)self;
     const int k = row.k / (self->layout.tail->length / w->frequencies);
-    return w->spectra + ((slong)w->columns.row_of[row.orbit] * w->frequencies + k) * self->columns;
+    return w->spectra + ((slong)w->rows.row_of[row.orbit] * w->frequencies + k) * self->columns;
 }
 
 /* Its balls are borrowed from the spectra. */
@@ -312,32 +231,33 @@ static void ball_entry(acb_t out, const ckn_ball_blocks *self, ckn_row_id row, c
 }
 
 /* The frequencies that are multiples of m / count need only the sequences folded to that count. */
-static void transform_ball_column(ckn_ctx *ctx, ckn_ball_weight_blocks *w, int column, int rows)
+static void transform_ball_column(ckn_ctx *ctx, ckn_ball_weight_blocks *w, int column)
 {
-    const ckn_columns *c = &w->columns;
+    const ckn_weight_rows *rows = &w->rows;
+    const ckn_term_sum *terms = sum_of(rows, column);
     const ckn_precision precision = w->blocks.precision;
     const int count = w->frequencies;
     const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_spend(ctx, precision,
-              CKN_COST_FUNCTION / 2.0 * poly_of(c, column)->count + (double)rows * count);
-    acb_ptr sequences = ckn_complex_balls(ctx, (double)rows * count, precision.bits);
+    ckn_spend(ctx, precision, CKN_COST_FUNCTION / 2.0 * terms->count + (double)rows->count * count);
+    acb_ptr sequences = ckn_complex_balls(ctx, (double)rows->count * count, precision.bits);
     arb_ptr value = ckn_balls(ctx, 1, precision.bits);
 
-    for (int i = 0; value && i < poly_of(c, column)->count; i++) {
-        const placement at = place_term(c, column, i);
+    for (int i = 0; value && i < terms->count; i++) {
+        const placement at = place_term(rows, column, i);
         arb_set_d(value, at.above);
         arb_div_ui(value, value, (ulong)at.below, precision.bits);
         arb_sqrt(value, value, precision.bits);
-        arb_mul(value, value, poly_of(c, column)->balls + i, precision.bits);
-        for (int v = at.step; c->reached[at.orbit] && v < c->space->orbits.period; v += at.length) {
-            acb_ptr sum = sequences + (slong)c->row_of[at.orbit] * count + v % count;
+        arb_mul(value, value, terms->balls + i, precision.bits);
+        for (int v = at.step; rows->reached[at.orbit] && v < rows->space->orbits.period;
+             v += at.length) {
+            acb_ptr sum = sequences + (slong)rows->row_of[at.orbit] * count + v % count;
             acb_add_arb(sum, sum, value, precision.bits);
         }
     }
 
-    ckn_ball_dft_rows(ctx, sequences, rows, count, precision);
-    for (slong i = 0; ckn_ok(ctx) && i < (slong)rows * count; i++)
-        acb_swap(w->spectra + i * c->count + column, sequences + i);
+    ckn_ball_dft_rows(ctx, sequences, rows->count, count, precision);
+    for (slong i = 0; ckn_ok(ctx) && i < (slong)rows->count * count; i++)
+        acb_swap(w->spectra + i * w->blocks.columns + column, sequences + i);
     ckn_scope_end(ctx, scope);
 }
 
@@ -345,30 +265,31 @@ const ckn_ball_weight_blocks *ckn_ball_weight_blocks_of(ckn_ctx *ctx, const ckn_
                                                         bool first_only, ckn_precision precision)
 {
     ckn_ball_weight_blocks *w = CKN_NEW(ctx, ckn_ball_weight_blocks, 1);
-    const ckn_columns columns = columns_of(ctx, space, space->arch, precision);
-    if (!w || !ckn_ok(ctx))
+    const ckn_weight_rows rows = rows_of(ctx, space, space->arch, precision);
+    if (!w || !rows.row_of)
         return NULL;
 
-    w->columns = columns;
-    for (int column = 0; column < columns.count; column++)
-        for (int i = 0; i < poly_of(&columns, column)->count; i++)
-            if (!arb_is_zero(poly_of(&columns, column)->balls + i))
-                columns.reached[place_term(&columns, column, i).orbit] = true;
+    const int columns = rows.columns->last.list.count;
+    for (int column = 0; column < columns; column++)
+        for (int i = 0; i < sum_of(&rows, column)->count; i++)
+            if (!arb_is_zero(sum_of(&rows, column)->balls + i))
+                rows.reached[place_term(&rows, column, i).orbit] = true;
+    w->rows = rows;
+    const ckn_layout layout = layout_of(ctx, &w->rows, true);
 
-    const int rows = number_rows(&w->columns);
     w->frequencies = first_only ? space->tail.stride : space->tail.length;
-    const double entries = (double)rows * w->frequencies * columns.count;
-    ckn_afford(ctx, precision, entries * CKN_COST_COMPLEX * (log2(w->frequencies) + columns.count));
+    const double entries = (double)w->rows.count * w->frequencies * columns;
+    ckn_afford(ctx, precision, entries * CKN_COST_COMPLEX * (log2(w->frequencies) + columns));
     w->spectra = ckn_complex_balls(ctx, entries, precision.bits);
     w->blocks =
-        (ckn_ball_blocks){.layout = layout_of(&columns, true),
+        (ckn_ball_blocks){.layout = layout,
                           .precision = precision,
                           .gains = ckn_tail_ball_gains(ctx, space->arch, &space->tail, precision),
                           .entry = ball_entry,
-                          .entry_cost = 2 * columns.count,
+                          .entry_cost = 2 * columns,
                           .factor = ball_factor,
-                          .columns = columns.count};
-    for (int column = 0; column < columns.count && ckn_ok(ctx); column++)
-        transform_ball_column(ctx, w, column, rows);
+                          .columns = columns};
+    for (int column = 0; column < columns && ckn_ok(ctx); column++)
+        transform_ball_column(ctx, w, column);
     return ckn_ok(ctx) ? w : NULL;
 }

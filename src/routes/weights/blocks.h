@@ -5,7 +5,8 @@
 #define CKN_ROUTES_WEIGHTS_BLOCKS_H
 
 #include "blocks/ball_blocks.h"
-#include "routes/weights/channels.h"
+#include "blocks/columns.h"
+#include "routes/weights/monomials.h"
 
 /* What does not depend on the arithmetic. */
 typedef struct {
@@ -17,32 +18,24 @@ typedef struct {
 
 const ckn_weight_space *ckn_weight_space_of(ckn_ctx *ctx, const ckn_arch *arch, int order);
 
-/* The channels that are translates of each other by the total stride share a column of B. */
-typedef struct {
-    ckn_channel first;
-    int members;
-} ckn_column;
-
+/* Which rows of B are not negligible. */
 typedef struct {
     const ckn_weight_space *space;
-    int total_stride, count;
-    ckn_channels map;
-    ckn_column *columns;
-    int *column_of; /* for each channel */
-    bool *reached;  /* for each orbit */
-    int *row_of;    /* for each reached orbit */
-    ckn_rank_bound bound;
-} ckn_columns;
+    const ckn_columns *columns;
+    int count;
+    bool *reached; /* for each orbit */
+    int *row_of;   /* for each reached orbit */
+} ckn_weight_rows;
 
 typedef struct {
     ckn_blocks blocks;
-    ckn_columns columns;
+    ckn_weight_rows rows;
     ckn_cmat spectra; /* [row * columns + column][k] */
 } ckn_weight_blocks;
 
 typedef struct {
     ckn_ball_blocks blocks;
-    ckn_columns columns;
+    ckn_weight_rows rows;
     int frequencies;
     acb_ptr spectra; /* [(row * frequencies + k) * columns + column] */
 } ckn_ball_weight_blocks;

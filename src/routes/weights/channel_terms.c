@@ -1,5 +1,6 @@
 /* The channels of the last feature map: their offsets, and the weights G_alpha = E_alpha F_alpha
  * that each stands for. */
+#include "routes/weights/channels.h"
 #include "routes/weights/decomposition.h"
 
 #include <limits.h>
@@ -8,20 +9,6 @@
  * leaves too little to hand over. */
 static const double NOTABLE_ERROR = 1e-9;
 static const double RUINOUS_ERROR = 1e-3;
-
-/* One factor of a channel: an offset of the layer's patch, and a channel of the layer below. */
-typedef struct {
-    int offset, channel;
-} factor;
-
-static factor factor_of(const ckn_arch *arch, int l, int channel, int index)
-{
-    const ckn_layer layer = arch->layers[l];
-    const int below = (int)ckn_channel_count(arch, l);
-    const int entry =
-        ckn_monomial_at(channel, layer.kernel->degree, below * layer.patch.size).at[index];
-    return (factor){layer.patch.offsets[entry / below], entry % below};
-}
 
 /* How many offsets name a channel of layer l. */
 static int offset_count(const ckn_arch *arch, int l)
@@ -44,7 +31,7 @@ static void list_offsets(const ckn_arch *arch, int channel, double *offsets)
         order *= degree;
         for (int i = order - 1; i >= 0; i--) {
             const pending above = axes[i / degree];
-            const factor part = factor_of(arch, l, above.channel, i % degree);
+            const ckn_channel_factor part = ckn_factor_of(arch, l, above.channel, i % degree);
             const int place = above.first + i % degree * (1 + offset_count(arch, l - 1));
             offsets[place] = part.offset;
             axes[i] = (pending){part.channel, place + 1};
@@ -101,7 +88,7 @@ static tensor factored(ckn_ctx *ctx, const ckn_arch *arch, int l, tensor t)
     tensor below = {.order = t.order * degree};
     int offsets[CKN_MAX_ORDER] = {0};
     for (int i = 0; i < below.order; i++) {
-        const factor part = factor_of(arch, l, t.channels[i / degree], i % degree);
+        const ckn_channel_factor part = ckn_factor_of(arch, l, t.channels[i / degree], i % degree);
         below.channels[i] = part.channel;
         offsets[i] = part.offset;
     }

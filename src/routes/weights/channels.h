@@ -1,29 +1,26 @@
-/* The channels of the last feature map at position 0, as polynomials, without the tail's filters.
- * Many are translates of one shape, which is computed once. */
+/* The channels of the last feature map, in the order of ckn_feature_map, with g as the first
+ * layer's only one. */
 #ifndef CKN_ROUTES_WEIGHTS_CHANNELS_H
 #define CKN_ROUTES_WEIGHTS_CHANNELS_H
 
-#include "blocks/tail.h"
-#include "routes/weights/monomials.h"
+#include "blocks/columns.h"
 
+/* After so many layers. */
+double ckn_channel_count(const ckn_arch *arch, int layers);
+
+/* One factor of a channel: an offset of the layer's patch, and a channel of the layer below. */
 typedef struct {
-    ckn_poly poly;
-    ckn_monomial offsets; /* of the patches that it multiplies, in samples */
-} ckn_shape;
+    int offset, channel;
+} ckn_channel_factor;
 
+ckn_channel_factor ckn_factor_of(const ckn_arch *arch, int l, int channel, int index);
+
+/* A channel is a column, moved by so many total strides. */
 typedef struct {
-    int shape;
-    int shift; /* in samples, from 0 to n - 1 */
-} ckn_channel;
+    int column, steps;
+    double share; /* the channels of a column share its coefficient equally */
+} ckn_channel_place;
 
-typedef struct {
-    int shape_count, count;
-    ckn_shape *shapes;
-    ckn_channel *channels; /* in the order of ckn_feature_map */
-} ckn_channels;
-
-/* A precision of 0 bits gives float64. */
-ckn_channels ckn_channels_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail, int order,
-                             ckn_precision precision);
+ckn_channel_place ckn_channel_place_of(const ckn_columns *columns, int channel);
 
 #endif

@@ -2,16 +2,9 @@
  * those are never formed: F goes through the solver's own blocks, in either arithmetic. */
 #include "routes/weights/decomposition.h"
 #include "function/function.h"
+#include "routes/weights/channels.h"
 
 #include <float.h>
-
-double ckn_channel_count(const ckn_arch *arch, int layers)
-{
-    double count = 1;
-    for (int l = 1; l < layers; l++)
-        count = pow(count * arch->layers[l].patch.size, arch->layers[l].kernel->degree);
-    return count;
-}
 
 static bool holds_numbers(ckn_ctx *ctx, ckn_mat decomposition)
 {
@@ -51,21 +44,15 @@ const ckn_function *ckn_function_of_decomposition(ckn_ctx *ctx, ckn_mat decompos
     return f;
 }
 
-/* Where an entry of F goes among the sequences of B's columns: its channel is a translate. */
-static long place_of(const ckn_columns *columns, ckn_mat f, int channel, int position)
-{
-    const int steps = columns->map.channels[channel].shift / columns->total_stride;
-    return (long)columns->column_of[channel] * f.cols + (position + steps) % f.cols;
-}
-
 /* F over the unit, by column of B and by block. */
 static ckn_cmat coefficients_of(ckn_ctx *ctx, const ckn_columns *columns, ckn_mat f, double unit)
 {
-    const ckn_cmat x = ckn_cmat_new(ctx, columns->count, f.cols);
+    const ckn_cmat x = ckn_cmat_new(ctx, columns->last.list.count, f.cols);
     for (int channel = 0; x.data && channel < f.rows; channel++) {
-        const double share = 1 / sqrt(columns->columns[columns->column_of[channel]].members);
+        const ckn_channel_place at = ckn_channel_place_of(columns, channel);
         for (int w = 0; w < f.cols; w++)
-            x.data[place_of(columns, f, channel, w)] += CKN_AT(f, channel, w) / unit * share;
+            CKN_AT(x, at.column, (w + at.steps) % f.cols) +=
+                CKN_AT(f, channel, w) / unit * at.share;
     }
     ckn_fft_rows(ctx, x, CKN_FORWARD, 1 / sqrt(f.cols));
     return x;
@@ -84,12 +71,12 @@ ckn_decomposed ckn_decomposed_target(ckn_ctx *ctx, const ckn_weight_blocks *bloc
     if (!ckn_ok(ctx))
         return (ckn_decomposed){0};
 
-    const ckn_columns *columns = &blocks->columns;
-    const ckn_tail *tail = &columns->space->tail;
-    const ckn_target_shape shape = {tail->length, NULL, columns->space->orbits.count};
+    const ckn_weight_rows *rows = &blocks->rows;
+    const ckn_tail *tail = &rows->space->tail;
+    const ckn_target_shape shape = {tail->length, NULL, rows->space->orbits.count};
     const double unit = fmax(ckn_mat_max(f), DBL_MIN);
     const double log_gain = log_largest_gain(tail);
-    const ckn_cmat x = coefficients_of(ctx, columns, f, unit);
+    const ckn_cmat x = coefficients_of(ctx, rows->columns, f, unit);
     const ckn_cmat spectrum = ckn_cmat_new(ctx, shape.rows, shape.frequencies);
     const ckn_mat block_energies = ckn_mat_new(ctx, 1, f.cols);
     if (!ckn_ok(ctx))
@@ -100,9 +87,9 @@ ckn_decomposed ckn_decomposed_target(ckn_ctx *ctx, const ckn_weight_blocks *bloc
         const ckn_symbol symbol = tail->gains[k];
         const double complex gain = exp(symbol.log_size - log_gain) * conj(symbol.phase);
         for (int o = 0; o < shape.rows && !isinf(symbol.log_size); o++) {
-            for (int c = 0; columns->reached[o] && c < x.rows; c++) {
+            for (int c = 0; rows->reached[o] && c < x.rows; c++) {
                 const double complex entry =
-                    gain * CKN_AT(blocks->spectra, columns->row_of[o] * x.rows + c, k);
+                    gain * CKN_AT(blocks->spectra, rows->row_of[o] * x.rows + c, k);
                 CKN_AT(spectrum, o, k) += entry * CKN_AT(x, c, k % f.cols);
                 block_energies.data[k % f.cols] += ckn_abs2(entry);
             }
@@ -111,11 +98,11 @@ ckn_decomposed ckn_decomposed_target(ckn_ctx *ctx, const ckn_weight_blocks *bloc
     }
 
     /* (N3): the errors scale with F and with B, however much of their product cancels. */
-    const int n = ckn_arch_length(columns->space->arch);
+    const int n = ckn_arch_length(rows->space->arch);
     const double of_blocks =
         blocks->blocks.noise + ckn_rounding_of_length(n) * sqrt(ckn_mat_max(block_energies));
     const double error = of_blocks * (ckn_mat_norm(f) / unit) + sqrt(from_gains);
-    const double log_unit = log(unit) + log_gain;
+    const double log_unit = log(unit) + log_gain + blocks->blocks.log_unit / 2;
     return (ckn_decomposed){ckn_target_of(shape, spectrum, log_unit, error, n),
                             log(error) + log_unit};
 }
@@ -125,7 +112,8 @@ static acb_srcptr ball_coefficients_of(ckn_ctx *ctx, const ckn_columns *columns,
                                        ckn_precision precision)
 {
     const slong bits = precision.bits;
-    const double entries = (double)columns->count * f.cols;
+    const ckn_channel_list *list = &columns->last.list;
+    const double entries = (double)list->count * f.cols;
     ckn_spend(ctx, precision, ckn_mat_size(f) + CKN_COST_COMPLEX * entries);
     acb_ptr sequences = ckn_complex_balls(ctx, entries, bits);
     acb_ptr x = ckn_complex_balls(ctx, entries, bits);
@@ -133,18 +121,20 @@ static acb_srcptr ball_coefficients_of(ckn_ctx *ctx, const ckn_columns *columns,
     if (!value)
         return NULL;
 
-    for (int channel = 0; channel < f.rows; channel++)
+    for (int channel = 0; channel < f.rows; channel++) {
+        const ckn_channel_place at = ckn_channel_place_of(columns, channel);
         for (int w = 0; w < f.cols; w++) {
-            acb_ptr sum = sequences + place_of(columns, f, channel, w);
+            acb_ptr sum = sequences + (slong)at.column * f.cols + (w + at.steps) % f.cols;
             arb_set_d(value, CKN_AT(f, channel, w));
             acb_add_arb(sum, sum, value, bits);
         }
-    ckn_ball_dft_rows(ctx, sequences, columns->count, f.cols, precision);
+    }
+    ckn_ball_dft_rows(ctx, sequences, list->count, f.cols, precision);
 
-    for (int c = 0; c < columns->count && ckn_ok(ctx); c++) {
-        arb_rsqrt_ui(value, (ulong)columns->columns[c].members * (ulong)f.cols, bits);
+    for (int c = 0; c < list->count && ckn_ok(ctx); c++) {
+        arb_rsqrt_ui(value, (ulong)list->items[c].copies * (ulong)f.cols, bits);
         for (slong j = 0; j < f.cols; j++)
-            acb_mul_arb(x + j * columns->count + c, sequences + (slong)c * f.cols + j, value, bits);
+            acb_mul_arb(x + j * list->count + c, sequences + (slong)c * f.cols + j, value, bits);
     }
     return ckn_ok(ctx) ? x : NULL;
 }
@@ -156,17 +146,17 @@ ckn_ball_target ckn_decomposed_ball_target(ckn_ctx *ctx, const ckn_ball_weight_b
         return (ckn_ball_target){0};
 
     const ckn_ball_blocks *b = &blocks->blocks;
-    const ckn_columns *columns = &blocks->columns;
+    const ckn_weight_rows *rows = &blocks->rows;
     const ckn_target_shape shape = {b->layout.tail->length, NULL, b->layout.orbits};
     const slong bits = b->precision.bits;
     acb_ptr spectrum = ckn_complex_balls(ctx, (double)shape.rows * shape.frequencies, bits);
     const ckn_scope scope = ckn_scope_begin(ctx);
-    acb_srcptr x = ball_coefficients_of(ctx, columns, f, b->precision);
+    acb_srcptr x = ball_coefficients_of(ctx, rows->columns, f, b->precision);
     acb_ptr gain = ckn_complex_balls(ctx, 1, bits);
 
     const double cost_of_row = (double)shape.frequencies * (b->columns + 1) * CKN_COST_COMPLEX;
     for (int o = 0; gain && o < shape.rows; o++) {
-        if (!columns->reached[o] || !ckn_spend(ctx, b->precision, cost_of_row))
+        if (!rows->reached[o] || !ckn_spend(ctx, b->precision, cost_of_row))
             continue;
         for (int k = 0; k < shape.frequencies; k++) {
             if (!ckn_orbit_has(b->layout.lengths[o], shape.frequencies, k))

@@ -5,8 +5,6 @@
 #include "routes/weights/blocks.h"
 #include "solve/solution.h"
 
-/* The channels of the feature map after so many layers, where g is the first layer's only one. */
-double ckn_channel_count(const ckn_arch *arch, int layers);
 /* A caller's F, checked, with a row for each channel and a column for each position. */
 ckn_mat ckn_decomposition_checked(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat decomposition);
 

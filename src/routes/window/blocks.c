@@ -1,11 +1,12 @@
 /* With M the window's kernel in the basis of terms, and T_k[orbit, a] = sqrt(m / length)
  * exp(-2 pi i k steps(a) / m) for each term a of the orbit, the Gram matrices are
  * c(k - k') T_k M T_k'^H. The factor c is the transform of the tail's copies, over its stride. */
+#include "routes/window/blocks.h"
 #include "base/linalg.h"
 #include "base/logarithm.h"
 #include "blocks/moderate.h"
 #include "kernel/cancellation.h"
-#include "routes/window/window.h"
+#include "routes/window/word_kernel.h"
 
 typedef struct {
     ckn_blocks blocks;
@@ -45,16 +46,16 @@ static ckn_cmat gram(ckn_ctx *ctx, const ckn_blocks *self, int k, int other, int
         right[word] = conj(phase_of(w, other, word));
 
     for (int i = 0; i < rows.count; i++)
-        for (int a = window->first_member[rows.orbits[i]];
-             a < window->first_member[rows.orbits[i] + 1]; a++) {
-            const double *entries = ckn_mat_row(w->terms, window->members[a]);
-            const double complex left =
-                copies * self->row_sizes[rows.orbits[i]] * phase_of(w, k, window->members[a]);
+        for (int a = window->members.starts[rows.orbits[i]];
+             a < window->members.starts[rows.orbits[i] + 1]; a++) {
+            const double *entries = ckn_mat_row(w->terms, window->members.sorted[a]);
+            const double complex left = copies * self->row_sizes[rows.orbits[i]] *
+                                        phase_of(w, k, window->members.sorted[a]);
             for (int j = 0; j < cols.count; j++) {
                 const int to = cols.orbits[j];
                 double complex sum = 0;
-                for (int b = window->first_member[to]; b < window->first_member[to + 1]; b++)
-                    sum += entries[window->members[b]] * right[window->members[b]];
+                for (int b = window->members.starts[to]; b < window->members.starts[to + 1]; b++)
+                    sum += entries[window->members.sorted[b]] * right[window->members.sorted[b]];
                 CKN_AT(block, i, j) += left * (self->row_sizes[to] * sum);
             }
         }
@@ -71,18 +72,15 @@ static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector)
     const ckn_rows rows = ckn_block_rows(ctx, &self->layout, k, sector);
     const ckn_cmat once = ckn_cmat_new(ctx, rows.count, half.cols);
     for (int i = 0; i < once.rows; i++)
-        for (int a = window->first_member[rows.orbits[i]];
-             a < window->first_member[rows.orbits[i] + 1]; a++) {
+        for (int a = window->members.starts[rows.orbits[i]];
+             a < window->members.starts[rows.orbits[i] + 1]; a++) {
             const double complex weight =
-                self->row_sizes[rows.orbits[i]] * phase_of(w, k, window->members[a]);
+                self->row_sizes[rows.orbits[i]] * phase_of(w, k, window->members.sorted[a]);
             for (int c = 0; c < once.cols; c++)
-                CKN_AT(once, i, c) += weight * CKN_AT(half, window->members[a], c);
+                CKN_AT(once, i, c) += weight * CKN_AT(half, window->members.sorted[a], c);
         }
 
-    int offsets = 0;
-    for (int offset = 0; offset < tail->stride; offset++)
-        offsets += tail->copies[offset] > 0;
-    const ckn_cmat all = ckn_cmat_new(ctx, once.rows, offsets * once.cols);
+    const ckn_cmat all = ckn_cmat_new(ctx, once.rows, ckn_tail_offsets(tail) * once.cols);
     for (int offset = 0, column = 0; offset < tail->stride; offset++)
         if (tail->copies[offset] > 0) {
             const double complex phase = w->roots[(long)k * offset % tail->length];
@@ -99,9 +97,9 @@ static ckn_mat half_of_sector(ckn_ctx *ctx, const window_blocks *w, int sector)
     int *words = CKN_NEW(ctx, int, w->terms.rows);
     int count = 0;
     for (int o = 0; words && o < window->layout.orbits; o++)
-        for (int a = window->first_member[o]; a < window->first_member[o + 1]; a++)
+        for (int a = window->members.starts[o]; a < window->members.starts[o + 1]; a++)
             if (window->layout.sector_of[o] == sector)
-                words[count++] = window->members[a];
+                words[count++] = window->members.sorted[a];
 
     const ckn_mat own = ckn_mat_new(ctx, count, count);
     for (int i = 0; i < own.rows; i++)
@@ -130,10 +128,10 @@ static double log_trace(ckn_ctx *ctx, window_blocks *w)
 
     double sum = 0;
     for (int o = 0; o < window->layout.orbits; o++)
-        for (int i = window->first_member[o]; i < window->first_member[o + 1]; i++)
-            for (int j = window->first_member[o]; j < window->first_member[o + 1]; j++) {
-                const int a = window->members[i];
-                const int b = window->members[j];
+        for (int i = window->members.starts[o]; i < window->members.starts[o + 1]; i++)
+            for (int j = window->members.starts[o]; j < window->members.starts[o + 1]; j++) {
+                const int a = window->members.sorted[i];
+                const int b = window->members.sorted[j];
                 const int length = window->layout.lengths[o];
                 for (int d = ckn_wrap(window->steps[a] - window->steps[b], length); d < m;
                      d += length)
@@ -153,7 +151,7 @@ static double noise_of(const window_blocks *w, const ckn_arch *arch, ckn_word_ke
     const ckn_window *window = w->window;
     int members = 0;
     for (int o = 0; o < window->layout.orbits; o++)
-        members = ckn_max(members, window->first_member[o + 1] - window->first_member[o]);
+        members = ckn_max(members, ckn_group_size(window->members, o));
 
     const double roundings = ckn_sensitivity(arch, kernel.step_slope) * kernel.cancellation +
                              ckn_window_top(window)->reads / 2.0;
@@ -236,11 +234,11 @@ static void ball_entry(acb_t out, const ckn_ball_blocks *self, ckn_row_id row, c
     const int m = window->tail.length;
 
     acb_zero(out);
-    for (int i = window->first_member[row.orbit]; i < window->first_member[row.orbit + 1]; i++)
-        for (int j = window->first_member[other.orbit]; j < window->first_member[other.orbit + 1];
-             j++) {
-            const int a = window->members[i];
-            const int b = window->members[j];
+    for (int i = window->members.starts[row.orbit]; i < window->members.starts[row.orbit + 1]; i++)
+        for (int j = window->members.starts[other.orbit];
+             j < window->members.starts[other.orbit + 1]; j++) {
+            const int a = window->members.sorted[i];
+            const int b = window->members.sorted[j];
             const long turns = (long)row.k * window->steps[a] - (long)other.k * window->steps[b];
             acb_addmul_arb(out, w->roots + ckn_wrap(turns, m), w->terms + a * words + b, bits);
         }

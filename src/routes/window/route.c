@@ -1,4 +1,5 @@
 #include "routes/window/route.h"
+#include "routes/window/blocks.h"
 #include "solve/term_problem.h"
 
 typedef struct {

@@ -172,10 +172,7 @@ static const int *find_orbits(ckn_ctx *ctx, ckn_window *window)
     const ckn_level *top = ckn_window_top(window);
     const int n = ckn_arch_length(window->arch);
     int *orbit_of = CKN_NEW(ctx, int, top->words);
-    int *filled = CKN_NEW(ctx, int, top->words);
     window->orbits = ckn_term_orbits_new(ctx, n, n / window->tail.length);
-    window->first_member = CKN_NEW(ctx, int, top->words + 1);
-    window->members = CKN_NEW(ctx, int, top->words);
     window->steps = CKN_NEW(ctx, int, top->words);
 
     for (int word = 0; word < top->words && ckn_ok(ctx); word++) {
@@ -184,15 +181,8 @@ static const int *find_orbits(ckn_ctx *ctx, ckn_window *window)
         const ckn_term_place place = ckn_term_enter(ctx, &window->orbits, term);
         orbit_of[word] = place.orbit;
         window->steps[word] = place.steps;
-        window->first_member[place.orbit + 1]++;
     }
-    if (!ckn_ok(ctx))
-        return NULL;
-
-    for (int o = 0; o < window->orbits.count; o++)
-        window->first_member[o + 1] += window->first_member[o];
-    for (int word = 0; word < top->words; word++)
-        window->members[window->first_member[orbit_of[word]] + filled[orbit_of[word]]++] = word;
+    window->members = ckn_groups_of(ctx, top->words, window->orbits.count, orbit_of);
     return orbit_of;
 }
 
@@ -202,11 +192,7 @@ static ckn_rank_bound bound_by_terms(ckn_ctx *ctx, const ckn_window *window, con
 {
     const ckn_tail *tail = &window->tail;
     const int words = ckn_window_top(window)->words;
-    int offsets = 0;
-    for (int offset = 0; offset < tail->stride; offset++)
-        offsets += tail->copies[offset] > 0;
-
-    ckn_translate *translates = CKN_NEW(ctx, ckn_translate, (double)words * offsets);
+    ckn_translate *translates = CKN_NEW(ctx, ckn_translate, (double)words * ckn_tail_offsets(tail));
     int count = 0;
     for (int offset = 0; translates && offset < tail->stride; offset++)
         for (int word = 0; tail->copies[offset] > 0 && word < words; word++) {
@@ -223,16 +209,13 @@ static ckn_rank_bound bound_by_terms(ckn_ctx *ctx, const ckn_window *window, con
 static void find_layout(ckn_ctx *ctx, ckn_window *window)
 {
     const int *orbit_of = find_orbits(ctx, window);
-    const int sectors = window->alphabet->opposite ? CKN_PARITIES : 1;
     int *sector_of = CKN_NEW(ctx, int, window->orbits.count);
     if (!sector_of || !orbit_of)
         return;
 
-    for (int o = 0; o < window->orbits.count; o++)
-        sector_of[o] = ckn_term_degree(&window->orbits.leaders[o]) % sectors;
+    const int sectors = ckn_parity_sectors(window->alphabet, &window->orbits, sector_of);
     window->layout = (ckn_layout){.tail = &window->tail,
                                   .orbits = window->orbits.count,
-
                                   .lengths = window->orbits.lengths,
                                   .terms = &window->orbits,
                                   .reach_proven = true};
@@ -240,8 +223,8 @@ static void find_layout(ckn_ctx *ctx, ckn_window *window)
     if (!ckn_ok(ctx))
         return;
 
-    const ckn_feature_count features =
-        ckn_count_features(ctx, window->arch, &window->tail, window->alphabet, sectors);
+    const ckn_counted_channels features =
+        ckn_count_channels(ctx, window->arch, &window->tail, window->alphabet, sectors);
     window->layout.bounds[0] = bound_by_terms(ctx, window, orbit_of, features.all_even);
     window->layout.bounds[1] = features.bound;
 }

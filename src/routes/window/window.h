@@ -4,7 +4,7 @@
 #ifndef CKN_ROUTES_WINDOW_WINDOW_H
 #define CKN_ROUTES_WINDOW_WINDOW_H
 
-#include "blocks/ball_blocks.h"
+#include "blocks/layout.h"
 #include "blocks/terms.h"
 
 /* The samples that one layer's patch depends on, and how it reads the layer below. */
@@ -27,10 +27,8 @@ typedef struct {
 
     ckn_layout layout;
     ckn_term_orbits orbits;
-    int *first_member; /* orbit o has the words members[first_member[o] ... first_member[o + 1] - 1]
-                        */
-    int *members;
-    int *steps; /* by which each word's term is its orbit's leader moved */
+    ckn_groups members; /* the words, by orbit */
+    int *steps;         /* by which each word's term is its orbit's leader moved */
 } ckn_window;
 
 /* How many samples the window has, or one more than a table can hold. */
@@ -43,26 +41,5 @@ static inline const ckn_level *ckn_window_top(const ckn_window *window)
 {
     return &window->levels[window->tail.first];
 }
-
-/* window_blocks.c */
-const ckn_blocks *ckn_window_blocks(ckn_ctx *ctx, const ckn_window *window);
-const ckn_ball_blocks *ckn_ball_window_blocks(ckn_ctx *ctx, const ckn_window *window,
-                                              ckn_precision precision);
-
-/* M: the kernel between the words, in the basis of terms. */
-arb_ptr ckn_ball_term_kernel(ckn_ctx *ctx, const ckn_window *window, ckn_precision precision);
-
-/* word_kernel.c: the kernel between the words of the top level. */
-typedef struct {
-    ckn_mat matrix;
-    double log_unit;     /* it was divided by the exponential of this */
-    double cancellation; /* the factor by which pooling magnifies its rounding errors */
-    double step_slope;   /* for ckn_sensitivity */
-} ckn_word_kernel;
-
-/* The architecture and the letters are the window's own, or stand-ins for them. */
-ckn_word_kernel ckn_word_kernel_of(ckn_ctx *ctx, const ckn_window *window, const ckn_arch *arch,
-                                   ckn_mat letters);
-arb_ptr ckn_ball_word_kernel(ckn_ctx *ctx, const ckn_window *window, ckn_precision precision);
 
 #endif

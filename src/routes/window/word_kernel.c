@@ -1,11 +1,11 @@
 /* The kernel's recursion on words. A level's inner products are D = sum_p S_p K S_p^T, where K is
  * the kernel of the level below and S_p pools the words that the patch entry p reads. So an entry
  * takes one evaluation of the patch kernel, however deep the layer. */
+#include "routes/window/word_kernel.h"
 #include "base/parallel.h"
 #include "kernel/ball_kernel.h"
 #include "kernel/cancellation.h"
 #include "operator/ball_filter.h"
-#include "routes/window/window.h"
 
 #include <math.h>
 

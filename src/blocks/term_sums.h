@@ -1,8 +1,8 @@
 /* Functions of the samples as sparse sums of terms, which can be pooled and multiplied. A term is
  * held as its orbit under translation by one sample, and a shift. So each product of two terms is
  * worked out once for all its translates. */
-#ifndef CKN_ROUTES_PRODUCTS_TERM_SUMS_H
-#define CKN_ROUTES_PRODUCTS_TERM_SUMS_H
+#ifndef CKN_BLOCKS_TERM_SUMS_H
+#define CKN_BLOCKS_TERM_SUMS_H
 
 #include "base/index_map.h"
 #include "blocks/terms.h"
@@ -19,6 +19,9 @@ typedef enum {
     CKN_SUMS_BALLS
 } ckn_sums_mode;
 
+/* Of a product of two terms, in multiplications of balls. */
+enum { CKN_COST_OF_PAIR = 3 };
+
 /* In a pruned sum, a term is left out under this share of the largest. */
 #define CKN_NEGLIGIBLE_TERM 1e-22
 
@@ -34,19 +37,28 @@ typedef struct {
     arb_ptr balls;
 } ckn_term_sum;
 
-/* The orbits and products that have been met, and room to collect like terms. */
-typedef struct ckn_term_algebra ckn_term_algebra;
+typedef struct {
+    /* Without one the factors obey no relation, and a term is a monomial that may repeat them. */
+    const ckn_alphabet *alphabet;
+    ckn_sums_mode mode;
+    ckn_precision precision;
+    ckn_term_orbits orbits; /* that have been met */
+    bool pruned;            /* a term that is not exactly 0 has been left out */
+    nmod_t prime; /* of 61 bits and 1 modulo n, so that its field has the roots of unity */
+
+    struct ckn_product_table *table; /* the products of two terms that have been met */
+    ckn_index_map collected;         /* this and the next collect like terms */
+    ckn_term_sum collector;          /* its count is its capacity */
+    arb_ptr scratch;
+} ckn_term_algebra;
 
 ckn_term_algebra *ckn_term_algebra_new(ckn_ctx *ctx, const ckn_alphabet *alphabet, int n,
                                        ckn_sums_mode mode, ckn_precision precision);
-ckn_term_orbits *ckn_term_algebra_orbits(ckn_term_algebra *algebra);
-/* A prime of 61 bits that is 1 modulo n, so that its field has the roots of unity. */
-nmod_t ckn_term_algebra_prime(const ckn_term_algebra *algebra);
-/* Whether a term that is not exactly 0 has been left out. */
-bool ckn_term_algebra_has_pruned(const ckn_term_algebra *algebra);
 
 /* A sum with room for this number of terms, and none yet. */
 ckn_term_sum ckn_term_sum_new(ckn_ctx *ctx, const ckn_term_algebra *algebra, int capacity);
+/* The sum of one term, with the coefficient 1. */
+ckn_term_sum ckn_term_sum_of(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term term);
 /* Adds a term. In float64 its coefficient is divided by 2^exponent. */
 void ckn_term_sum_append(ckn_term_algebra *algebra, ckn_term_sum *sum, ckn_term_place place,
                          const arb_t coefficient, slong exponent);

@@ -1,4 +1,4 @@
-#include "routes/products/term_sums.h"
+#include "blocks/term_sums.h"
 
 #include <math.h>
 
@@ -21,14 +21,7 @@ typedef struct {
     int count, capacity;
 } extent;
 
-struct ckn_term_algebra {
-    const ckn_alphabet *alphabet;
-    ckn_sums_mode mode;
-    ckn_precision precision;
-    ckn_term_orbits orbits;
-    bool pruned;
-    nmod_t prime;
-
+typedef struct ckn_product_table {
     arb_ptr triples; /* [(a * letters + b) * letters + c] */
     double *triple_values;
 
@@ -37,11 +30,7 @@ struct ckn_term_algebra {
     outcome *outcomes;
     triple_link *links;
     extent product_room, outcome_room, link_room;
-
-    ckn_index_map collected;
-    ckn_term_sum collector; /* its count is its capacity */
-    arb_ptr scratch;
-};
+} product_table;
 
 static bool in_balls(const ckn_term_algebra *algebra)
 {
@@ -56,13 +45,14 @@ static bool has_triple(const ckn_alphabet *alphabet, int a, int b, int c)
 
 static void find_triples(ckn_ctx *ctx, ckn_term_algebra *algebra)
 {
+    product_table *table = algebra->table;
     const int q = algebra->alphabet->count;
     const slong bits = algebra->precision.bits;
     ckn_spend(ctx, algebra->precision, pow(q, 4) / 4);
     arb_srcptr analysis = ckn_analysis_balls(ctx, algebra->alphabet, bits);
     arb_ptr pair = ckn_balls(ctx, q, bits);
-    algebra->triples = ckn_balls(ctx, q * q * q, bits);
-    algebra->triple_values = CKN_NEW(ctx, double, q *q *q);
+    table->triples = ckn_balls(ctx, q * q * q, bits);
+    table->triple_values = CKN_NEW(ctx, double, q *q *q);
 
     /* A polynomial's values are its row of the analysis over the probabilities, which are row 0. */
     for (int ab = 0; ab < q * q && ckn_proceed(ctx); ab++) {
@@ -73,9 +63,9 @@ static void find_triples(ckn_ctx *ctx, ckn_term_algebra *algebra)
         }
         for (int c = 0; c < q; c++)
             if (has_triple(algebra->alphabet, ab / q, ab % q, c)) {
-                arb_dot(algebra->triples + ab * q + c, NULL, 0, pair, 1, analysis + c * q, 1, q,
+                arb_dot(table->triples + ab * q + c, NULL, 0, pair, 1, analysis + c * q, 1, q,
                         bits);
-                algebra->triple_values[ab * q + c] = ckn_ball_value(algebra->triples + ab * q + c);
+                table->triple_values[ab * q + c] = ckn_ball_value(table->triples + ab * q + c);
             }
     }
 }
@@ -84,17 +74,19 @@ ckn_term_algebra *ckn_term_algebra_new(ckn_ctx *ctx, const ckn_alphabet *alphabe
                                        ckn_sums_mode mode, ckn_precision precision)
 {
     ckn_term_algebra *algebra = CKN_NEW(ctx, ckn_term_algebra, 1);
-    if (!algebra)
+    product_table *table = CKN_NEW(ctx, product_table, 1);
+    if (!algebra || !table)
         return NULL;
 
+    *table = (product_table){.products = ckn_index_map_new(ctx),
+                             .first_outcomes = CKN_NEW(ctx, int, 1),
+                             .outcomes = CKN_NEW(ctx, outcome, 1),
+                             .links = CKN_NEW(ctx, triple_link, 1)};
     *algebra = (ckn_term_algebra){.alphabet = alphabet,
                                   .mode = mode,
                                   .precision = precision,
                                   .orbits = ckn_term_orbits_new(ctx, n, 1),
-                                  .products = ckn_index_map_new(ctx),
-                                  .first_outcomes = CKN_NEW(ctx, int, 1),
-                                  .outcomes = CKN_NEW(ctx, outcome, 1),
-                                  .links = CKN_NEW(ctx, triple_link, 1),
+                                  .table = table,
                                   .collected = ckn_index_map_new(ctx),
                                   .scratch = ckn_balls(ctx, 1, precision.bits)};
 
@@ -103,21 +95,6 @@ ckn_term_algebra *ckn_term_algebra_new(ckn_ctx *ctx, const ckn_alphabet *alphabe
         prime += (ulong)n;
     nmod_init(&algebra->prime, prime);
     return ckn_ok(ctx) ? algebra : NULL;
-}
-
-ckn_term_orbits *ckn_term_algebra_orbits(ckn_term_algebra *algebra)
-{
-    return &algebra->orbits;
-}
-
-nmod_t ckn_term_algebra_prime(const ckn_term_algebra *algebra)
-{
-    return algebra->prime;
-}
-
-bool ckn_term_algebra_has_pruned(const ckn_term_algebra *algebra)
-{
-    return algebra->pruned;
 }
 
 ckn_term_sum ckn_term_sum_new(ckn_ctx *ctx, const ckn_term_algebra *algebra, int capacity)
@@ -151,6 +128,17 @@ void ckn_term_sum_append(ckn_term_algebra *algebra, ckn_term_sum *sum, ckn_term_
         sum->residues[sum->count] = 1;
     }
     sum->places[sum->count++] = place;
+}
+
+ckn_term_sum ckn_term_sum_of(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term term)
+{
+    const ckn_term_place place = ckn_term_enter(ctx, &algebra->orbits, term);
+    ckn_term_sum sum = ckn_term_sum_new(ctx, algebra, 1);
+    if (ckn_ok(ctx)) {
+        arb_one(algebra->scratch);
+        ckn_term_sum_append(algebra, &sum, place, algebra->scratch, 0);
+    }
+    return sum;
 }
 
 /* Moves a term, and leaves 0 in its place. */
@@ -211,25 +199,33 @@ static ckn_term_sum harvest(ckn_ctx *ctx, ckn_term_algebra *algebra)
 static void add_product(ckn_term_algebra *algebra, int index, const ckn_term_sum *a, int i,
                         const ckn_term_sum *b, int j, int link)
 {
+    product_table *table = algebra->table;
     const slong bits = algebra->precision.bits;
     if (in_balls(algebra)) {
         arb_set(algebra->scratch, b->balls + j);
-        for (; link != NO_LINK; link = algebra->links[link].next)
-            arb_mul(algebra->scratch, algebra->scratch,
-                    algebra->triples + algebra->links[link].triple, bits);
+        for (; link != NO_LINK; link = table->links[link].next)
+            arb_mul(algebra->scratch, algebra->scratch, table->triples + table->links[link].triple,
+                    bits);
         arb_addmul(algebra->collector.balls + index, a->balls + i, algebra->scratch, bits);
         return;
     }
 
     double factor = 1;
-    for (; link != NO_LINK; link = algebra->links[link].next)
-        factor *= algebra->triple_values[algebra->links[link].triple];
+    for (; link != NO_LINK; link = table->links[link].next)
+        factor *= table->triple_values[table->links[link].triple];
     algebra->collector.values[index] += a->values[i] * b->values[j] * factor;
     algebra->collector.magnitudes[index] += a->magnitudes[i] * b->magnitudes[j] * fabs(factor);
 
     ulong *residue = &algebra->collector.residues[index];
     *residue = nmod_add(*residue, nmod_mul(a->residues[i], b->residues[j], algebra->prime),
                         algebra->prime);
+}
+
+static void pay_for_pairs(ckn_ctx *ctx, const ckn_term_algebra *algebra, ckn_term_sum a,
+                          ckn_term_sum b)
+{
+    if (in_balls(algebra))
+        ckn_spend(ctx, algebra->precision, CKN_COST_OF_PAIR * (double)a.count * b.count);
 }
 
 /* The magnitude under which a product of two of their terms is left out; 0 where none is. */
@@ -251,6 +247,7 @@ static bool leaves_out(ckn_term_algebra *algebra, double negligible, const ckn_t
 ckn_term_sum ckn_term_sum_pooled(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term_sum a,
                                  ckn_term_sum filter)
 {
+    pay_for_pairs(ctx, algebra, a, filter);
     const double negligible = negligible_product(algebra, a, filter);
     for (int i = 0; i < a.count && ckn_proceed(ctx); i++)
         for (int t = 0; t < filter.count; t++) {
@@ -287,6 +284,7 @@ static void list_outcomes(ckn_ctx *ctx, ckn_term_algebra *algebra, merger m);
 
 static void list_shared(ckn_ctx *ctx, ckn_term_algebra *algebra, merger m)
 {
+    product_table *table = algebra->table;
     const int q = algebra->alphabet->count;
     const int position = ckn_term_position(m.a, m.i);
     const int a = ckn_term_label(m.a, m.i++);
@@ -297,12 +295,11 @@ static void list_shared(ckn_ctx *ctx, ckn_term_algebra *algebra, merger m)
 
         merger next = m;
         if (c > 0) { /* E[p_a p_a] is 1 */
-            algebra->links =
-                with_room(ctx, algebra->links, &algebra->link_room, sizeof(triple_link));
-            if (!algebra->links)
+            table->links = with_room(ctx, table->links, &table->link_room, sizeof(triple_link));
+            if (!table->links)
                 return;
-            next.link = algebra->link_room.count++;
-            algebra->links[next.link] = (triple_link){(a * q + b) * q + c, m.link};
+            next.link = table->link_room.count++;
+            table->links[next.link] = (triple_link){(a * q + b) * q + c, m.link};
             ckn_term_multiply(&next.term, position, c);
         }
         list_outcomes(ctx, algebra, next);
@@ -311,11 +308,12 @@ static void list_shared(ckn_ctx *ctx, ckn_term_algebra *algebra, merger m)
 
 static void list_outcomes(ckn_ctx *ctx, ckn_term_algebra *algebra, merger m)
 {
+    product_table *table = algebra->table;
     const int n = algebra->orbits.n;
     while (m.i < m.a->count || m.j < m.b->count) {
         const int left = m.i < m.a->count ? ckn_term_position(m.a, m.i) : n;
         const int right = m.j < m.b->count ? ckn_term_position(m.b, m.j) : n;
-        if (left == right) {
+        if (left == right && algebra->alphabet) {
             list_shared(ctx, algebra, m);
             return;
         }
@@ -329,41 +327,43 @@ static void list_outcomes(ckn_ctx *ctx, ckn_term_algebra *algebra, merger m)
             "the products of the first layer's terms need more rows than the limit of %d; smaller "
             "patches, filters or degrees would fit, but change the kernel",
             MOST_ORBITS);
-    algebra->outcomes = with_room(ctx, algebra->outcomes, &algebra->outcome_room, sizeof(outcome));
-    if (algebra->outcomes && ckn_ok(ctx))
-        algebra->outcomes[algebra->outcome_room.count++] = (outcome){place, m.link, false};
+    table->outcomes = with_room(ctx, table->outcomes, &table->outcome_room, sizeof(outcome));
+    if (table->outcomes && ckn_ok(ctx))
+        table->outcomes[table->outcome_room.count++] = (outcome){place, m.link, false};
 }
 
 /* The first term of one leader times another at a distance; NULL on failure. */
 static const outcome *outcomes_of(ckn_ctx *ctx, ckn_term_algebra *algebra, int a, int b,
                                   int distance)
 {
+    product_table *table = algebra->table;
     const uint64_t key =
         ((uint64_t)distance << ORBIT_BITS | (uint64_t)a) << ORBIT_BITS | (uint64_t)b;
-    const int index = ckn_index_enter(ctx, &algebra->products, key);
-    if (index < algebra->product_room.count)
-        return index < 0 ? NULL : &algebra->outcomes[algebra->first_outcomes[index]];
+    const int index = ckn_index_enter(ctx, &table->products, key);
+    if (index < table->product_room.count)
+        return index < 0 ? NULL : &table->outcomes[table->first_outcomes[index]];
 
-    const int first = algebra->outcome_room.count;
+    const int first = table->outcome_room.count;
     const ckn_term left = algebra->orbits.leaders[a];
     const ckn_term right = ckn_term_moved(algebra->orbits.leaders[b], distance, algebra->orbits.n);
     list_outcomes(ctx, algebra, (merger){.a = &left, .b = &right, .link = NO_LINK});
-    algebra->first_outcomes =
-        with_room(ctx, algebra->first_outcomes, &algebra->product_room, sizeof(int));
+    table->first_outcomes =
+        with_room(ctx, table->first_outcomes, &table->product_room, sizeof(int));
     if (!ckn_ok(ctx))
         return NULL;
 
-    algebra->first_outcomes[algebra->product_room.count++] = first;
-    algebra->outcomes[algebra->outcome_room.count - 1].last = true;
-    return &algebra->outcomes[first];
+    table->first_outcomes[table->product_room.count++] = first;
+    table->outcomes[table->outcome_room.count - 1].last = true;
+    return &table->outcomes[first];
 }
 
 ckn_term_sum ckn_term_sum_product(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term_sum a,
                                   ckn_term_sum b, int shift)
 {
-    if (!algebra->triples)
+    if (algebra->alphabet && !algebra->table->triples)
         find_triples(ctx, algebra);
 
+    pay_for_pairs(ctx, algebra, a, b);
     const int n = algebra->orbits.n;
     const double negligible = negligible_product(algebra, a, b);
     for (int i = 0; i < a.count && ckn_proceed(ctx); i++)
