@@ -226,7 +226,8 @@ static void prepare_least_squares(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
     block->resolved = block->normal.rank == c->rank;
 }
 
-ckn_ball_block ckn_ball_block_factorise(ckn_ctx *ctx, const ckn_ball_blocks *blocks, int index)
+ckn_ball_block ckn_ball_block_factorise(ckn_ctx *ctx, const ckn_ball_blocks *blocks, int index,
+                                        int alias)
 {
     const ckn_layout *layout = &blocks->layout;
     const ckn_tail *tail = layout->tail;
@@ -237,7 +238,7 @@ ckn_ball_block ckn_ball_block_factorise(ckn_ctx *ctx, const ckn_ball_blocks *blo
     int rows = 0;
     int most = 0;
     for (int k = block.id.j; k < tail->length && ckn_ok(ctx); k += ckn_tail_outputs(tail)) {
-        if (acb_is_zero(blocks->gains + k))
+        if (acb_is_zero(blocks->gains + k) || (alias != CKN_EVERY_ALIAS && k != alias))
             continue;
         const ckn_rows own = ckn_block_rows(ctx, layout, k, block.id.sector);
         for (int i = 0; i < own.count; i++)

@@ -63,7 +63,11 @@ typedef struct {
     bool resolved; /* the precision was enough to invert the latter */
 } ckn_ball_block;
 
-ckn_ball_block ckn_ball_block_factorise(ckn_ctx *ctx, const ckn_ball_blocks *blocks, int index);
+enum { CKN_EVERY_ALIAS = -1 };
+
+/* Of the whole block, or of the rows of one of its frequencies. */
+ckn_ball_block ckn_ball_block_factorise(ckn_ctx *ctx, const ckn_ball_blocks *blocks, int index,
+                                        int alias);
 /* y = L^+ b: b's nearest point in the range is L y, and its squared norm sum |y_i|^2 / pivot_i. */
 void ckn_ball_block_project(const ckn_ball_block *block, acb_ptr y, acb_srcptr b, slong bits);
 /* dual = (L^+)^H z. It overwrites z. */

@@ -8,6 +8,14 @@
  * visible ones of a spectrum that goes on below. From RESOLVED on they have three digits. */
 enum { CUTOFF = 2, RESOLVED = 1000, CLEAR = 2000 };
 
+void ckn_blocks_set_trace(ckn_blocks *blocks, double trace, double error, double log_unit)
+{
+    const double least_accuracy = 1e-6;
+    blocks->trace_error = error / trace;
+    blocks->log_trace =
+        error < least_accuracy * trace ? log(trace) + log_unit + blocks->log_unit : (double)NAN;
+}
+
 /* The values are those of the matrix that carries the noise. */
 static ckn_range cut_at_rank(ckn_csvd svd, double noise, int most)
 {

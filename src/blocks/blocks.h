@@ -32,6 +32,10 @@ struct ckn_blocks {
     const ckn_blocks *(*moderated)(ckn_ctx *ctx, const ckn_blocks *self);
 };
 
+/* Sets the trace from its value and its error in units of exp(log_unit) times the blocks' own. It
+ * is lost where its terms cancel down to their errors. */
+void ckn_blocks_set_trace(ckn_blocks *blocks, double trace, double error, double log_unit);
+
 /* The singular value decomposition of a factor, cut at the rank. It reads the same whether it came
  * from the factor or from its Gram matrix. */
 typedef struct {

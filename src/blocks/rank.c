@@ -24,18 +24,53 @@ static parity parity_after(const ckn_kernel *kernel, parity before)
     return has_powers(kernel, 0) ? MIXED : ALL_ODD;
 }
 
+/* On two opposite letters all patches have one norm, so dividing by it changes no degree. */
+static bool is_polynomial_on(const ckn_kernel *first, const ckn_alphabet *alphabet)
+{
+    return first->degree >= 0 &&
+           (first->kind == CKN_KERNEL_POWER || (alphabet->opposite && alphabet->count == 2));
+}
+
 bool ckn_may_have_degree(const ckn_kernel *kernel, const ckn_alphabet *alphabet, int degree)
 {
     const bool symmetric = alphabet->opposite != NULL;
-    const bool one_norm = symmetric && alphabet->count == 2;
     if (kernel->degree < 0) /* the odd part of relu is linear */
         return kernel->kind != CKN_KERNEL_RELU || !symmetric || degree % 2 == 0 || degree == 1;
 
-    const bool polynomial = kernel->kind == CKN_KERNEL_POWER || one_norm;
-    for (int j = polynomial ? degree : 0; j <= kernel->degree; j++)
+    for (int j = is_polynomial_on(kernel, alphabet) ? degree : 0; j <= kernel->degree; j++)
         if (ckn_kappa_coefficient(kernel, j) > 0 && (!symmetric || (j + degree) % 2 == 0))
             return true;
     return false;
+}
+
+static parity last_parity(const ckn_arch *arch)
+{
+    parity kind = ALL_ODD;
+    for (int l = 0; l < arch->depth; l++)
+        kind = parity_after(arch->layers[l].kernel, kind);
+    return kind;
+}
+
+bool ckn_is_even(const ckn_arch *arch)
+{
+    return last_parity(arch) == ALL_EVEN;
+}
+
+bool ckn_layers_may_have_degree(const ckn_arch *arch, const ckn_alphabet *alphabet, int degree)
+{
+    const ckn_kernel *first = arch->layers[0].kernel;
+    if (ckn_tail_first(arch) == 0)
+        return ckn_may_have_degree(first, alphabet, degree);
+    if (alphabet->opposite && last_parity(arch) == (degree % 2 ? ALL_EVEN : ALL_ODD))
+        return false;
+
+    double highest = is_polynomial_on(first, alphabet) ? first->degree : HUGE_VAL;
+    for (int l = 1; l < arch->depth; l++) {
+        const ckn_kernel *kernel = arch->layers[l].kernel;
+        if (!ckn_kernel_is_linear(kernel))
+            highest = kernel->kind == CKN_KERNEL_POWER ? highest * kernel->degree : HUGE_VAL;
+    }
+    return degree <= highest;
 }
 
 ckn_channel_list ckn_patch_samples(ckn_ctx *ctx, const ckn_arch *arch)
@@ -65,33 +100,35 @@ ckn_channel_list ckn_patch_terms(ckn_ctx *ctx, const ckn_channel_list *samples,
     return list;
 }
 
-ckn_counted_channels ckn_count_channels(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
-                                        const ckn_alphabet *alphabet, int sectors)
+ckn_channel_list ckn_last_channels(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet)
 {
     const int n = ckn_arch_length(arch);
     const ckn_kernel *first = arch->layers[0].kernel;
-    const ckn_scope scope = ckn_scope_begin(ctx);
 
-    /* The first layer's features are products of samples, and also sums of their terms. */
+    /* The first layer's channels are products of samples, and also sums of their terms. */
     const ckn_channel_list samples = ckn_patch_samples(ctx, arch);
     const ckn_channel_list terms = ckn_patch_terms(ctx, &samples, first, alphabet, n);
     ckn_channel_list list = ckn_channels_of_kernel(ctx, &samples, first, n);
     if (terms.listed && (!list.listed || terms.count <= list.count))
         list = terms;
 
-    parity kind = parity_after(first, ALL_ODD);
     for (int l = 1; l < arch->depth && ckn_ok(ctx); l++) {
         const ckn_layer layer = arch->layers[l];
         const ckn_channel_list patches =
             ckn_channels_of_patch(ctx, &list, layer.patch, n / layer.length, n);
         list = ckn_channels_of_kernel(ctx, &patches, layer.kernel, n);
-        kind = parity_after(layer.kernel, kind);
     }
+    return list;
+}
 
+ckn_rank_bound ckn_bound_by_channels(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
+                                     const ckn_alphabet *alphabet, int sectors)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_channel_list list = ckn_last_channels(ctx, arch, alphabet);
     const ckn_rank_bound bound = ckn_channels_rank_bound(ctx, &list, tail, sectors, NULL);
     ckn_scope_keep_block(ctx, scope, bound.families);
-    return ckn_ok(ctx) ? (ckn_counted_channels){bound, kind == ALL_EVEN}
-                       : (ckn_counted_channels){0};
+    return ckn_ok(ctx) ? bound : (ckn_rank_bound){0};
 }
 
 /* log(largest / least) over the magnitudes that are not 0. */

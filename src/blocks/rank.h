@@ -8,21 +8,22 @@
 /* Whether a first layer's features can have a term of this degree. On two opposite letters they
  * then have every such term of the patch. */
 bool ckn_may_have_degree(const ckn_kernel *kernel, const ckn_alphabet *alphabet, int degree);
+/* The same for the last layer's. False is a proof, whatever the patches, filters and strides. */
+bool ckn_layers_may_have_degree(const ckn_arch *arch, const ckn_alphabet *alphabet, int degree);
 /* The samples of the first layer's patch, and the terms in them that its kernel may have. */
 ckn_channel_list ckn_patch_samples(ckn_ctx *ctx, const ckn_arch *arch);
 ckn_channel_list ckn_patch_terms(ckn_ctx *ctx, const ckn_channel_list *samples,
                                  const ckn_kernel *kernel, const ckn_alphabet *alphabet,
                                  int modulus);
 
-typedef struct {
-    ckn_rank_bound bound; /* by sector, for a symmetric alphabet and two sectors */
-    bool all_even;        /* every feature is the same for x and -x */
-} ckn_counted_channels;
-
-/* Counts the last layer's features on an alphabet, up to translation. There is a bound only where
- * the kernels above the first are polynomials with few features. */
-ckn_counted_channels ckn_count_channels(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
-                                        const ckn_alphabet *alphabet, int sectors);
+/* Whether every feature is the same for x and -x. */
+bool ckn_is_even(const ckn_arch *arch);
+/* They are listed only where the kernels above the first are polynomials with few channels. */
+ckn_channel_list ckn_last_channels(ckn_ctx *ctx, const ckn_arch *arch,
+                                   const ckn_alphabet *alphabet);
+/* From their number up to translation: by sector, for a symmetric alphabet and two sectors. */
+ckn_rank_bound ckn_bound_by_channels(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
+                                     const ckn_alphabet *alphabet, int sectors);
 
 /* By how many bits the filters, kernels and letters can put an eigenvalue that is not 0 under its
  * row's own size. It is a generous estimate, not a bound. A NULL alphabet stands for weights. */

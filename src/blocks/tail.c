@@ -66,6 +66,14 @@ int ckn_tail_offsets(const ckn_tail *tail)
     return offsets;
 }
 
+double ckn_tail_log_gain(const ckn_tail *tail)
+{
+    double top = -HUGE_VAL;
+    for (int k = 0; k < tail->length; k++)
+        top = fmax(top, tail->gains[k].log_size);
+    return top;
+}
+
 void ckn_tail_drop_idle_stride(ckn_tail *tail)
 {
     for (int k = 1; k < tail->length; k++)
@@ -103,9 +111,7 @@ acb_srcptr ckn_tail_ball_gains(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tai
 
 ckn_tail_correlation ckn_tail_correlation_of(ckn_ctx *ctx, const ckn_tail *tail)
 {
-    double top = -HUGE_VAL;
-    for (int k = 0; k < tail->length; k++)
-        top = fmax(top, tail->gains[k].log_size);
+    const double top = ckn_tail_log_gain(tail);
     const ckn_cmat squares = ckn_cmat_new(ctx, 1, tail->length);
     if (!squares.data || isinf(top))
         return (ckn_tail_correlation){0};

@@ -21,6 +21,8 @@ ckn_tail ckn_tail_of(ckn_ctx *ctx, const ckn_arch *arch);
 int ckn_tail_first(const ckn_arch *arch);
 /* How many offsets its patches read. */
 int ckn_tail_offsets(const ckn_tail *tail);
+/* The logarithm of its largest gain. */
+double ckn_tail_log_gain(const ckn_tail *tail);
 /* Where only the mean passes, as under global pooling, the stride ties nothing together. Without it
  * the blocks are much smaller. */
 void ckn_tail_drop_idle_stride(ckn_tail *tail);

@@ -22,16 +22,12 @@ double ckn_pool_log_condition(ckn_ctx *ctx, ckn_layer layer, bool *full_row_rank
 {
     const ckn_symbol *energy = ckn_pool_energy(
         ctx, ckn_filter_symbol(ctx, layer.pool, layer.length), layer.length, layer.stride);
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-    *full_row_rank = true;
-    for (int j = 0; energy && j < ckn_layer_output(layer); j++) {
-        *full_row_rank &= !isinf(energy[j].log_size);
-        high = fmax(high, energy[j].log_size);
-        if (!isinf(energy[j].log_size))
-            low = fmin(low, energy[j].log_size);
-    }
-    return isinf(high) ? HUGE_VAL : (high - low) / 2;
+    const int outputs = energy ? ckn_layer_output(layer) : 0;
+    int zeros = 0;
+    for (int j = 0; j < outputs; j++)
+        zeros += isinf(energy[j].log_size) != 0;
+    *full_row_rank = zeros == 0;
+    return zeros == outputs ? HUGE_VAL : ckn_symbol_spread(energy, outputs) / 2;
 }
 
 double ckn_pool_condition(ckn_ctx *ctx, ckn_layer layer, bool *full_row_rank)

@@ -1,5 +1,6 @@
 /* Fourier symbols. An FFT of the taps loses everything under 1e-16, so closed forms are used
  * wherever there is one, and a zero is only reported when it is proven. */
+#include "base/ball.h"
 #include "base/logarithm.h"
 #include "operator/filter.h"
 #include "operator/op.h"
@@ -36,16 +37,6 @@ static ckn_symbol gaussian(double sigma, double log_total, int k, int n)
     return (ckn_symbol){log_size, 1, (8 + 6 * fabs(log_size)) * DBL_EPSILON};
 }
 
-static int gcd(int a, int b)
-{
-    while (b != 0) {
-        const int rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* With whole taps, the values at the frequencies that share a gcd with n are conjugate algebraic
  * integers. Their product is whole, so if all are far below 1 they are all exactly 0. */
 static void prove_zeros(ckn_ctx *ctx, ckn_symbol *symbol, int n)
@@ -54,9 +45,9 @@ static void prove_zeros(ckn_ctx *ctx, ckn_symbol *symbol, int n)
     if (!visible)
         return;
     for (int k = 0; k < n; k++)
-        visible[gcd(n, k)] |= symbol[k].error < 1;
+        visible[n_gcd((ulong)n, (ulong)k)] |= symbol[k].error < 1;
     for (int k = 0; k < n; k++)
-        if (!visible[gcd(n, k)])
+        if (!visible[n_gcd((ulong)n, (ulong)k)])
             symbol[k] = ZERO;
 }
 

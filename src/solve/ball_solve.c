@@ -39,19 +39,32 @@ static bool is_rounding(const working *w, const arb_t energy, double times)
            ckn_ball_log_upper(energy) <= w->s->log_level + 2 * log(times);
 }
 
-static void judge(const working *w, ckn_miss_kind kind, int k, const arb_t energy)
+static bool is_miss(const working *w, const arb_t energy)
 {
-    if (arb_is_zero(energy))
-        return;
-    if (is_rounding(w, energy, CKN_PROOF)) {
-        ckn_tally_residual(w->tally, CKN_RESIDUAL_ROUNDING);
-        return;
-    }
+    return arb_is_positive(energy) && !is_rounding(w, energy, CKN_PROOF);
+}
 
-    arb_add(w->sums + CKN_SUM_RESIDUAL, w->sums + CKN_SUM_RESIDUAL, energy, w->bits);
-    if (arb_is_positive(energy))
+/* False where the energy proves no miss. */
+static bool tally_miss(const working *w, ckn_miss_kind kind, int k, const arb_t energy)
+{
+    if (is_miss(w, energy))
         ckn_tally_miss(w->tally, kind, ckn_distance(k, 0, w->s->blocks->layout.tail->length),
                        relative(w, energy));
+    return is_miss(w, energy);
+}
+
+static void add_residual(const working *w, const arb_t energy)
+{
+    if (!is_rounding(w, energy, CKN_PROOF))
+        arb_add(w->sums + CKN_SUM_RESIDUAL, w->sums + CKN_SUM_RESIDUAL, energy, w->bits);
+    else if (!arb_is_zero(energy))
+        ckn_tally_residual(w->tally, CKN_RESIDUAL_ROUNDING);
+}
+
+static void judge(const working *w, ckn_miss_kind kind, int k, const arb_t energy)
+{
+    add_residual(w, energy);
+    tally_miss(w, kind, k, energy);
 }
 
 static acb_srcptr coefficient(const working *w, int orbit, int k)
@@ -124,19 +137,51 @@ static void gather(const working *w)
     }
 }
 
-static void judge_residual(const working *w)
+/* Adds |b - L y|^2. */
+static void add_misfit(const working *w, arb_t sum, const ckn_cholesky *c, acb_srcptr b,
+                       acb_srcptr y)
+{
+    for (int row = 0; row < c->rows; row++) {
+        acb_dot(w->dual, b + row, 1, c->lower + (slong)row * c->width, 1, y, 1, c->rank, w->bits);
+        ckn_ball_add_abs2(sum, w->dual, w->bits);
+    }
+}
+
+/* What a frequency misses by itself is no fault of the stride. Takes that from the misfit. */
+static void tally_alias(ckn_ctx *ctx, const working *w, int first, arb_t misfit)
+{
+    const int k = w->block.rows[first].k;
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_ball_block alone = ckn_ball_block_factorise(ctx, w->s->blocks, w->index, k);
+    acb_ptr y = ckn_complex_balls(ctx, alone.matrix.rank, w->bits);
+    arb_ptr own = ckn_balls(ctx, 1, w->bits);
+    if (own && alone.resolved && alone.matrix.rank < alone.matrix.rows) {
+        ckn_ball_block_project(&alone, y, w->b + first, w->bits);
+        add_misfit(w, own, &alone.matrix, w->b + first, y);
+    }
+
+    if (own && tally_miss(w, CKN_MISS_SHAPE, k, own))
+        arb_sub(misfit, misfit, own, w->bits);
+    ckn_scope_end(ctx, scope);
+}
+
+static void judge_residual(ckn_ctx *ctx, const working *w)
 {
     const ckn_cholesky *c = &w->block.matrix;
     arb_zero(w->energy);
-    for (int row = 0; row < c->rows; row++) {
-        acb_dot(w->dual, w->b + row, 1, c->lower + (slong)row * c->width, 1, w->y, 1, c->rank,
-                w->bits);
-        ckn_ball_add_abs2(w->energy, w->dual, w->bits);
+    add_misfit(w, w->energy, c, w->b, w->y);
+    if (w->block.aliases == 1 || c->rank == 0) {
+        judge(w, CKN_MISS_SHAPE, w->block.rows[0].k, w->energy);
+        return;
     }
 
-    const bool aliased = w->block.aliases > 1 && c->rank > 0;
-    judge(w, aliased ? CKN_MISS_ALIASING : CKN_MISS_SHAPE,
-          aliased ? w->block.id.j : w->block.rows[0].k, w->energy);
+    add_residual(w, w->energy);
+    for (int first = 0, end = 0; first < c->rows && is_miss(w, w->energy); first = end) {
+        end = end_of_alias(w, first);
+        if (!_acb_vec_is_zero(w->b + first, end - first))
+            tally_alias(ctx, w, first, w->energy);
+    }
+    tally_miss(w, CKN_MISS_ALIASING, w->block.id.j, w->energy);
 }
 
 /* Adds sum |y_i|^2 / pivot_i, and leaves y / pivots in `scaled`. */
@@ -150,12 +195,12 @@ static void add_cost(const working *w, arb_t sum, acb_srcptr y)
     }
 }
 
-static void find_norm(const working *w)
+static void find_norm(ckn_ctx *ctx, const working *w)
 {
     const ckn_cholesky *c = &w->block.matrix;
     ckn_ball_block_project(&w->block, w->y, w->b, w->bits);
     if (c->rank < c->rows)
-        judge_residual(w);
+        judge_residual(ctx, w);
 
     arb_ptr projected = w->sums + CKN_SUM_PROJECTED;
     for (int t = 0; t < c->rank; t++)
@@ -299,7 +344,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
     working w = {.s = s,
                  .index = index,
                  .bits = s->blocks->precision.bits,
-                 .block = needed ? ckn_ball_block_factorise(ctx, s->blocks, index)
+                 .block = needed ? ckn_ball_block_factorise(ctx, s->blocks, index, CKN_EVERY_ALIAS)
                                  : (ckn_ball_block){.id = id, .resolved = true, .proven = true},
                  .tally = &s->solution->tallies[index],
                  .sums = s->sums + index * CKN_SUMS};
@@ -327,7 +372,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
     if (!used || rows == 0 || !w.block.resolved)
         return;
 
-    find_norm(&w);
+    find_norm(ctx, &w);
     if (wanted.primal)
         keep_primal(ctx, &w);
     if (wanted.dual)

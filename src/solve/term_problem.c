@@ -1,4 +1,5 @@
 #include "solve/term_problem.h"
+#include "blocks/rank.h"
 #include "solve/costs.h"
 
 static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_precision precision)
@@ -14,8 +15,7 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
     if (kind != CKN_MISS_REACH && solution->layout->tail->first > 0 &&
         self->route == CKN_ROUTE_PRODUCTS)
         return "the layers form f's terms only together with others, in proportions that the "
-               "earlier "
-               "pooling and strides fix, and f does not keep them";
+               "earlier pooling and strides fix, and f does not keep them";
     if (kind != CKN_MISS_REACH)
         return "f has terms that the layers cannot form: a degree that the kernels lack, or a "
                "combination that the earlier pooling and strides do not allow";
@@ -41,6 +41,10 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
         reach = ckn_max(reach, ckn_term_span(&self->rows->leaders[o], n, &start));
     const ckn_term term = own->leaders[largest];
     const char *name = ckn_term_name(ctx, term, n, own->step);
+    if (!ckn_layers_may_have_degree(self->arch, self->alphabet, ckn_term_degree(&term)))
+        return ckn_format(
+            ctx, "f has the term %s, and the kernels form no term of degree %d at any distance",
+            name, ckn_term_degree(&term));
     if (!solution->layout->reach_proven)
         return ckn_format(
             ctx,

@@ -202,3 +202,24 @@ TEST(products, keep_a_float64_answer_without_memory_for_balls)
               answer->norm.nearest.digits > 5);
     cr_assert(answer->remedy == CKN_SETTING_NONE);
 }
+
+TEST(products, give_way_to_a_small_window_where_they_would_be_many)
+{
+    static const struct {
+        const char *alphabet, *layers;
+        ckn_route route;
+    } questions[] = {
+        {"-1,1", "patch=3,kernel=exp,pool=box:2 patch=3,kernel=power:2", CKN_ROUTE_PRODUCTS},
+        {"-1,1", "patch=3,kernel=exp,pool=box:2 patch=3,kernel=power:4", CKN_ROUTE_WINDOW},
+        {"-1,0,1", "patch=3,kernel=exp patch=2,kernel=power:2", CKN_ROUTE_WINDOW},
+        {"-1,0,1", "pool=box:3 patch=2,kernel=power:2", CKN_ROUTE_PRODUCTS},
+        {"-1,1", "patch=8,kernel=exp", CKN_ROUTE_WINDOW},
+        {"-1,1", "patch=9,kernel=exp", CKN_ROUTE_PRODUCTS}};
+    for (int i = 0; i < CKN_LENGTH(questions); i++) {
+        const ckn_alphabet *alphabet = ckn_alphabet_parse(ctx, questions[i].alphabet);
+        const ckn_answer *answer =
+            solve(arch_of(16, questions[i].layers),
+                  ckn_function_of_formula(ctx, alphabet, "x(u)*x(u+1)"), CKN_ROUTE_ANY, 0);
+        cr_assert(answer->method.route == questions[i].route, "%s", questions[i].layers);
+    }
+}

@@ -128,7 +128,7 @@ static int check_block(source s, int index, const char *name)
     cr_assert(most == values.cols || values.data[most] <= 4 * noise,
               "%s: the rank is past its bound", name);
     if (s.balls) /* fails where a bound leaves a remainder */
-        ckn_ball_block_factorise(ctx, s.balls, index);
+        ckn_ball_block_factorise(ctx, s.balls, index, CKN_EVERY_ALIAS);
     cr_assert(ckn_ok(ctx), "%s: %s", name, ckn_ctx_message(ctx));
     return gram.rows * gram.cols;
 }

@@ -55,7 +55,7 @@ const ckn_enumeration *ckn_enumeration_of(ckn_ctx *ctx, const ckn_arch *arch,
                      .sectors = 1,
                      .lengths = all->orbits.lengths,
                      .reach_proven = true,
-                     .bounds = {ckn_count_channels(ctx, arch, &all->tail, alphabet, 1).bound}};
+                     .bounds = {ckn_bound_by_channels(ctx, arch, &all->tail, alphabet, 1)}};
     return ckn_ok(ctx) ? all : NULL;
 }
 

@@ -181,10 +181,9 @@ static sizes find_sizes(ckn_ctx *ctx, const ckn_products *p, const double *corre
     return total;
 }
 
-/* (N2), and the trace, which is lost where its terms cancel down to their errors. */
+/* (N2), and the trace. */
 static void measure(ckn_ctx *ctx, product_blocks *b)
 {
-    const double least_accuracy = 1e-6;
     const ckn_products *p = b->products;
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_tail_correlation correlation = ckn_tail_correlation_of(ctx, &p->tail);
@@ -195,10 +194,9 @@ static void measure(ckn_ctx *ctx, product_blocks *b)
     if (!correlation.values)
         b->blocks.log_trace = CKN_LOG_ZERO;
     else
-        b->blocks.trace_error =
-            rounding * total.squared_bound * correlation.values[0] / total.trace;
-    if (correlation.values && total.trace > 0 && b->blocks.trace_error < least_accuracy)
-        b->blocks.log_trace = log(total.trace) + correlation.log_unit + b->blocks.log_unit;
+        ckn_blocks_set_trace(&b->blocks, total.trace,
+                             rounding * total.squared_bound * correlation.values[0],
+                             correlation.log_unit);
     ckn_scope_end(ctx, scope);
 }
 

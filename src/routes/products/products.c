@@ -118,7 +118,7 @@ static void find_layout(ckn_ctx *ctx, ckn_products *p)
             ckn_channels_rank_bound(ctx, &last->list, &p->tail, sectors, shape_sectors);
     if (!p->first.diagonal)
         p->layout.bounds[1] =
-            ckn_count_channels(ctx, p->columns->arch, &p->tail, algebra->alphabet, sectors).bound;
+            ckn_bound_by_channels(ctx, p->columns->arch, &p->tail, algebra->alphabet, sectors);
 }
 
 const ckn_products *ckn_products_of(ckn_ctx *ctx, const ckn_arch *arch,

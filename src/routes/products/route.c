@@ -1,6 +1,8 @@
 #include "routes/products/route.h"
+#include "blocks/rank.h"
 #include "routes/products/blocks.h"
 #include "routes/products/distances.h"
+#include "routes/window/window.h"
 #include "solve/term_problem.h"
 
 static bool ends_quadratic(const ckn_arch *arch)
@@ -89,9 +91,19 @@ static bool applies(ckn_ctx *ctx, const ckn_question *q)
 
 bool ckn_products_come_first(ckn_ctx *ctx, const ckn_question *q)
 {
-    enum { LARGE_PATCH = 9 };
-    return applies(ctx, q) &&
-           (ckn_tail_first(q->arch) > 0 || q->arch->layers[0].patch.size >= LARGE_PATCH);
+    enum { LARGE_PATCH = 9, CHANNELS_A_WORD = 8 };
+    const ckn_alphabet *alphabet = q->f->alphabet;
+    if (!applies(ctx, q))
+        return false;
+    if (ckn_tail_first(q->arch) == 0)
+        return q->arch->layers[0].patch.size >= LARGE_PATCH;
+
+    const double most =
+        CHANNELS_A_WORD * pow(alphabet->count, ckn_window_reads(ctx, q->arch, alphabet));
+    if (most >= CKN_MAX_LISTED)
+        return true;
+    const ckn_channel_list channels = ckn_last_channels(ctx, q->arch, alphabet);
+    return channels.listed && channels.count <= most;
 }
 
 const ckn_route_def ckn_products_route = {.id = CKN_ROUTE_PRODUCTS,

@@ -6,8 +6,9 @@
 
 extern const ckn_route_def ckn_products_route;
 
-/* Above one layer, their factors have the root of the condition of the window's Gram matrices.
- * Under one layer they save work only on a large patch. */
+/* Under one layer they save work only on a large patch. Above that, their factors have the root of
+ * the condition of the window's Gram matrices, so they give way only to a small window with far
+ * fewer words than there are channels. */
 bool ckn_products_come_first(ckn_ctx *ctx, const ckn_question *question);
 
 #endif

@@ -58,14 +58,6 @@ static ckn_cmat coefficients_of(ckn_ctx *ctx, const ckn_columns *columns, ckn_ma
     return x;
 }
 
-static double log_largest_gain(const ckn_tail *tail)
-{
-    double largest = CKN_LOG_ZERO;
-    for (int k = 0; k < tail->length; k++)
-        largest = fmax(largest, tail->gains[k].log_size);
-    return isinf(largest) ? 0 : largest;
-}
-
 ckn_decomposed ckn_decomposed_target(ckn_ctx *ctx, const ckn_weight_blocks *blocks, ckn_mat f)
 {
     if (!ckn_ok(ctx))
@@ -75,7 +67,8 @@ ckn_decomposed ckn_decomposed_target(ckn_ctx *ctx, const ckn_weight_blocks *bloc
     const ckn_tail *tail = &rows->space->tail;
     const ckn_target_shape shape = {tail->length, NULL, rows->space->orbits.count};
     const double unit = fmax(ckn_mat_max(f), DBL_MIN);
-    const double log_gain = log_largest_gain(tail);
+    const double log_top = ckn_tail_log_gain(tail);
+    const double log_gain = isinf(log_top) ? 0 : log_top;
     const ckn_cmat x = coefficients_of(ctx, rows->columns, f, unit);
     const ckn_cmat spectrum = ckn_cmat_new(ctx, shape.rows, shape.frequencies);
     const ckn_mat block_energies = ckn_mat_new(ctx, 1, f.cols);

@@ -115,16 +115,15 @@ static ckn_mat half_of_sector(ckn_ctx *ctx, const window_blocks *w, int sector)
 }
 
 /* The sum over k of |gain_k|^2 times the trace of its Gram matrix, through the autocorrelation of
- * the tail's filter. It is lost where its terms cancel down to their errors. */
-static double log_trace(ckn_ctx *ctx, window_blocks *w)
+ * the tail's filter. */
+static void find_trace(ckn_ctx *ctx, window_blocks *w)
 {
-    const double least_accuracy = 1e-6;
     const ckn_window *window = w->window;
     const ckn_tail *tail = &window->tail;
     const int m = tail->length;
     const ckn_tail_correlation correlation = ckn_tail_correlation_of(ctx, tail);
     if (!correlation.values)
-        return CKN_LOG_ZERO;
+        return;
 
     double sum = 0;
     for (int o = 0; o < window->layout.orbits; o++)
@@ -138,11 +137,8 @@ static double log_trace(ckn_ctx *ctx, window_blocks *w)
                     sum += CKN_AT(w->terms, a, b) * correlation.values[d];
             }
 
-    sum *= creal(copies_transform(w, 0));
-    w->blocks.trace_error = w->blocks.noise * correlation.values[0] / sum;
-    if (!(sum * least_accuracy > w->blocks.noise * correlation.values[0]))
-        return NAN;
-    return log(sum) + correlation.log_unit + w->blocks.log_unit;
+    ckn_blocks_set_trace(&w->blocks, sum * creal(copies_transform(w, 0)),
+                         w->blocks.noise * correlation.values[0], correlation.log_unit);
 }
 
 /* (N2) */
@@ -186,6 +182,7 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, cons
 
     *w = (window_blocks){.blocks = {.layout = window->layout,
                                     .log_unit = kernel.log_unit,
+                                    .log_trace = CKN_LOG_ZERO,
                                     .row_sizes = row_sizes,
                                     .gram = gram,
                                     .moderated = moderated},
@@ -193,7 +190,7 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, cons
                          .terms = kernel.matrix,
                          .roots = roots};
     w->blocks.noise = noise_of(w, arch, kernel);
-    w->blocks.log_trace = log_trace(ctx, w);
+    find_trace(ctx, w);
     for (int sector = 0; window->tail.stride > 1 && sector < window->layout.sectors; sector++) {
         w->halves[sector] = half_of_sector(ctx, w, sector);
         w->blocks.factor = factor;

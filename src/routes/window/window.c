@@ -223,10 +223,9 @@ static void find_layout(ckn_ctx *ctx, ckn_window *window)
     if (!ckn_ok(ctx))
         return;
 
-    const ckn_counted_channels features =
-        ckn_count_channels(ctx, window->arch, &window->tail, window->alphabet, sectors);
-    window->layout.bounds[0] = bound_by_terms(ctx, window, orbit_of, features.all_even);
-    window->layout.bounds[1] = features.bound;
+    window->layout.bounds[0] = bound_by_terms(ctx, window, orbit_of, ckn_is_even(window->arch));
+    window->layout.bounds[1] =
+        ckn_bound_by_channels(ctx, window->arch, &window->tail, window->alphabet, sectors);
 }
 
 const ckn_window *ckn_window_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet,
