@@ -114,7 +114,8 @@ ckn_pair ckn_pair_of(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES])
     const ckn_layout *groups = &pair.groups;
     pair.row_of = CKN_NEW(ctx, int, groups->orbits);
     for (int i = 0; pair.row_of && i < groups->orbits; i++)
-        pair.row_of[groups->sorted[i]] = i - groups->starts[groups->sector_of[groups->sorted[i]]];
+        pair.row_of[groups->by_sector.sorted[i]] =
+            i - groups->by_sector.starts[groups->sector_of[groups->by_sector.sorted[i]]];
     return pair;
 }
 
@@ -155,7 +156,7 @@ static piece piece_in_float64(ckn_ctx *ctx, const ckn_side *side, int index, ckn
 /* The functions are the columns of Cholesky's factor, and the modes hold them rounded. */
 static piece piece_in_balls(ckn_ctx *ctx, const ckn_side *side, int index, ckn_span *span)
 {
-    const ckn_ball_block block = ckn_ball_block_factorise(ctx, side->balls, index);
+    const ckn_ball_block block = ckn_ball_block_factorise(ctx, side->balls, index, CKN_EVERY_ALIAS);
     const ckn_cholesky *c = &block.matrix;
     double radius = HUGE_VAL;
     const ckn_block_modes modes = ckn_ball_block_columns(ctx, &block, &radius);
@@ -215,10 +216,10 @@ static void add_piece(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side, 
 static ckn_span span_of(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side, int frequency,
                         int group, bool *used)
 {
-    const int rows = pair->groups.starts[group + 1] - pair->groups.starts[group];
-    const int *sectors = side->sectors.sorted + side->sectors.starts[group];
+    const int rows = ckn_group_size(pair->groups.by_sector, group);
+    const int *sectors = side->sectors.by_sector.sorted + side->sectors.by_sector.starts[group];
     const int aliases = ckn_tail_outputs(side->layout->tail) / pair->period;
-    const int count = aliases * (side->sectors.starts[group + 1] - side->sectors.starts[group]);
+    const int count = aliases * ckn_group_size(side->sectors.by_sector, group);
     ckn_span span = {.log_largest = CKN_LOG_ZERO,
                      .log_smallest = HUGE_VAL,
                      .log_noise = CKN_LOG_ZERO,
@@ -249,8 +250,9 @@ static ckn_span span_of(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side
 ckn_common_block ckn_common_block_of(ckn_ctx *ctx, const ckn_pair *pair, int frequency, int group)
 {
     ckn_common_block block = {.frequency = frequency,
-                              .rows = pair->groups.starts[group + 1] - pair->groups.starts[group],
-                              .orbits = pair->groups.sorted + pair->groups.starts[group]};
+                              .rows = ckn_group_size(pair->groups.by_sector, group),
+                              .orbits = pair->groups.by_sector.sorted +
+                                        pair->groups.by_sector.starts[group]};
     bool *used = CKN_NEW(ctx, bool, block.rows);
     for (int s = 0; s < CKN_SIDES; s++)
         block.spans[s] = span_of(ctx, pair, &pair->sides[s], frequency, group, used);
