@@ -41,6 +41,14 @@ static inline int ckn_group_item(ckn_groups groups, int group, int index)
     return groups.sorted[groups.starts[group] + index];
 }
 
+/* For union-find: the item that stands for this one's group. */
+static inline int ckn_root_of(int *parents, int item)
+{
+    for (; parents[item] != item; item = parents[item])
+        parents[item] = parents[parents[item]];
+    return item;
+}
+
 enum { CKN_PARITIES = 2, CKN_RANK_BOUNDS = 2 };
 
 typedef struct {

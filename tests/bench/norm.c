@@ -83,5 +83,6 @@ void bench_norm(ckn_ctx *ctx)
               value = dense_norm(ctx, rows, ckn_formula_on_grid(ctx, WEIGHTS, 64, 2)))
     printf("  n = 64: %.2f ms, %.0f x faster than LAPACK's dgelsd (%.2f s); the norms differ by "
            "%.0e\n",
-           1e3 * blocks, dense / blocks, dense, fabs(pow(10, norm.log10_norm_squared) / value - 1));
+           1e3 * blocks, dense / blocks, dense,
+           fabs(pow(10, norm.nearest.log10_value) / value - 1));
 }

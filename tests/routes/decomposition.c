@@ -15,6 +15,8 @@ static const struct {
     {8, "pool=taps:1:0.5,stride=2 patch=-1:2,kernel=power:2,pool=taps:0.3:1:-0.6,stride=2"},
     {6, "pool=box:2 patch=2,kernel=power:2,pool=box:2 patch=0:1,pool=taps:1:2,stride=2"},
     {6, "pool=taps:1:0.5 patch=0:2,pool=taps:2:1,stride=2 patch=2,kernel=power:2,pool=global"},
+    /* A pair of opposite samples has half the period, which the stride does not divide. */
+    {6, "pool=taps:1:0.3 patch=0:1:3:4,kernel=power:2,pool=taps:1:0.5,stride=2"},
     {5, "pool=taps:1:0.3 patch=0:2,kernel=power:3,pool=taps:1:0.5"},
     {4,
      "pool=taps:1:0.3 patch=2,kernel=power:2,pool=taps:1:-0.4 patch=0:1,kernel=power:2,stride=2"},

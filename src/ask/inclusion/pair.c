@@ -56,13 +56,6 @@ static void place_orbits(ckn_ctx *ctx, ckn_term_orbits *common, ckn_side *side)
                 ckn_term_enter(ctx, common, ckn_term_moved(own->leaders[o], t * own->step, own->n));
 }
 
-static int root_of(int *parents, int item)
-{
-    while (parents[item] != item)
-        item = parents[item] = parents[parents[item]];
-    return item;
-}
-
 /* Union-find on the common orbits, followed by the sectors of the first side and of the second. */
 static void find_groups(ckn_ctx *ctx, ckn_pair *pair)
 {
@@ -80,15 +73,15 @@ static void find_groups(ckn_ctx *ctx, ckn_pair *pair)
         const ckn_side *side = &pair->sides[s];
         for (int o = 0; o < side->layout->orbits; o++)
             for (int t = 0; t < parts_of(side, o); t++) {
-                const int a = root_of(parents, side->places[o * side->steps + t].orbit);
-                const int b = root_of(parents, starts[s] + side->layout->sector_of[o]);
+                const int a = ckn_root_of(parents, side->places[o * side->steps + t].orbit);
+                const int b = ckn_root_of(parents, starts[s] + side->layout->sector_of[o]);
                 parents[ckn_max(a, b)] = ckn_min(a, b);
             }
     }
 
     int groups = 0;
     for (int i = 0; i < items; i++)
-        group_of[i] = parents[i] == i ? groups++ : group_of[root_of(parents, i)];
+        group_of[i] = parents[i] == i ? groups++ : group_of[ckn_root_of(parents, i)];
     pair->groups.orbits = orbits;
     ckn_layout_split(ctx, &pair->groups, groups, group_of);
     for (int s = 0; s < CKN_SIDES; s++) {

@@ -3,13 +3,6 @@
 /* Rows that stand alone share a sector, since a block has its overhead. */
 enum { PACKED_ROWS = 16 };
 
-static int root_of(int *parents, int item)
-{
-    for (; parents[item] != item; item = parents[item])
-        parents[item] = parents[parents[item]];
-    return item;
-}
-
 int ckn_connected_sectors(ckn_ctx *ctx, const ckn_channel_set *set, int orbits, int *sector_of)
 {
     int *parents = CKN_NEW(ctx, int, orbits);
@@ -23,11 +16,11 @@ int ckn_connected_sectors(ckn_ctx *ctx, const ckn_channel_set *set, int orbits, 
     for (const ckn_term_sum *sum = set->sums; sum < set->sums + set->shapes; sum++)
         for (int i = 0; i < sum->count; i++) {
             used[sum->places[i].orbit] = true;
-            parents[root_of(parents, sum->places[i].orbit)] =
-                root_of(parents, sum->places[0].orbit);
+            parents[ckn_root_of(parents, sum->places[i].orbit)] =
+                ckn_root_of(parents, sum->places[0].orbit);
         }
     for (int o = 0; o < orbits; o++)
-        sizes[root_of(parents, o)] += used[o];
+        sizes[ckn_root_of(parents, o)] += used[o];
 
     int sectors = 0;
     for (int o = 0, packed = 0, pack = 0; o < orbits; o++) {
@@ -36,6 +29,6 @@ int ckn_connected_sectors(ckn_ctx *ctx, const ckn_channel_set *set, int orbits, 
         sector_of[o] = sizes[o] > 1 ? sectors++ : pack;
     }
     for (int o = 0; o < orbits; o++)
-        sector_of[o] = sector_of[root_of(parents, o)];
+        sector_of[o] = sector_of[ckn_root_of(parents, o)];
     return ckn_max(sectors, 1);
 }
