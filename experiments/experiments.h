@@ -3,7 +3,7 @@
 #ifndef EXPERIMENTS_H
 #define EXPERIMENTS_H
 
-#include "report/report.h"
+#include "report/norm/prices.h"
 
 #include <cknlab/cknlab.h>
 
@@ -34,10 +34,10 @@ typedef struct {
 } experiment;
 
 extern const experiment figure2, filter_spectra, interaction_spectra, patch_spectra, norm_pooling,
-    norm_distance, norm_position, norm_depth, motif_pairs, two_invariances, pooling_buys,
-    five_kernels, table1_costs, figure3_exact, warp_spectrum, warp_stability, warp_gradient,
-    warp_learning, figure3, table1, table2, table3, table4, table5, table6, learning_curves,
-    smoothness;
+    norm_distance, norm_position, norm_depth, motif_pairs, pair_distance, two_invariances,
+    pooling_buys, five_kernels, table1_costs, figure3_exact, warp_spectrum, warp_stability,
+    warp_gradient, warp_learning, figure3, table1, table2, table3, table4, table5, table6,
+    learning_curves, smoothness;
 
 /* NULL past the last. */
 const experiment *experiment_at(int index);
@@ -49,6 +49,9 @@ const ckn_arch *layers(ckn_ctx *ctx, int length, const char *first, const char *
 void set_point(ckn_mat points, int row, double x, double y);
 /* The squared norm, as a cell of a table. */
 ckn_cell norm_cell(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
+/* The least squared norm within a relative error of f, or the ends of its range. */
+ckn_price_cells price_cells(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
+                            double error);
 /* A layer of the paper: Gaussian pooling whose size follows its stride. */
 const char *paper_layer(ckn_ctx *ctx, int patch, const char *kernel, int pooling);
 

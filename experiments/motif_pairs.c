@@ -28,19 +28,10 @@ static const ckn_function *function_of(ckn_ctx *ctx, target kind, int d)
 
 static ckn_cell cost_within(ckn_ctx *ctx, curve c, const ckn_function *f)
 {
-    enum { DIGITS = 3 };
     const ckn_arch *arch = layers(
         ctx, N, ckn_format(ctx, "patch=3,kernel=exp,pool=gauss:%g", c.first_width),
         ckn_format(ctx, "patch=%d,kernel=power:2,pool=gauss:%g", c.patch, c.second_width), NULL);
-    const ckn_norm_options options = {.only_float64 = true};
-    const ckn_answer *answer = ckn_norm_solve(ctx, arch, f, &options);
-    for (int i = 0; answer && i < answer->within.count; i++)
-        if (answer->within.items[i].error == ERROR)
-            return ckn_value_cell(answer->within.items[i].high, DIGITS);
-
-    const bool too_far = answer && answer->norm.distance.relation == CKN_EXACT &&
-                         answer->norm.distance.log10_value > log10(ERROR);
-    return ckn_no_value(too_far ? CKN_CAVEAT_OUTSIDE : CKN_CAVEAT_UNDETERMINED);
+    return price_cells(ctx, arch, f, ERROR).first;
 }
 
 static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out)

@@ -79,7 +79,8 @@ typedef enum {
     CKN_ROUTE_ENUMERATION, /* all signals */
     CKN_ROUTE_PRODUCTS,    /* products of the first layer's terms, under linear and power:D */
     CKN_ROUTE_HARMONICS,   /* spherical harmonics of one layer's patch, on real signals */
-    CKN_ROUTE_SAMPLING     /* random signals, which give bounds and estimates */
+    CKN_ROUTE_SAMPLING,    /* random signals, which give bounds and estimates */
+    CKN_ROUTE_FEATURES /* products of the first layer's harmonics under power:2, on real signals */
 } ckn_route;
 
 enum { CKN_MAX_DIGITS = 5000, CKN_MAX_SAMPLES = 16384 };
@@ -92,6 +93,11 @@ typedef struct {
     ckn_gram_kind kind;
     ckn_route route;
     bool decomposition, curve;
+    /* Between 0 and 1, it asks for the price of this relative error. Ball arithmetic then spends
+     * less time on the verdict. */
+    double within;
+    bool prices;  /* find the usual ones for a member too */
+    bool picture; /* find all that a figure shows: the curve, and the member */
     /* Above 0, sampling draws this number of signals, even where an exact route fits. With 0 it
      * takes over where none does, with the number that a few seconds allow. */
     int samples;
@@ -147,7 +153,7 @@ typedef struct {
 } ckn_shares;
 
 /* The least squared norm of a member within a relative error of f lies between two values. An exact
- * route gives the same for both. */
+ * route gives the same for both, and they are infinite where no member is so near. */
 typedef struct {
     double error;
     ckn_value low, high;
@@ -198,6 +204,26 @@ typedef struct {
     bool limited_by_rounding;
 } ckn_sampled;
 
+/* What the route by features fitted. */
+typedef struct {
+    int degree, columns, samples; /* of the fits that give the prices */
+    const char *limit;            /* what keeps their ranges from being narrower */
+    /* Where a member agrees with f on random signals to within rounding, which is evidence and no
+     * proof that f is one: its squared norm. It is unknown for any other f. */
+    ckn_value upper_bound;
+    int degrees;
+    ckn_truncation *up_to_degree; /* that bound for each degree from 0 on */
+} ckn_features_fit;
+
+/* The cheapest member within an error of f, by position. */
+typedef struct {
+    double error; /* 0 for f itself */
+    /* For weights of order 1 or 2, its own, symmetrised. For a function under two layers of which
+     * the second is power:2, the root of sum_ab G_ab[u, v]^2, where the member is the sum of
+     * G_ab[u, v] phi_a(x_u) phi_b(x_v) over the first layer's features phi. */
+    ckn_mat map;
+} ckn_member_map;
+
 /* The nearest member's squared norm is the sum of these two, and the shares are the first's. */
 typedef struct {
     double weight;
@@ -238,13 +264,16 @@ typedef struct {
 
     ckn_shares shares;
     /* The prices of the errors 10%, 1% and 0.1%, as far as a member comes so near. They are there
-     * where f is not inside, and for a member where they cost nothing to find. */
+     * where f is not inside, and for a member where they cost nothing to find. The option `within`
+     * makes its error the only one. */
     ckn_error_prices within;
-    ckn_error_prices curve; /* where it was asked for */
+    ckn_error_prices curve; /* where it was asked for, and by sampling and features */
+    ckn_member_map member;  /* for a picture; it may be empty */
 
     /* Each is NULL unless its route answered, or it was asked for. */
     const ckn_harmonics *harmonics;
-    const ckn_sampled *sampled;
+    const ckn_sampled *sampled; /* also by features */
+    const ckn_features_fit *features;
     const ckn_warping *warping;
     const ckn_best_pool *best;
 } ckn_answer;

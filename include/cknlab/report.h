@@ -51,6 +51,11 @@ CKN_API const ckn_result *ckn_result_of_learning_curve(ckn_ctx *ctx, const ckn_a
 /* The first layer's E_pq of a Dirac at each place. */
 CKN_API const ckn_result *ckn_result_of_responses(ckn_ctx *ctx, const ckn_arch *arch, int p, int q,
                                                   int count, const int *places);
+/* E_alpha of three layers, for alpha = (p, q, r, p', q', r'). Each response has four positions, and
+ * the array holds a map for each of its two pairs: the norm over the other pair. */
+CKN_API const ckn_result *ckn_result_of_nested_responses(ckn_ctx *ctx, const ckn_arch *arch,
+                                                         const int alpha[6], int count,
+                                                         const int *places);
 /* Lemma 1 and Theorem 4 for a signal, a position a row, under the displacement tau. W damps the
  * displacement `against` or, where that has no data, a shift by one sample, with this weight. An
  * empty signal stands for two sinusoids. */

@@ -28,6 +28,13 @@ def optional(value: int | None, name: str) -> int:
     return 0 if value is None else v.whole(value, name, least=1)
 
 
+def allowed_error(within: float | None) -> float:
+    """0 for none."""
+    if within is not None and (isinstance(within, str) or not 0 < within < 1):
+        raise ValueError(f"within cannot be {within!r}; give a share between 0 and 1, such as 0.01")
+    return float(within or 0)
+
+
 def warp_weight(warp: float | None) -> float | None:
     return None if warp is None else v.amount(warp, "warp")
 
@@ -126,6 +133,7 @@ class Architecture:
         warp: float | None = None,
         best_pool: bool = False,
         exact: bool = False,
+        within: float | None = None,
     ) -> results.Norm:
         """The RKHS norm of a function on an alphabet (-1 and 1 unless given), or of weights.
 
@@ -135,6 +143,10 @@ class Architecture:
         `digits` lets ball arithmetic run until it has so many. `curve` adds the least norm for each
         allowed error. Numbers other than whole ones carry the rounding of their type, unless `exact`
         says that they are meant as the decimals that they show.
+
+        `within`, such as 0.01, asks for the least squared norm of a member within that relative
+        error of f. It is `result.within[0]`, between "low" and "high", which an exact route makes
+        equal.
 
         Where no exact route fits, sampling gives a `lower_bound`. `samples` asks for that, from so
         many signals. `signals` take the place of the alphabet, and the function is then a formula,
@@ -154,6 +166,7 @@ class Architecture:
             warp=warp_weight(warp),
             best_pool=v.flag(best_pool, "best_pool"),
             exact=v.flag(exact, "exact"),
+            within=allowed_error(within),
         )
 
         if function is not None:
@@ -288,6 +301,14 @@ class Architecture:
         """The first layer's E_pq of a Dirac at each of these positions, after the pooling."""
         request = (v.whole(p, "p"), v.whole(q, "q"), v.wholes(at, "at"))
         return results.Response(partial(questions.responses, self._design, *request))
+
+    def nested_response(self, alpha: Iterable[int], at: Iterable[int]) -> results.Response:
+        """E_alpha of three layers, for alpha = (p, q, r, p', q', r'), as two maps for each Dirac."""
+        indices = v.wholes(alpha, "alpha")
+        if len(indices) != 6:
+            raise ValueError(f"alpha has {len(indices)} indices; give six")
+        request = (indices, v.wholes(at, "at"))
+        return results.Response(partial(questions.nested_responses, self._design, *request))
 
     def stability(
         self,

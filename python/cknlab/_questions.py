@@ -20,6 +20,7 @@ class NormOptions(NamedTuple):
     warp: float | None = None
     best_pool: bool = False
     exact: bool = False
+    within: float = 0
 
 
 class InclusionOptions(NamedTuple):
@@ -55,9 +56,8 @@ def c_norm_options(ctx: Context, options: NormOptions) -> CData:
     fields = {"digits": options.digits, "kind": v.c_kind(options.ntk), "curve": options.curve}
     sampling = {"samples": options.samples, "seed": options.seed}
     invariance = {**c_warping(options.warp), "best_pool": options.best_pool}
-    return ctx.new(
-        "ckn_norm_options *", {**fields, **sampling, **invariance, "decomposition": True}
-    )
+    wanted = {"within": options.within, "decomposition": True}
+    return ctx.new("ckn_norm_options *", {**fields, **sampling, **invariance, **wanted})
 
 
 def norm(design: Design, f: CData, given: v.Floats | None, options: NormOptions, ctx: Context) -> CData:
@@ -127,6 +127,13 @@ def learning_curve(
 def responses(design: Design, p: int, q: int, places: tuple[int, ...], ctx: Context) -> CData:
     diracs = (len(places), ctx.new("int[]", places))
     return ctx.call(lib.ckn_result_of_responses, c_arch(ctx, design), p, q, *diracs)
+
+
+def nested_responses(
+    design: Design, alpha: tuple[int, ...], places: tuple[int, ...], ctx: Context
+) -> CData:
+    asked = (ctx.new("int[]", alpha), len(places), ctx.new("int[]", places))
+    return ctx.call(lib.ckn_result_of_nested_responses, c_arch(ctx, design), *asked)
 
 
 def stability(design: Design, signal: v.Floats | None, move: Deformation, ctx: Context) -> CData:

@@ -44,7 +44,7 @@ class Norm(Routed):
     log10_distance: float | None
     by_frequency: Records
     by_distance: Records
-    within: Records  # the least norm within 10%, 1% and 0.1% of f
+    within: Records  # the least norm within 10%, 1% and 0.1% of f, or the error asked for
     curve: Records | None = None
     decomposition: Floats | None  # the optimal one, as the command saves it
 
@@ -88,6 +88,11 @@ class Norm(Routed):
     limited_by_rounding: bool | None = None
     shifts: int | None = None
     trace: float | None = None
+
+    # By features, which also give up_to_degree and all that sampling does
+    upper_bound: float | None = None
+    log10_upper_bound: float | None = None
+    features: dict[str, int | str] | None = None
 
     # With warp, and with best_pool
     warp: float | None = None
@@ -263,7 +268,7 @@ class LearningCurve(Routed):
 
 
 class Response(Plotted):
-    """E_pq of each Dirac. `responses` has the shape (Diracs, n, n)."""
+    """`responses` has the shape (Diracs, n, n) for E_pq, and (Diracs, 2, n, n) for E_alpha."""
 
     length: int
     layers: list[str]

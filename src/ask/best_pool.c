@@ -166,7 +166,8 @@ ckn_best_pool *ckn_find_best_pool(ckn_ctx *ctx, ckn_question question)
     bare.layers[bare.depth - 1].pool = ckn_filter_parse(ctx, "dirac");
     bare.layers[bare.depth - 1].stride = 1;
     question.arch = ckn_arch_of(ctx, ckn_arch_length(&bare), bare.depth, bare.layers);
-    question.options.curve = question.options.decomposition = false;
+    question.options.curve = question.options.decomposition = question.options.picture = false;
+    question.options.within = 0;
 
     ckn_best_pool *best = CKN_NEW(ctx, ckn_best_pool, 1);
     ckn_route_choice choice = ckn_routes_for(ctx, &question);

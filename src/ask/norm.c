@@ -5,10 +5,18 @@
 #include "function/homogeneity.h"
 #include "routes/route.h"
 #include "routes/sampling/sample.h"
+#include "solve/approximation.h"
 #include "solve/block_answer.h"
 #include "solve/value.h"
 
 #include <string.h>
+
+static void *copy_of(ckn_ctx *ctx, const void *items, int count, size_t size)
+{
+    void *copy = items ? ckn_alloc(ctx, count, size) : NULL;
+    return copy ? memcpy(copy, items, (size_t)count * size) : NULL;
+}
+#define COPY(items, count) copy_of(ctx, items, count, sizeof *(items))
 
 static ckn_answer by_some_route(ckn_ctx *ctx, ckn_question question)
 {
@@ -38,11 +46,12 @@ static void ask_on_two_letters(ckn_ctx *ctx, const ckn_question *question, ckn_a
         return;
 
     const ckn_alphabet *letters = ckn_two_letters_of(ctx, f->alphabet);
-    const ckn_question smaller = {
-        .arch = question->arch,
-        .f = ckn_function_of_formula(ctx, letters, f->formula),
-        .options = {.kind = question->options.kind, .only_float64 = question->options.only_float64},
-        .only_exact = true};
+    const ckn_question smaller = {.arch = question->arch,
+                                  .f = ckn_function_of_formula(ctx, letters, f->formula),
+                                  .options = {.kind = question->options.kind,
+                                              .within = question->options.within,
+                                              .only_float64 = question->options.only_float64},
+                                  .only_exact = true};
     const ckn_norm there = by_some_route(ctx, smaller).norm;
     if (!ckn_ok(ctx)) { /* no exact route fits there, or f has no values */
         ckn_forget_error(ctx);
@@ -55,8 +64,24 @@ static void ask_on_two_letters(ckn_ctx *ctx, const ckn_question *question, ckn_a
     answer->norm.reason = ckn_format(ctx, "a member would be one on %s too, and there %s",
                                      ckn_alphabet_domain(ctx, letters), there.reason);
     answer->norm.squared = answer->complexity = CKN_UNKNOWN_VALUE;
+    ckn_features_fit *features = COPY(answer->features, 1);
+    if (features) { /* its fit was to a function that rounding cannot tell from f */
+        features->upper_bound = CKN_UNKNOWN_VALUE;
+        features->degrees = 0;
+    }
+    answer->features = features;
     if (answer->norm.distance.relation == CKN_WITHIN_ROUNDING)
         answer->norm.distance = CKN_UNKNOWN_VALUE;
+}
+
+/* An error that was asked for gets its entry on every route. */
+static void complete_price(ckn_ctx *ctx, double error, ckn_answer *answer)
+{
+    ckn_error_price price = ckn_price_from_norm(&answer->norm, error);
+    const ckn_error_price *found = answer->within.items;
+    if (answer->within.count > 0 && (ckn_is_known(found->low) || ckn_is_known(found->high)))
+        price = *found;
+    answer->within = (ckn_error_prices){1, COPY(&price, 1)};
 }
 
 static const char *why_not_on_real_signals(ckn_ctx *ctx, const ckn_question *q,
@@ -69,13 +94,6 @@ static const char *why_not_on_real_signals(ckn_ctx *ctx, const ckn_question *q,
                                            : "";
 }
 
-static void *copy_of(ckn_ctx *ctx, const void *items, int count, size_t size)
-{
-    void *copy = items ? ckn_alloc(ctx, count, size) : NULL;
-    return copy ? memcpy(copy, items, (size_t)count * size) : NULL;
-}
-#define COPY(items, count) copy_of(ctx, items, count, sizeof *(items))
-
 /* Copies all that the answer points to out of the work, which is then freed. */
 static const ckn_answer *hand_over(ckn_ctx *ctx, ckn_scope work, ckn_answer answer)
 {
@@ -83,6 +101,7 @@ static const ckn_answer *hand_over(ckn_ctx *ctx, ckn_scope work, ckn_answer answ
     ckn_shares *shares = &answer.shares;
     ckn_best_pool best = answer.best ? *answer.best : (ckn_best_pool){0};
     ckn_mat *tables[] = {&answer.norm.decomposition,
+                         &answer.member.map,
                          &shares->by_frequency,
                          &shares->by_distance,
                          &shares->by_degree,
@@ -116,6 +135,10 @@ static const ckn_answer *hand_over(ckn_ctx *ctx, ckn_scope work, ckn_answer answ
     if (harmonics)
         harmonics->up_to_degree = COPY(harmonics->up_to_degree, harmonics->degrees);
     answer.harmonics = harmonics;
+    ckn_features_fit *features = COPY(answer.features, 1);
+    if (features)
+        features->up_to_degree = COPY(features->up_to_degree, features->degrees);
+    answer.features = features;
     answer.sampled = ckn_sampled_copy(ctx, answer.sampled);
     answer.warping = COPY(answer.warping, 1);
     answer.best = answer.best ? COPY(&best, 1) : NULL;
@@ -135,6 +158,8 @@ const ckn_answer *ckn_norm_solve(ckn_ctx *ctx, const ckn_arch *arch, const ckn_f
     const ckn_scope work = ckn_scope_begin(ctx);
     ckn_answer answer = by_some_route(ctx, question);
     ask_on_two_letters(ctx, &question, &answer);
+    if (question.options.within > 0)
+        complete_price(ctx, question.options.within, &answer);
     if (question.options.best_pool && ckn_ok(ctx))
         answer.best = ckn_find_best_pool(ctx, question);
     if (!ckn_ok(ctx)) {

@@ -85,6 +85,10 @@ ckn_question ckn_question_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_funct
     if (question.options.samples < 0 || question.options.samples > CKN_MAX_SAMPLES)
         ckn_fail(ctx, CKN_ERR_LIMIT, "%d signals cannot be sampled; ask for 1 to %d",
                  question.options.samples, CKN_MAX_SAMPLES);
+    if (!(question.options.within >= 0 && question.options.within < 1))
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "the error %g is out of range; give a share of f between 0 and 1, such as 0.01",
+                 question.options.within);
     if (question.options.samples > 0 && question.options.route == CKN_ROUTE_ANY)
         question.options.route = CKN_ROUTE_SAMPLING;
     if (ckn_given(ctx, arch, "architecture") && ckn_given(ctx, f, "function"))

@@ -105,7 +105,8 @@ static void add_penalty(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solu
 ckn_answer ckn_warped_answer(ckn_ctx *ctx, ckn_problem *problem, const ckn_question *question)
 {
     ckn_question plain = *question;
-    plain.options.curve = plain.options.decomposition = false;
+    plain.options.curve = plain.options.decomposition = plain.options.picture = false;
+    plain.options.within = 0;
     ckn_answer answer = ckn_answer_by_blocks(ctx, problem, &plain);
     ckn_warping *warping = CKN_NEW(ctx, ckn_warping, 1);
     if (!warping)
@@ -142,8 +143,8 @@ ckn_answer ckn_warped_answer(ckn_ctx *ctx, ckn_problem *problem, const ckn_quest
         ridge.count = 0;
 
     bool cut_short = false;
-    answer.within = ckn_prices_within(ctx, &ridge);
-    if (question->options.curve)
+    answer.within = ckn_prices_within(ctx, &ridge, &question->options);
+    if (question->options.curve || question->options.picture)
         answer.curve = ckn_price_curve(ctx, &ridge, &cut_short);
     return answer;
 }

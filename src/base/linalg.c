@@ -64,6 +64,14 @@ ckn_mat ckn_mul_nt(ckn_ctx *ctx, ckn_mat a, ckn_mat b)
     return product(ctx, a, false, b, true);
 }
 
+void ckn_add_gram(ckn_ctx *ctx, ckn_mat sum, ckn_mat a)
+{
+    CKN_BLAS_THREADS(ctx);
+    if (ckn_mat_size(a) > 0 && ckn_blas_ready(ctx))
+        cblas_dsyrk(CblasRowMajor, CblasUpper, CblasNoTrans, a.rows, a.cols, 1, a.data, a.cols, 1,
+                    sum.data, sum.cols);
+}
+
 /* Divide and conquer, or QR iteration, which is slower and converges where the other may not. */
 static int call_svd(bool divide, char job, ckn_mat a, ckn_svd out, double *work, int size,
                     int *integers)

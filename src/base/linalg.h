@@ -7,6 +7,9 @@
 ckn_mat ckn_mul(ckn_ctx *ctx, ckn_mat a, ckn_mat b);    /* a b */
 ckn_mat ckn_mul_tn(ckn_ctx *ctx, ckn_mat a, ckn_mat b); /* a^T b */
 ckn_mat ckn_mul_nt(ckn_ctx *ctx, ckn_mat a, ckn_mat b); /* a b^T */
+/* Adds a a^T to the upper triangle of a square matrix, which is all that ckn_eigen_in_place reads.
+ */
+void ckn_add_gram(ckn_ctx *ctx, ckn_mat sum, ckn_mat a);
 
 /* a = left diag(values) right, thin, with the values falling. */
 typedef struct {

@@ -93,6 +93,8 @@ const ckn_arch *cli_arch(cli *run, int length);
 const char *cli_path(const cli *run, const char *name);
 /* A number of 0 or more. */
 double cli_amount(cli *run, cli_option option, double fallback);
+/* The six indices of E_alpha. */
+const int *cli_alpha(cli *run);
 /* The digits and the kind of kernel. */
 ckn_norm_options cli_norm_options(cli *run);
 

@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include <string.h>
+
 /* The last axis holds the positions, and those before it the channels. */
 static ckn_mat read_decomposition(cli *run)
 {
@@ -32,11 +34,36 @@ static bool is_on_alphabet(const cli *run)
            cli_has(run, OPT_SIGNALS);
 }
 
+/* 0 where none is given. */
+static double error_allowed(cli *run)
+{
+    const char *text = run->values[OPT_WITHIN];
+    if (!text)
+        return 0;
+
+    const int size = (int)strcspn(text, "%");
+    const bool percent = strcmp(text + size, "%") == 0;
+    double error = 0;
+    ckn_parse_real(
+        percent ? ckn_format(run->ctx, "%.*se-2", size - (size > 0 && text[size - 1] == ' '), text)
+                : text,
+        &error);
+    if (!(error > 0 && error < 1))
+        ckn_fail(
+            run->ctx, CKN_ERR_INPUT,
+            "--within cannot be '%.40s'; give a share of f between 0 and 1, such as 0.01 or 1%%",
+            text);
+    return error;
+}
+
 static const ckn_result *ask_norm(cli *run)
 {
     const bool saves = cli_has(run, OPT_OUTPUT) || cli_has(run, OPT_TERMS);
     ckn_norm_options options = cli_norm_options(run);
+    options.within = error_allowed(run);
     options.curve = cli_has(run, OPT_CURVE);
+    options.prices = run->sweep_count > 0;
+    options.picture = run->sweep_count == 0 && cli_has(run, OPT_PLOT);
     options.decomposition = run->sweep_count == 0 && (saves || cli_has(run, OPT_PLOT));
 
     if (is_on_alphabet(run)) {
@@ -91,7 +118,8 @@ const cli_command cli_norm = {
         "with E_(-p,-q), because a patch reads x[u+p] where L_p gives x[u-p].",
     .example = "--length 64 --layer patch=3,kernel=exp,pool=gauss:1 --function 'tanh(x(u)*x(u+2))'",
     .options = WITH_ARCH | WITH(WEIGHTS) | WITH(WEIGHTS_FILE) | WITH(DECOMPOSITION) | WITH(TERMS) |
-               WITH_FUNCTION | WITH_SAMPLING | WITH(NTK) | WITH(DIGITS) | WITH(CURVE) | WITH(WARP) |
-               WITH(BEST_POOL) | WITH(SWEEP) | WITH(THREADS) | WITH_RESULTS,
+               WITH_FUNCTION | WITH_SAMPLING | WITH(NTK) | WITH(DIGITS) | WITH(WITHIN) |
+               WITH(CURVE) | WITH(WARP) | WITH(BEST_POOL) | WITH(SWEEP) | WITH(THREADS) |
+               WITH_RESULTS,
     .run = run_norm,
 };

@@ -6,16 +6,12 @@ typedef enum { SHIFT, PATCH, MAP, POOL, DIAG, DIAG2, INTERACTION, FEATURES } whi
 
 static const ckn_op *interaction(cli *run, const ckn_arch *arch)
 {
-    enum { INDICES = 6 };
     ckn_ctx *ctx = run->ctx;
     const ckn_layer first = ckn_arch_layer(arch, 0);
     if (cli_has(run, OPT_ALPHA)) {
-        int alpha[INDICES] = {0};
-        cli_refuse(run, WITH(P) | WITH(Q), "with --alpha");
-        if (cli_integers(run, OPT_ALPHA, alpha, INDICES, CKN_MAX_LENGTH) != INDICES ||
-            ckn_arch_depth(arch) != 3)
-            ckn_fail(ctx, CKN_ERR_INPUT,
-                     "E_alpha is not defined here; give three --layer options and six indices");
+        const int *alpha = cli_alpha(run);
+        if (ckn_arch_depth(arch) != 3)
+            ckn_fail(ctx, CKN_ERR_INPUT, "E_alpha is not defined here; give three --layer options");
         const ckn_op *pools[3];
         for (int l = 0; l < 3; l++)
             pools[l] = ckn_layer_pool(ctx, ckn_arch_layer(arch, l));

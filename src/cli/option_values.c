@@ -119,6 +119,17 @@ double cli_amount(cli *run, cli_option option, double fallback)
     return value;
 }
 
+const int *cli_alpha(cli *run)
+{
+    enum { INDICES = 6 };
+    int *alpha = CKN_NEW(run->ctx, int, INDICES);
+    cli_refuse(run, WITH(P) | WITH(Q), "with --alpha");
+    if (alpha && cli_integers(run, OPT_ALPHA, alpha, INDICES, CKN_MAX_LENGTH) != INDICES)
+        ckn_fail(run->ctx, CKN_ERR_INPUT,
+                 "E_alpha is not defined here; give three --layer options and six indices");
+    return alpha;
+}
+
 ckn_norm_options cli_norm_options(cli *run)
 {
     return (ckn_norm_options){.digits = cli_int(run, OPT_DIGITS, 0, 1, CKN_MAX_DIGITS),

@@ -44,6 +44,9 @@ const cli_option_info CLI_OPTIONS[OPTIONS] = {
                      "curve is tested on them",
                      NULL},
     [OPT_DIGITS] = {"--digits", "D", "use ball arithmetic until D digits are proven", NULL},
+    [OPT_WITHIN] = {"--within", "E",
+                    "give the least norm within this relative error of f, such as 0.01 or 1%",
+                    NULL},
     [OPT_CURVE] = {"--curve", NULL, "also give the least norm for each allowed error", NULL},
     [OPT_WARP] =
         {"--warp", "W",

@@ -18,6 +18,7 @@ typedef enum {
     OPT_SIGNALS,
     OPT_SAMPLES,
     OPT_DIGITS,
+    OPT_WITHIN,
     OPT_CURVE,
     OPT_WARP,
     OPT_BEST_POOL,

@@ -59,10 +59,12 @@ static const ckn_figure *as_asked(cli *run, const ckn_figure *figure)
                         run->values[OPT_XRANGE], run->values[OPT_YRANGE]);
 
     const ckn_figure *shown = ckn_figure_shown(run->ctx, &styled);
-    if (shown && shown->count < figure->count && !cli_has(run, OPT_PANEL))
+    int usual = 0;
+    for (int p = 0; p < figure->count; p++)
+        usual += !figure->panels[p].spare;
+    if (shown && shown->count < usual && !cli_has(run, OPT_PANEL))
         ckn_note(run->ctx,
-                 "at this width only the first of %d panels is drawn; choose with --panel",
-                 figure->count);
+                 "at this width only the first of %d panels is drawn; choose with --panel", usual);
     return shown;
 }
 

@@ -190,6 +190,11 @@ static void print_lines(cli *run, const ckn_comparison *comparison, int *printed
     ckn_scope_end(run->ctx, scope);
 }
 
+static int shown_columns(const ckn_comparison *comparison)
+{
+    return ckn_table_columns(comparison->table) - __builtin_popcount(comparison->spare_columns);
+}
+
 /* Rows wait a moment for each other, which gives a quick sweep even columns. */
 static void run_all(cli *run, const sweep *sweeps, int cases, cli_question *question,
                     ckn_comparison *comparison)
@@ -202,10 +207,10 @@ static void run_all(cli *run, const sweep *sweeps, int cases, cli_question *ques
     ckn_steps steps;
     ckn_steps_begin(run->ctx, &steps, "sweep", cases);
     for (int index = 0; index < cases && ckn_ok(run->ctx); index++) {
-        const int columns = ckn_table_columns(comparison->table);
+        const int columns = shown_columns(comparison);
         ckn_steps_next(&steps, 1);
         run_case(run, sweeps, index, question, comparison);
-        if (printed > 0 && ckn_table_columns(comparison->table) > columns) {
+        if (printed > 0 && shown_columns(comparison) > columns) {
             cli_say(run, "\nThe next case has more columns, so the table starts again.\n");
             printed = 0;
         }
@@ -250,9 +255,9 @@ static void compare_cases(cli *run, cli_question *question)
     if (cli_has(run, OPT_PLOT))
         ckn_comparison_draw(&comparison, run->figure);
     if (cli_has(run, OPT_OUTPUT) && !ckn_path_ends(run->values[OPT_OUTPUT], ".npy"))
-        run->contents = ckn_table_bare_csv(ctx, comparison.saved);
+        run->contents = ckn_table_bare_csv(ctx, ckn_comparison_saved(&comparison));
     else if (cli_has(run, OPT_OUTPUT))
-        run->array = ckn_array_of(ckn_table_matrix(ctx, comparison.saved));
+        run->array = ckn_array_of(ckn_table_matrix(ctx, ckn_comparison_saved(&comparison)));
 }
 
 void cli_run_cases(cli *run, cli_question *question)

@@ -65,7 +65,8 @@ static void choose(ckn_ctx *ctx, const ckn_code_block *block, const ckn_outcome 
         if (block->panels.count == 0 && curves->count > 0)
             show(&frames[frame], &curves->panels[0], NULL);
         for (int p = 0; block->panels.count == 0 && p < own->count; p++)
-            show(&frames[frame], &own->panels[p], NULL);
+            if (!own->panels[p].spare)
+                show(&frames[frame], &own->panels[p], NULL);
     }
 
     for (int c = 0; c < block->panels.count; c++)

@@ -86,7 +86,7 @@ void ckn_draw_curves(ckn_figure *figure, const ckn_code_block *block, const ckn_
     bool family =
         block->slider_count > 1 && block->sliders[CURVE_SLIDER].values.count <= MOST_CURVES;
     for (int i = 0; i < report->chart_count; i++)
-        family &= report->charts[i].count == 1;
+        family &= report->charts[i].count == 1 || report->charts[i].curves[1].paired;
 
     const ckn_comparison comparison = compare(figure->ctx, block, outcomes, frame, 1 + family);
     ckn_comparison_draw(&comparison, figure);

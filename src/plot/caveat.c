@@ -5,6 +5,7 @@ static const ckn_mark MARKS[] = {
     {CKN_CAVEAT_UNDETERMINED, 5, '?', CKN_BELOW, "undetermined", "undetermined"},
     {CKN_CAVEAT_WITHHELD, 5, 'w', CKN_BELOW, "withheld", "prediction withheld"},
     {CKN_CAVEAT_OUTSIDE, 2, 'x', CKN_ABOVE, "outside", "not in the RKHS"},
+    {CKN_CAVEAT_OUT_OF_REACH, 2, 'x', CKN_ABOVE, "out of reach", "no member is so near"},
     {CKN_CAVEAT_UPPER_BOUND, 11, '<', CKN_AT_POINT, "upper bound", "upper bound"},
     {.caveat = CKN_CAVEAT_ON_ALPHABET, .name = "only on the alphabet"},
     {.caveat = CKN_CAVEAT_ZEROED, .name = "zeroed coefficients could matter"},

@@ -17,8 +17,9 @@ typedef enum {
     CKN_CAVEAT_LOWER_BOUND = 128,
     CKN_CAVEAT_ESTIMATE = 256,
     CKN_CAVEAT_WITHIN_ROUNDING =
-        512,                   /* it is that of a function which rounding cannot tell from f */
-    CKN_CAVEAT_WITHHELD = 1024 /* a prediction that real fits do not bear out */
+        512,                       /* it is that of a function which rounding cannot tell from f */
+    CKN_CAVEAT_WITHHELD = 1024,    /* a prediction that real fits do not bear out */
+    CKN_CAVEAT_OUT_OF_REACH = 2048 /* there is no price, as no member is so near */
 } ckn_caveat;
 
 typedef unsigned ckn_caveats;

@@ -8,7 +8,7 @@
 
 #include <cknlab/plot.h>
 
-enum { CKN_MAX_PANELS = 6, CKN_MAX_SERIES = 16, CKN_MAX_FONT_NAME = 64 };
+enum { CKN_MAX_PANELS = 9, CKN_MAX_SERIES = 16, CKN_MAX_FONT_NAME = 64 };
 
 typedef enum {
     CKN_LINEAR,
@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     ckn_axes axes;
     const char *topic; /* to choose it by, where its title gives a result; may be NULL */
+    bool spare;        /* it says little, and is drawn only where it is chosen */
     int count;
     ckn_series series[CKN_MAX_SERIES];
     const char *image_label;
@@ -108,6 +109,8 @@ ckn_look ckn_look_parse(ckn_ctx *ctx, const char *size, const char *font);
 
 /* view.c: a copy with the view applied, which is what gets drawn. NULL on failure. */
 const ckn_figure *ckn_figure_shown(ckn_ctx *ctx, const ckn_figure *figure);
+/* So that the numbers of the others are those seen. One panel always stays. */
+void ckn_figure_put_spares_last(ckn_figure *figure);
 ckn_axis_range ckn_axis_range_parse(ckn_ctx *ctx, const char *text);
 const char *ckn_panel_name(const ckn_panel *panel);
 
@@ -147,7 +150,7 @@ ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script);
 void ckn_gnuplot_failed(ckn_ctx *ctx, const char *complaint);
 
 ckn_figure *ckn_figure_new(ckn_ctx *ctx);
-/* Starts a panel, to the right of the one before. A figure holds up to 6. */
+/* Starts a panel, to the right of the one before. */
 void ckn_figure_panel(ckn_figure *figure, ckn_axes axes);
 /* Adds rows of x and y to the last panel, which holds up to 16 series. A NULL label stays out of
  * the legend. Points that the axes cannot show leave a gap. Neither the text nor the data is

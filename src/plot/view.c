@@ -23,7 +23,7 @@ static void add_named(ckn_figure *shown, const ckn_figure *figure, const char *n
         for (int p = 0; p < figure->count && shown->count < CKN_MAX_PANELS; p++) {
             const char *title = ckn_panel_name(&figure->panels[p]);
             const char *found = strcasestr(title, name);
-            if (strcmp(name, "all") == 0 || number == p + 1 ||
+            if ((strcmp(name, "all") == 0 && !figure->panels[p].spare) || number == p + 1 ||
                 (number == 0 && found && (anywhere || found == title)))
                 shown->panels[shown->count++] = figure->panels[p];
         }
@@ -67,6 +67,18 @@ static void set_range(ckn_ctx *ctx, ckn_panel *panel, ckn_dimension dimension, c
         range = (ckn_axis_range){range.given, round(range.low) - 0.499, round(range.high) + 0.499};
     if (text)
         panel->ranges[dimension] = range;
+}
+
+void ckn_figure_put_spares_last(ckn_figure *figure)
+{
+    for (int next = 1; next < figure->count; next++)
+        for (ckn_panel *p = figure->panels + next; p > figure->panels && p[-1].spare && !p->spare;
+             p--) {
+            const ckn_panel moved = *p;
+            *p = p[-1];
+            p[-1] = moved;
+        }
+    figure->panels[0].spare = false;
 }
 
 const ckn_figure *ckn_figure_shown(ckn_ctx *ctx, const ckn_figure *figure)

@@ -207,6 +207,9 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
             ckn_format(figure->ctx, "%s (%s)", axes.y_label, ckn_caveats_text(figure->ctx, shared));
         axes.title = chart->title_of_bound ? chart->title_of_bound : axes.title;
     }
+    if (chart->title_takes_heading)
+        axes.title = ckn_format(figure->ctx, "%s %s", axes.title,
+                                ckn_table_heading(table, chart->curves[0].y));
     if (*chart->domain)
         axes.title = ckn_format(figure->ctx, "%s, on %s", axes.title, chart->domain);
     ckn_figure_panel(figure, axes);
@@ -238,4 +241,13 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
 void ckn_chart_draw(ckn_figure *figure, const ckn_chart *chart, const ckn_table *table)
 {
     ckn_chart_draw_rows(figure, chart, table, 0, ckn_table_rows(table));
+}
+
+bool ckn_chart_has_numbers(const ckn_chart *chart, const ckn_table *table)
+{
+    for (int row = 0; row < ckn_table_rows(table); row++)
+        for (int c = 0; c < chart->count; c++)
+            if (ckn_table_at(table, row, chart->curves[c].y).kind != CKN_CELL_NONE)
+                return true;
+    return false;
 }

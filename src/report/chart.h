@@ -19,6 +19,7 @@ typedef struct {
     ckn_axes axes;
     const char *title_of_bound;  /* where every value is a bound; may be NULL */
     const char *title_of_paired; /* where the first curve has no values; may be NULL */
+    bool title_takes_heading;    /* it goes on with that of the first curve's column */
     int x;                       /* text there makes categories */
     int count;
     ckn_curve curves[CKN_MAX_CURVES];
@@ -36,6 +37,8 @@ ckn_chart ckn_chart_grouped(ckn_chart chart, int column);
 /* Adds a panel with `count` rows of the table, from the row `first` on. */
 void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_table *table,
                          int first, int count);
+/* Whether any of its points has a place. */
+bool ckn_chart_has_numbers(const ckn_chart *chart, const ckn_table *table);
 void ckn_chart_draw(ckn_figure *figure, const ckn_chart *chart, const ckn_table *table);
 
 #endif

@@ -1,5 +1,7 @@
 #include "report/comparison.h"
 
+#include <float.h>
+#include <limits.h>
 #include <string.h>
 
 const ckn_cell *ckn_comparison_labels(ckn_ctx *ctx, ckn_words labels, int digits)
@@ -47,6 +49,8 @@ static void take_form(ckn_comparison *c, const ckn_report *report)
          column++)
         ckn_table_add_column(c->saved, "");
 
+    c->extra_columns = report->extra_columns;
+    c->spare_columns = report->spare_columns & (first ? ~0U : c->spare_columns);
     c->mixes_domains |= !first && strcmp(c->charts[0].domain, report->charts[0].domain) != 0;
     if (first || known < ckn_table_columns(report->table)) {
         c->chart_count = report->chart_count;
@@ -92,6 +96,45 @@ void ckn_comparison_add(ckn_comparison *c, const ckn_cell *values, const ckn_rep
     json_array_append(c->json, report->json);
 }
 
+static bool has_bit(const ckn_comparison *c, unsigned bits, int column)
+{
+    const int own = column - c->varied;
+    return own >= 0 && own < CHAR_BIT * (int)sizeof bits && bits >> own & 1;
+}
+
+ckn_table *ckn_comparison_table(const ckn_comparison *c)
+{
+    ckn_table *shown = ckn_table_empty(c->ctx);
+    const int columns = ckn_table_columns(c->table);
+    for (int column = 0; column < columns; column++)
+        if (!has_bit(c, c->spare_columns, column))
+            ckn_table_add_column(shown, ckn_table_heading(c->table, column));
+    for (int i = 0; i < ckn_table_rows(c->table) * columns; i++)
+        if (!has_bit(c, c->spare_columns, i % columns))
+            CKN_PUT(shown, ckn_table_at(c->table, i / columns, i % columns));
+    return shown;
+}
+
+ckn_table *ckn_comparison_saved(const ckn_comparison *c)
+{
+    const unsigned added = c->extra_columns & ~c->spare_columns;
+    ckn_table *all = ckn_table_empty(c->ctx);
+    for (int column = 0; column < ckn_table_columns(c->saved) + 2 * __builtin_popcount(added);
+         column++)
+        ckn_table_add_column(all, "");
+
+    for (int row = 0; row < ckn_table_rows(c->saved); row++) {
+        for (int column = 0; column < ckn_table_columns(c->saved); column++)
+            CKN_PUT(all, ckn_table_at(c->saved, row, column));
+        for (int column = 0; column < ckn_table_columns(c->table); column++)
+            if (has_bit(c, added, column)) {
+                const ckn_cell cell = ckn_table_at(c->table, row, column);
+                CKN_PUT(all, ckn_real(ckn_cell_log10(cell), DBL_DIG), ckn_whole(cell.caveats));
+            }
+    }
+    return all;
+}
+
 /* One line where all cases agree, and otherwise a table. */
 static const char *facts_text(const ckn_comparison *c)
 {
@@ -107,7 +150,7 @@ static const char *facts_text(const ckn_comparison *c)
 
 const char *ckn_comparison_text(const ckn_comparison *c)
 {
-    return ckn_format(c->ctx, "%s%s%s", ckn_table_text(c->ctx, c->table),
+    return ckn_format(c->ctx, "%s%s%s", ckn_table_text(c->ctx, ckn_comparison_table(c)),
                       ckn_text_bytes(&c->remark).data, facts_text(c));
 }
 
@@ -119,8 +162,12 @@ static ckn_chart overlaid(const ckn_comparison *c, const ckn_chart *own)
     ckn_chart chart = *own;
     chart.x = against_first ? 0 : own->x + c->varied;
     chart.axes.x_label = against_first ? c->names[0] : own->axes.x_label;
-    for (int i = 0; i < chart.count; i++)
-        chart.curves[i].y += c->varied;
+    chart.count = 0;
+    for (int i = 0; i < own->count; i++)
+        if (!has_bit(c, c->spare_columns, own->curves[i].y + c->varied)) {
+            chart.curves[chart.count] = own->curves[i];
+            chart.curves[chart.count++].y += c->varied;
+        }
 
     chart.group_count = 0;
     for (int column = against_first; column < c->varied; column++)
@@ -132,10 +179,16 @@ static ckn_chart overlaid(const ckn_comparison *c, const ckn_chart *own)
 
 void ckn_comparison_draw(const ckn_comparison *c, ckn_figure *figure)
 {
-    if (figure)
-        figure->first_is_main = true;
+    if (!figure)
+        return;
+
     for (int i = 0; i < c->chart_count; i++) {
+        const int before = figure->count;
         const ckn_chart chart = overlaid(c, &c->charts[i]);
         ckn_chart_draw(figure, &chart, c->table);
+        if (figure->count > before)
+            figure->panels[before].spare = !ckn_chart_has_numbers(&chart, c->table);
     }
+    ckn_figure_put_spares_last(figure);
+    figure->first_is_main = true;
 }

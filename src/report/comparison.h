@@ -10,6 +10,7 @@ typedef struct {
     ckn_ctx *ctx;
     int varied;
     const char *names[CKN_MAX_VARIED];
+    unsigned extra_columns, spare_columns;
     ckn_table *table, *saved; /* each starts with what is varied */
     ckn_table *facts;         /* so does this, with each case's compared fact */
     json_t *json;             /* a list that the context owns */
@@ -25,6 +26,10 @@ ckn_comparison ckn_comparison_new(ckn_ctx *ctx, int varied, const char *const *n
 /* The report may then be freed, but for its charts' labels, which must last. */
 void ckn_comparison_add(ckn_comparison *comparison, const ckn_cell *values,
                         const ckn_report *report);
+/* Without the spare columns. */
+ckn_table *ckn_comparison_table(const ckn_comparison *comparison);
+/* Each extra column that is shown comes last, as a logarithm and the code of its caveats. */
+ckn_table *ckn_comparison_saved(const ckn_comparison *comparison);
 const char *ckn_comparison_text(const ckn_comparison *comparison);
 void ckn_comparison_draw(const ckn_comparison *comparison, ckn_figure *figure);
 

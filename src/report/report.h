@@ -53,6 +53,9 @@ typedef struct {
      * the first thing that varies. */
     ckn_table *table;
     ckn_saved saved;
+    /* A bit for each column that `saved` lacks, and for each of those that this case can do
+     * without. A column that every case can do without is left out, with its curves. */
+    unsigned extra_columns, spare_columns;
     int chart_count;
     ckn_chart charts[CKN_MAX_CHARTS];
     const char *remark;   /* under the table */

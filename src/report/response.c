@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_PANELS = 6, HEIGHT_DIGITS = 6 };
+
 /* The line v - u = s (p - q), in the two pieces that the circle cuts it into. */
 static ckn_mat diagonal(ckn_ctx *ctx, int n, long apart)
 {
@@ -15,10 +17,8 @@ static ckn_mat diagonal(ckn_ctx *ctx, int n, long apart)
 }
 
 /* A response a row. */
-static ckn_mat responses_of(ckn_ctx *ctx, ckn_layer layer, const int pq[2], int count,
-                            const int *places)
+static ckn_mat responses_of(ckn_ctx *ctx, const ckn_op *e, int count, const int *places)
 {
-    const ckn_op *e = ckn_op_interaction(ctx, ckn_layer_pool(ctx, layer), 2, pq);
     const ckn_mat diracs = ckn_mat_new(ctx, ckn_op_cols(e), count);
     for (int i = 0; i < diracs.cols; i++)
         if (places[i] < 0 || places[i] >= diracs.rows)
@@ -42,20 +42,28 @@ static int middle_of_plateau(const double *values, int step, int n, int at)
     return ckn_wrap(at + (reach[1] - reach[0]) / 2, n);
 }
 
-static ckn_table *peaks_of(ckn_ctx *ctx, ckn_mat responses, int n, const int *places)
+/* Adds the peak's position along each of the response's axes, and its height. */
+static void put_peak(ckn_table *table, ckn_mat response, int n)
 {
-    ckn_table *table = CKN_TABLE(ctx, "Dirac at", "peak u", "peak v", "height");
-    for (int i = 0; i < responses.rows; i++) {
-        const double *values = ckn_mat_row(responses, i);
-        int peak = 0;
-        for (int j = 0; j < responses.cols; j++)
-            peak = fabs(values[j]) > fabs(values[peak]) ? j : peak;
+    const double *values = response.data;
+    int peak = 0;
+    for (int j = 0; j < response.cols; j++)
+        peak = fabs(values[j]) > fabs(values[peak]) ? j : peak;
 
-        const int u = middle_of_plateau(values + peak % n, n, n, peak / n);
-        const int v = middle_of_plateau(values + u * n, 1, n, peak % n);
-        CKN_PUT(table, ckn_whole(places[i]), ckn_whole(u), ckn_whole(v), ckn_real(values[peak], 6));
+    for (int axis = ckn_table_columns(table) - 2, step = response.cols / n; axis > 0;
+         axis--, step /= n) {
+        const int at = peak / step % n;
+        const int middle = middle_of_plateau(values + peak - at * step, step, n, at);
+        peak += (middle - at) * step;
+        CKN_PUT(table, ckn_whole(middle));
     }
-    return table;
+    CKN_PUT(table, ckn_real(values[peak], HEIGHT_DIGITS));
+}
+
+static void give_peaks(ckn_report *report)
+{
+    ckn_json_set(report->json, "peaks", ckn_table_json(report->ctx, report->table));
+    ckn_report_say_table(report);
 }
 
 void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], int count,
@@ -67,14 +75,18 @@ void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], 
     if (n > LONGEST)
         ckn_fail(ctx, CKN_ERR_LIMIT, "the length %d is past the limit for pairs; use at most %d", n,
                  LONGEST);
-    if (count > CKN_MAX_PANELS && report->forms.figure)
-        ckn_note(ctx, "the plot shows the first %d Diracs", CKN_MAX_PANELS);
+    if (count > MOST_PANELS && report->forms.figure)
+        ckn_note(ctx, "the plot shows the first %d Diracs", MOST_PANELS);
 
-    const ckn_mat responses = responses_of(ctx, layer, pq, count, places);
-    report->table = peaks_of(ctx, responses, n, places);
+    const ckn_op *e = ckn_op_interaction(ctx, ckn_layer_pool(ctx, layer), 2, pq);
+    const ckn_mat responses = responses_of(ctx, e, count, places);
+    report->table = CKN_TABLE(ctx, "Dirac at", "peak u", "peak v", "height");
+    for (int i = 0; i < responses.rows; i++) {
+        CKN_PUT(report->table, ckn_whole(places[i]));
+        put_peak(report->table, ckn_mat_rows(responses, i, 1), n);
+    }
     report->array = (ckn_array){3, {count, n, n}, responses.data, NULL};
-    ckn_json_set(report->json, "peaks", ckn_table_json(ctx, report->table));
-    ckn_report_say_table(report);
+    give_peaks(report);
 
     const long apart =
         ckn_wrap(layer.stride * ((long)pq[0] - pq[1]) + (n - 1) / 2, n) - (n - 1) / 2;
@@ -84,7 +96,7 @@ void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], 
     report->headline = ckn_format(ctx, "The responses of E_pq, with %s", legend);
     report->summary =
         ckn_format(ctx, "Distance between the two entries: %d", ckn_distance(apart, 0, n));
-    for (int i = 0; i < ckn_min(responses.rows, CKN_MAX_PANELS); i++) {
+    for (int i = 0; i < ckn_min(responses.rows, MOST_PANELS); i++) {
         ckn_figure_panel(report->figure,
                          (ckn_axes){.title = ckn_format(ctx, "Dirac at %d", places[i]),
                                     .x_label = "second position v",
@@ -94,4 +106,72 @@ void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], 
                          ckn_mat_max(responses));
         ckn_figure_series(report->figure, legend, CKN_GUIDE, diagonal(ctx, n, apart));
     }
+}
+
+/* For each pair of positions, the root of the sum of squares over the other pair. */
+static void take_maps(ckn_mat response, ckn_mat maps)
+{
+    for (int j = 0; j < ckn_mat_size(response); j++) {
+        CKN_AT(maps, 0, j / maps.cols) += response.data[j] * response.data[j];
+        CKN_AT(maps, 1, j % maps.cols) += response.data[j] * response.data[j];
+    }
+    for (int j = 0; j < ckn_mat_size(maps); j++)
+        maps.data[j] = sqrt(maps.data[j]);
+}
+
+static void draw_maps(ckn_figure *figure, ckn_mat maps, int n, const int *places)
+{
+    static const struct {
+        const char *name, *x, *y, *value;
+    } pairs[] = {{"first", "second position v", "first position u", "norm over u′ and v′"},
+                 {"second", "fourth position v′", "third position u′", "norm over u and v"}};
+    for (int i = 0; i < ckn_min(maps.rows, MOST_PANELS); i++) {
+        const char *title =
+            ckn_format(figure->ctx, "Dirac at %d: the %s pair", places[i / 2], pairs[i % 2].name);
+        ckn_figure_panel(
+            figure,
+            (ckn_axes){.title = title, .x_label = pairs[i % 2].x, .y_label = pairs[i % 2].y});
+        ckn_figure_image(figure, pairs[i % 2].value,
+                         ckn_mat_reshape(ckn_mat_rows(maps, i, 1), n, n), ckn_mat_max(maps));
+    }
+}
+
+void ckn_report_nested_responses(ckn_report *report, const ckn_arch *arch, const int alpha[6],
+                                 int count, const int *places)
+{
+    enum { LAYERS = 3, LONGEST = 48 };
+    ckn_ctx *ctx = report->ctx;
+    const int n = ckn_arch_length(arch);
+    if (ckn_arch_depth(arch) != LAYERS)
+        ckn_fail(ctx, CKN_ERR_INPUT, "E_alpha is not defined here; give three layers");
+    if (n > LONGEST)
+        ckn_fail(ctx, CKN_ERR_LIMIT, "the length %d is past the limit for E_alpha; use at most %d",
+                 n, LONGEST);
+    if (2 * count > MOST_PANELS && report->forms.figure)
+        ckn_note(ctx, "the plot shows the first %d Diracs", MOST_PANELS / 2);
+    if (!ckn_ok(ctx))
+        return;
+
+    const ckn_op *pools[LAYERS];
+    for (int l = 0; l < LAYERS; l++)
+        pools[l] = ckn_layer_pool(ctx, ckn_arch_layer(arch, l));
+    const ckn_op *e = ckn_op_nested_interaction(ctx, pools, alpha);
+    const ckn_mat maps = ckn_mat_new(ctx, 2 * count, n * n);
+    report->table = CKN_TABLE(ctx, "Dirac at", "peak u", "peak v", "peak u2", "peak v2", "height");
+    for (int i = 0; i < count && ckn_ok(ctx); i++) {
+        const ckn_scope scope = ckn_scope_begin(ctx);
+        const ckn_mat response = responses_of(ctx, e, 1, places + i);
+        if (response.data) {
+            CKN_PUT(report->table, ckn_whole(places[i]));
+            put_peak(report->table, response, n);
+            take_maps(response, ckn_mat_rows(maps, 2 * i, 2));
+        }
+        ckn_scope_end(ctx, scope);
+    }
+
+    report->headline = report->summary = "The responses of E_α, which join two pairs of positions";
+    report->array = (ckn_array){4, {count, 2, n, n}, maps.data, NULL};
+    give_peaks(report);
+    if (report->forms.figure)
+        draw_maps(report->figure, maps, n, places);
 }

@@ -12,9 +12,16 @@
 
 #include <string.h>
 
+/* A figure shows more than an exact route finds unasked. */
 static void view_norm(ckn_report *report, const void *subject)
 {
-    ckn_report_norm(report, subject);
+    ckn_norm_case c = *(const ckn_norm_case *)subject;
+    if (report->forms.figure && !c.options.picture && !c.options.curve && !c.answer->sampled) {
+        c.options.picture = true;
+        c.answer = ckn_norm_solve(report->ctx, c.arch, c.f, &c.options);
+    }
+    if (c.answer)
+        ckn_report_norm(report, &c);
 }
 
 const ckn_result *ckn_result_of_norm(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
@@ -124,8 +131,8 @@ const ckn_result *ckn_result_of_learning_curve(ckn_ctx *ctx, const ckn_arch *arc
 }
 
 typedef struct {
-    ckn_layer layer;
-    int pq[2];
+    const ckn_arch *arch;
+    int indices[6]; /* p and q, or alpha */
     int count;
     const int *places;
 } responses_case;
@@ -133,16 +140,37 @@ typedef struct {
 static void view_responses(ckn_report *report, const void *subject)
 {
     const responses_case *c = subject;
-    ckn_report_responses(report, c->layer, c->pq, c->count, c->places);
+    ckn_report_responses(report, ckn_arch_layer(c->arch, 0), c->indices, c->count, c->places);
+}
+
+static void view_nested_responses(ckn_report *report, const void *subject)
+{
+    const responses_case *c = subject;
+    ckn_report_nested_responses(report, c->arch, c->indices, c->count, c->places);
+}
+
+static responses_case diracs_at(ckn_ctx *ctx, const ckn_arch *arch, int count, const int *places)
+{
+    if (ckn_given(ctx, arch, "architecture") && (count < 1 || !places))
+        ckn_fail(ctx, CKN_ERR_INPUT, "there is no Dirac; give at least one position");
+    return (responses_case){.arch = arch, .count = count, .places = places};
+}
+
+const ckn_result *ckn_result_of_nested_responses(ckn_ctx *ctx, const ckn_arch *arch,
+                                                 const int alpha[6], int count, const int *places)
+{
+    responses_case c = diracs_at(ctx, arch, count, places);
+    if (ckn_given(ctx, alpha, "index alpha"))
+        memcpy(c.indices, alpha, sizeof c.indices);
+    return ckn_result_new(ctx, arch, view_nested_responses, &c, sizeof c);
 }
 
 const ckn_result *ckn_result_of_responses(ckn_ctx *ctx, const ckn_arch *arch, int p, int q,
                                           int count, const int *places)
 {
-    if (ckn_given(ctx, arch, "architecture") && (count < 1 || !places))
-        ckn_fail(ctx, CKN_ERR_INPUT, "there is no Dirac; give at least one position");
-
-    const responses_case c = {ckn_arch_layer(arch, 0), {p, q}, count, places};
+    responses_case c = diracs_at(ctx, arch, count, places);
+    c.indices[0] = p;
+    c.indices[1] = q;
     return ckn_result_new(ctx, arch, view_responses, &c, sizeof c);
 }
 
@@ -248,7 +276,7 @@ static void view_comparison(ckn_report *report, const void *subject)
         return;
 
     ckn_text_add(&report->text, "%s", ckn_comparison_text(&comparison));
-    ckn_json_set(report->json, "rows", ckn_table_json(ctx, comparison.table));
+    ckn_json_set(report->json, "rows", ckn_table_json(ctx, ckn_comparison_table(&comparison)));
     if (report->forms.figure)
         ckn_comparison_draw(&comparison, report->figure);
 }

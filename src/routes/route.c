@@ -1,5 +1,6 @@
 #include "routes/route.h"
 #include "routes/enumeration/route.h"
+#include "routes/features/route.h"
 #include "routes/harmonics/route.h"
 #include "routes/products/route.h"
 #include "routes/sampling/route.h"
@@ -8,9 +9,9 @@
 
 const char *ckn_route_name(ckn_route route)
 {
-    static const ckn_route_def *const all[] = {&ckn_weights_route,   &ckn_enumeration_route,
-                                               &ckn_window_route,    &ckn_products_route,
-                                               &ckn_harmonics_route, &ckn_sampling_route};
+    static const ckn_route_def *const all[] = {
+        &ckn_weights_route,   &ckn_enumeration_route, &ckn_window_route,  &ckn_products_route,
+        &ckn_harmonics_route, &ckn_features_route,    &ckn_sampling_route};
     for (int i = 0; i < CKN_LENGTH(all); i++)
         if (all[i]->id == route)
             return all[i]->name;
@@ -26,7 +27,7 @@ static ckn_route_choice candidates(ckn_ctx *ctx, const ckn_question *q)
     if (q->f->kind == CKN_FUNCTION_ON_DATA)
         return IN_ORDER(&ckn_sampling_route);
     if (q->f->kind == CKN_FUNCTION_ON_REALS)
-        return IN_ORDER(&ckn_harmonics_route, &ckn_sampling_route);
+        return IN_ORDER(&ckn_features_route, &ckn_harmonics_route, &ckn_sampling_route);
     if (ckn_products_come_first(ctx, q))
         return IN_ORDER(&ckn_products_route, &ckn_enumeration_route, &ckn_window_route,
                         &ckn_sampling_route);

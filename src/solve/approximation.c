@@ -82,14 +82,18 @@ static ridge_norm norm_at(const ckn_ridge *ridge, double log_rho, double error)
     return (ridge_norm){log_norm, exp(log_error - log_norm) + of_search};
 }
 
+double ckn_ridge_penalty(const ckn_ridge *ridge, double error)
+{
+    return penalty_for(ridge, (error - ridge->distance) * (error + ridge->distance));
+}
+
 /* The slope of A is -2 e / rho^2, by which f's own error enters. */
 static ckn_value price_at(const ckn_ridge *ridge, double error)
 {
     if (ridge->count == 0 || error <= ridge->distance)
         return CKN_UNKNOWN_VALUE;
 
-    const double log_rho =
-        penalty_for(ridge, (error - ridge->distance) * (error + ridge->distance));
+    const double log_rho = ckn_ridge_penalty(ridge, error);
     if (log_rho < ridge->log_unresolved + log(ABOVE_UNRESOLVED))
         return CKN_UNKNOWN_VALUE;
 
@@ -98,41 +102,69 @@ static ckn_value price_at(const ckn_ridge *ridge, double error)
     return ckn_value_of(norm.log_value + ridge->log_unit, norm.error + of_target, ridge->relation);
 }
 
-/* Ends before the first error that has no price. */
-static ckn_error_prices prices_at(ckn_ctx *ctx, const ckn_ridge *ridge, const double *errors,
-                                  int count)
+ckn_error_price ckn_price_of_error(const ckn_ridge *ridge, double error)
 {
-    ckn_error_prices prices = {.items = CKN_NEW(ctx, ckn_error_price, count)};
-    while (prices.count < count && ckn_proceed(ctx)) {
-        const double error = errors[prices.count];
-        const ckn_value price = price_at(ridge, error);
-        if (!ckn_is_known(price))
-            break;
+    const ckn_value price = price_at(ridge, error);
+    return (ckn_error_price){error, price.relation == CKN_AT_MOST ? CKN_UNKNOWN_VALUE : price,
+                             price};
+}
 
-        const ckn_value low = price.relation == CKN_AT_MOST ? CKN_UNKNOWN_VALUE : price;
-        prices.items[prices.count++] = (ckn_error_price){error, low, price};
+ckn_error_price ckn_price_from_norm(const ckn_norm *norm, double error)
+{
+    ckn_error_price price = {error, CKN_UNKNOWN_VALUE, CKN_UNKNOWN_VALUE};
+    const ckn_value own = norm->squared;
+    if (ckn_is_out_of_reach(norm, error))
+        price.low = price.high = (ckn_value){HUGE_VAL, 1, CKN_EXACT};
+    else if (norm->membership == CKN_INSIDE && ckn_is_known(own) && own.relation != CKN_AT_LEAST)
+        price.high = (ckn_value){own.log10_value, own.digits,
+                                 isinf(own.log10_value) ? own.relation : CKN_AT_MOST};
+    if (price.high.relation == CKN_EXACT)
+        price.low = price.high;
+    return price;
+}
+
+ckn_errors ckn_errors_within(const ckn_norm_options *options)
+{
+    if (options->within > 0)
+        return (ckn_errors){1, {options->within}};
+    return (ckn_errors){3, {CKN_WIDEST_ERROR, CKN_USUAL_ERROR, 0.001}};
+}
+
+ckn_errors ckn_errors_of_curve(double distance)
+{
+    ckn_errors errors = {1 - distance > 10 * NO_DISTANCE ? CKN_MOST_PRICES : 0,
+                         {0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4,
+                          1e-5, 1e-6, 1e-7, 1e-8}};
+    for (int i = 0; i < errors.count; i++)
+        errors.items[i] = distance + (1 - distance) * errors.items[i];
+    return errors;
+}
+
+static ckn_error_prices prices_at(ckn_ctx *ctx, const ckn_ridge *ridge, ckn_errors errors)
+{
+    ckn_error_prices prices = {.items = CKN_NEW(ctx, ckn_error_price, errors.count)};
+    for (; prices.count < errors.count && ckn_proceed(ctx); prices.count++) {
+        prices.items[prices.count] = ckn_price_of_error(ridge, errors.items[prices.count]);
+        if (!isfinite(prices.items[prices.count].high.log10_value))
+            break;
     }
     return prices;
 }
 
-ckn_error_prices ckn_prices_within(ckn_ctx *ctx, const ckn_ridge *ridge)
+ckn_error_prices ckn_prices_within(ckn_ctx *ctx, const ckn_ridge *ridge,
+                                   const ckn_norm_options *options)
 {
-    static const double errors[] = {CKN_WIDEST_ERROR, 0.01, 0.001};
-    return prices_at(ctx, ridge, errors, CKN_LENGTH(errors));
+    ckn_error_prices prices = prices_at(ctx, ridge, ckn_errors_within(options));
+    if (options->within > 0 && ckn_ok(ctx))
+        prices.count = 1;
+    return prices;
 }
 
 ckn_error_prices ckn_price_curve(ckn_ctx *ctx, const ckn_ridge *ridge, bool *cut_short)
 {
-    double errors[] = {0.9,  0.8,  0.7,  0.6,  0.5,  0.4,  0.3,  0.2,  0.1,
-                       0.05, 0.02, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8};
-    const bool any = ridge->count > 0 && 1 - ridge->distance > 10 * NO_DISTANCE;
-    const int count = any ? CKN_LENGTH(errors) : 0;
-
-    /* Outside the space, the same steps lead from an error of 1 down to the distance. */
-    for (int i = 0; i < count; i++)
-        errors[i] = ridge->distance + (1 - ridge->distance) * errors[i];
-    const ckn_error_prices curve = prices_at(ctx, ridge, errors, count);
-    *cut_short = curve.count < count;
+    const ckn_errors errors = ckn_errors_of_curve(ridge->count > 0 ? ridge->distance : 1);
+    const ckn_error_prices curve = prices_at(ctx, ridge, errors);
+    *cut_short = curve.count < errors.count;
     return curve;
 }
 

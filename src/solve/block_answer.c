@@ -1,5 +1,6 @@
 #include "solve/block_answer.h"
 #include "solve/approximation.h"
+#include "solve/member.h"
 #include "solve/precise.h"
 #include "solve/rounding.h"
 #include "solve/solve.h"
@@ -12,7 +13,7 @@ enum { ENOUGH_DIGITS = 6 };
 typedef struct {
     ckn_solution solution;
     ckn_answer answer;
-    bool curve_cut_short;
+    bool lacks_prices;
 } attempt;
 
 static ckn_ridge ridge_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *solution)
@@ -35,11 +36,18 @@ static attempt attempt_of(ckn_ctx *ctx, const ckn_problem *problem, ckn_solution
         problem->describe(ctx, problem, &solution, options->decomposition, &a.answer);
     if (!ckn_mat_finite(a.answer.norm.decomposition))
         a.answer.norm.decomposition = (ckn_mat){0};
-    if (options->curve) {
-        const ckn_ridge ridge = ridge_of(ctx, problem, &solution);
-        a.answer.curve = ckn_price_curve(ctx, &ridge, &a.curve_cut_short);
-        a.curve_cut_short &= problem->rounding == 0;
+    if (!options->curve && options->within == 0)
+        return a;
+
+    const ckn_ridge ridge = ridge_of(ctx, problem, &solution);
+    if (options->curve)
+        a.answer.curve = ckn_price_curve(ctx, &ridge, &a.lacks_prices);
+    if (options->within > 0) {
+        a.answer.within = ckn_prices_within(ctx, &ridge, options);
+        a.lacks_prices |= a.answer.within.count > 0 && !ckn_is_known(a.answer.within.items->high) &&
+                          !ckn_is_out_of_reach(&a.answer.norm, options->within);
     }
+    a.lacks_prices &= problem->rounding == 0;
     return a;
 }
 
@@ -47,7 +55,7 @@ static attempt in_float64(ckn_ctx *ctx, const ckn_problem *problem, const ckn_no
 {
     ckn_wanted wanted = problem->wanted;
     wanted.idle_modes = problem->rounding > 0;
-    wanted.modes = options->curve || problem->has_cheap_modes || wanted.idle_modes;
+    wanted.modes = ckn_wants_prices(options) || problem->has_cheap_modes || wanted.idle_modes;
     return attempt_of(ctx, problem, ckn_solve(ctx, problem->blocks, &problem->target, wanted),
                       options);
 }
@@ -69,7 +77,7 @@ static bool is_in_doubt(const ckn_problem *problem, const attempt *a)
     const bool hidden_rank =
         a->solution.total.rank_unproven &&
         (norm->membership != CKN_INSIDE || ckn_tail_is_deep(a->solution.layout->tail));
-    return few_digits || hidden_rank || rests_on_rounding(problem, a) || a->curve_cut_short;
+    return few_digits || hidden_rank || rests_on_rounding(problem, a) || a->lacks_prices;
 }
 
 /* What float64 said stands as far as it is true. */
@@ -115,28 +123,37 @@ static const ckn_solution *with_modes(ckn_ctx *ctx, const ckn_problem *problem,
 }
 
 /* `rough` is the solution in float64, which is all zeros where that has not run. */
-static void add_prices(ckn_ctx *ctx, const ckn_problem *problem, ckn_solution *rough,
-                       ckn_answer *answer)
+static void add_prices(ckn_ctx *ctx, const ckn_problem *problem, const ckn_norm_options *options,
+                       ckn_solution *rough, ckn_answer *answer)
 {
     const ckn_norm *norm = &answer->norm;
     const bool member = norm->membership == CKN_INSIDE && ckn_is_known(norm->nearest);
     const bool near = norm->distance.log10_value < log10(CKN_WIDEST_ERROR);
-    if (!ckn_target_is_accurate(&problem->target) || !((near && !member) || rough->modes) ||
-        !with_modes(ctx, problem, rough))
+    const bool wanted = (near && !member) || options->prices || options->picture || rough->modes;
+    if (!wanted || !ckn_target_is_accurate(&problem->target) || !with_modes(ctx, problem, rough))
         return;
 
     const ckn_ridge ridge = ridge_of(ctx, problem, rough);
-    answer->within = ckn_prices_within(ctx, &ridge);
+    bool cut_short = false;
+    if (options->within == 0)
+        answer->within = ckn_prices_within(ctx, &ridge, options);
+    if (options->picture && !options->curve)
+        answer->curve = ckn_price_curve(ctx, &ridge, &cut_short);
+    if (options->picture)
+        answer->member = ckn_member_of(ctx, problem, &ridge, norm, options);
 }
 
 static ckn_answer solve(ckn_ctx *ctx, const ckn_problem *problem, const ckn_norm_options *options)
 {
     attempt rough = options->digits == 0 ? in_float64(ctx, problem, options) : (attempt){0};
     ckn_answer answer = rough.answer;
-    if (ckn_ok(ctx) && (options->digits > 0 || is_in_doubt(problem, &rough))) {
+    const bool in_doubt = options->digits == 0 && ckn_ok(ctx) && is_in_doubt(problem, &rough);
+    if (ckn_ok(ctx) && (options->digits > 0 || in_doubt)) {
         ckn_wanted wanted = problem->wanted;
-        wanted.modes = options->curve;
-        const ckn_precise_result precise = ckn_solve_precisely(ctx, problem, wanted, options);
+        wanted.modes = options->curve || options->within > 0;
+        ckn_norm_options asked = *options;
+        asked.within = rough.lacks_prices ? 0 : options->within; /* the whole budget for a price */
+        const ckn_precise_result precise = ckn_solve_precisely(ctx, problem, wanted, &asked);
         if (precise.end == CKN_PRECISE_SOLVED) {
             answer = attempt_of(ctx, precise.problem, precise.solution, options).answer;
             if (answer.norm.membership == CKN_UNDETERMINED && answer.remedy == CKN_SETTING_NONE)
@@ -153,7 +170,7 @@ static ckn_answer solve(ckn_ctx *ctx, const ckn_problem *problem, const ckn_norm
     const bool blurred = problem->rounding > 0 || !ckn_is_known(answer.norm.nearest);
     if (!problem->exact && blurred && with_modes(ctx, problem, &rough.solution))
         ckn_allow_for_rounding(ctx, problem, &rough.solution, &answer);
-    add_prices(ctx, problem, &rough.solution, &answer);
+    add_prices(ctx, problem, options, &rough.solution, &answer);
     return answer;
 }
 

@@ -7,6 +7,7 @@
 /* In seconds of one reference core. */
 static const double BUDGET = 4;
 static const double TARGET_BUDGET = 1;
+static const double BUDGET_BESIDE_A_PRICE = 0.25;
 
 enum {
     DOUBLE_BITS = DBL_MANT_DIG + 3, /* fill a double */
@@ -178,7 +179,8 @@ ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem,
 
     const ckn_scope scope = ckn_scope_begin(ctx);
     const int digits = options->digits;
-    const double allowed = digits > 0 ? HUGE_VAL : options->only_float64 ? 0 : BUDGET;
+    const double usual = options->within > 0 ? BUDGET_BESIDE_A_PRICE : BUDGET;
+    const double allowed = digits > 0 ? HUGE_VAL : options->only_float64 ? 0 : usual;
     ckn_budget budget = {allowed};
     const ckn_problem *precise =
         problem->in_balls ? problem->in_balls(ctx, problem, &budget) : problem;

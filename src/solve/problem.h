@@ -51,6 +51,9 @@ struct ckn_problem {
     void (*describe)(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
                      bool decomposition, ckn_answer *answer);
 
+    /* The map of ckn_member_map from a ridge solution; NULL where there is none. */
+    ckn_mat (*map)(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *ridge);
+
     /* Poses the question again, for a route whose blocks in balls have other rows; NULL where that
      * cannot be done. A problem without this call has the next two itself. */
     const ckn_problem *(*in_balls)(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget);

@@ -124,6 +124,10 @@ ckn_solution ckn_solution_new(ckn_ctx *ctx, const ckn_layout *layout, ckn_target
         solution.log_dual_scales = CKN_NEW(ctx, double, (double)solution.blocks *stride);
         solution.costs = ckn_mat_new(ctx, frequencies, layout->orbits);
     }
+    if (wanted.ridge) {
+        solution.fitted = ckn_cmat_new(ctx, layout->orbits, layout->tail->length);
+        solution.left = ckn_cmat_new(ctx, layout->orbits, layout->tail->length);
+    }
     if (wanted.modes) {
         solution.mode_room = ckn_largest_rank(layout);
         solution.modes =
@@ -192,6 +196,22 @@ static void warp(ckn_ctx *ctx, const ckn_solution *solution, int index, ckn_bloc
                    solution->bits > DBL_MANT_DIG, modes);
 }
 
+/* Keeps the share 1 / (1 + (rho / sigma)^power) of each part. */
+static void keep_filtered(ckn_ctx *ctx, const ckn_block_modes *modes, ckn_cmat parts,
+                          double log_rho, double power, ckn_cmat spectrum)
+{
+    const ckn_cmat filtered = ckn_cmat_new(ctx, parts.rows, 1);
+    for (int i = 0; i < filtered.rows; i++)
+        filtered.data[i] = parts.data[i] / (1 + exp(power * (log_rho - modes->log_sigmas[i])));
+
+    const ckn_cmat image = ckn_cmul_hn(ctx, modes->vectors, filtered);
+    for (int c = 0; c < image.rows; c++) {
+        const int k = modes->frequencies[c];
+        CKN_AT(spectrum, modes->orbits[c], ckn_wrap(-k, spectrum.cols)) = conj(image.data[c]);
+        CKN_AT(spectrum, modes->orbits[c], k) = image.data[c];
+    }
+}
+
 void ckn_solution_keep_modes(ckn_ctx *ctx, const ckn_solution *solution, int index,
                              ckn_block_modes *modes, ckn_cmat coefficients)
 {
@@ -200,6 +220,11 @@ void ckn_solution_keep_modes(ckn_ctx *ctx, const ckn_solution *solution, int ind
     const double clearly_larger = 1 + 1e-9;
     const ckn_block_id id = ckn_block_at(solution->layout, index);
     const ckn_cmat parts = ckn_cmul(ctx, modes->vectors, coefficients);
+    if (solution->wanted.ridge && parts.rows > 0) {
+        keep_filtered(ctx, modes, parts, solution->wanted.log_rho, 2, solution->fitted);
+        keep_filtered(ctx, modes, parts, solution->wanted.log_rho, -2, solution->left);
+    }
+
     for (int i = 0; i < parts.rows; i++) {
         int leading = 0;
         for (int c = 1; c < modes->vectors.cols; c++)

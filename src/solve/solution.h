@@ -120,8 +120,10 @@ typedef struct {
     bool primal, dual, modes;
     bool idle_modes;  /* also of a block on which the target is only rounding */
     bool every_block; /* also those that the target does not use */
-    bool warped;      /* the modes are those of the warped kernel */
-    double log_warp;  /* of its weight w, which is W / E K(x, x) */
+    bool ridge;       /* with modes: keep the ridge solution at the penalty exp(log_rho) */
+    double log_rho;
+    bool warped;     /* the modes are those of the warped kernel */
+    double log_warp; /* of its weight w, which is W / E K(x, x) */
 } ckn_wanted;
 
 typedef struct {
@@ -136,6 +138,8 @@ typedef struct {
     ckn_cmat dual;   /* [j * stride + alias][orbit]: K^+ f, over the exponential of its scale */
     double *log_dual_scales; /* [block * stride + alias] */
     ckn_mat costs;           /* [j][orbit]: the share of its block's norm */
+    /* [orbit][k]: the ridge solution, and what it leaves of f's part in the space. */
+    ckn_cmat fitted, left;
     int mode_room;
     ckn_mode *modes; /* [block * mode_room + i] */
 

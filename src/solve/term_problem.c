@@ -1,6 +1,7 @@
 #include "solve/term_problem.h"
 #include "blocks/rank.h"
 #include "solve/costs.h"
+#include "solve/interactions.h"
 
 static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_precision precision)
 {
@@ -105,6 +106,13 @@ void ckn_describe_terms(ckn_ctx *ctx, const ckn_problem *self, const ckn_solutio
     ckn_costs_describe(ctx, &costs, &answer->shares);
 }
 
+static ckn_mat map(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *ridge)
+{
+    ckn_mat phi;
+    const ckn_interactions all = ckn_interactions_of_terms(ctx, self, ridge, &phi);
+    return ckn_interaction_map(ctx, &all);
+}
+
 void ckn_term_problem_fill(ckn_ctx *ctx, ckn_term_problem *p, const ckn_arch *arch,
                            const ckn_pieces *pieces, const ckn_term_orbits *rows)
 {
@@ -112,16 +120,18 @@ void ckn_term_problem_fill(ckn_ctx *ctx, ckn_term_problem *p, const ckn_arch *ar
     if (!p->terms)
         return;
 
-    p->problem = (ckn_problem){.arch = arch,
-                               .alphabet = pieces->alphabet,
-                               .pieces = pieces,
-                               .formula = pieces->formula,
-                               .exact = pieces->exact,
-                               .rows = rows,
-                               .target = ckn_terms_target(ctx, p->terms, rows),
-                               .wanted = {.dual = true},
-                               .explain = explain,
-                               .describe = ckn_describe_terms,
-                               .ball_target = ball_target};
+    p->problem =
+        (ckn_problem){.arch = arch,
+                      .alphabet = pieces->alphabet,
+                      .pieces = pieces,
+                      .formula = pieces->formula,
+                      .exact = pieces->exact,
+                      .rows = rows,
+                      .target = ckn_terms_target(ctx, p->terms, rows),
+                      .wanted = {.dual = true},
+                      .explain = explain,
+                      .map = ckn_terms_have_interactions(arch, pieces->alphabet) ? map : NULL,
+                      .describe = ckn_describe_terms,
+                      .ball_target = ball_target};
     p->problem.rounding = ckn_pieces_rounding(pieces, p->problem.target.log_size);
 }

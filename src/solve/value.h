@@ -18,6 +18,13 @@ static inline bool ckn_is_bound(ckn_value value)
     return value.relation == CKN_AT_LEAST || value.relation == CKN_AT_MOST;
 }
 
+/* Whether the distance proves that no member is within this error of f. */
+static inline bool ckn_is_out_of_reach(const ckn_norm *norm, double error)
+{
+    const double least = norm->distance.log10_value + log10(1 - pow(10, -norm->distance.digits));
+    return norm->distance.relation == CKN_EXACT && least > log10(error);
+}
+
 /* The digits that a relative error leaves. */
 int ckn_digits_within(double error);
 /* From a natural logarithm. It is unknown where the relative error leaves no digit. */

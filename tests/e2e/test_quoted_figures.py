@@ -38,7 +38,7 @@ class Quoted(Case):
         self.assertLess(cost(loose, "σ₁ = 1", 3), cost(loose, "σ₁ = 1.5", 3))
         self.assertGreater(cost(loose, "σ₁ = 1", 4), cost(loose, "σ₁ = 1.5", 4))
         self.assertAlmostEqual(cost(loose, "σ₁ = 1.5", 5), 2400, delta=50)
-        self.assertEqual(rows[loose, "σ₁ = 1"]["d = 5"], "outside")
+        self.assertEqual(rows[loose, "σ₁ = 1"]["d = 5"], "out of reach")
 
         varying = "Second pooling, varying weight"
         for d in range(2, 8):

@@ -289,7 +289,7 @@ TEST(sampling, the_bound_holds_for_the_worst_kernel_within_the_errors)
     const ckn_signal_error e = *ckn_gram_errors(ctx, arch, CKN_GRAM_KERNEL, x);
     const double worst = 1 / ldexp(2 * e.error * e.size, 2 * e.exponent);
     const ckn_bounds bounds =
-        ckn_sampling_bounds(ctx, arch, CKN_GRAM_KERNEL, (ckn_sample){x, y, 0});
+        ckn_sampling_bounds(ctx, arch, CKN_GRAM_KERNEL, (ckn_sample){x, y, 0}, (ckn_mat){0});
     const double bound = pow(10, CKN_AT(bounds.growth, bounds.growth.rows - 1, 1));
     cr_assert(bound <= worst && bound > worst / 2, "%g against %g", bound, worst);
     cr_assert(bounds.limited_by_rounding);

@@ -2,6 +2,7 @@
 #include "report/norm/decomposition.h"
 #include "report/norm/harmonics.h"
 #include "report/norm/invariance.h"
+#include "report/norm/prices.h"
 #include "report/norm/sampled.h"
 #include "routes/route.h"
 
@@ -122,6 +123,11 @@ static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer, int dig
         return ckn_open_expansion_words(ctx, answer->harmonics);
     if (!ckn_is_known(norm->squared))
         return "undetermined";
+    if (answer->features && ckn_is_known(answer->features->upper_bound))
+        return ckn_format(
+            ctx, "if f is a member, as it seems, %s",
+            ckn_price_words(ctx, (ckn_error_price){0, norm->squared, answer->features->upper_bound},
+                            digits));
 
     const char *words = norm_words(ctx, answer, norm->squared, digits);
     if (norm->membership == CKN_INSIDE)
@@ -132,27 +138,24 @@ static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer, int dig
                       words);
 }
 
-const char *ckn_norm_summary(ckn_ctx *ctx, const ckn_answer *answer)
+static const char *asked_price_words(ckn_ctx *ctx, const ckn_norm_case *c, int digits)
 {
+    return ckn_format(ctx, "%s of f, %s", ckn_error_words(ctx, c->options.within),
+                      ckn_price_words(ctx, ckn_main_price(c), digits));
+}
+
+const char *ckn_norm_summary(ckn_ctx *ctx, const ckn_norm_case *c)
+{
+    const ckn_answer *answer = c->answer;
     const ckn_norm *norm = &answer->norm;
+    if (c->options.within > 0)
+        return asked_price_words(ctx, c, SUMMARY_DIGITS);
     if (norm->membership == CKN_INSIDE)
         return norm_words(ctx, answer, norm->squared, SUMMARY_DIGITS);
     if (norm->membership == CKN_OUTSIDE && ckn_is_known(norm->distance))
         return ckn_format(ctx, "not in the RKHS, at distance %s",
                           ckn_value_words(ctx, norm->distance, SUMMARY_DIGITS - 1));
     return verdict_words(ctx, answer, SUMMARY_DIGITS);
-}
-
-static void add_prices(ckn_report *report, ckn_error_prices prices)
-{
-    ckn_ctx *ctx = report->ctx;
-    for (const ckn_error_price *price = prices.items; price < prices.items + prices.count;
-         price++) {
-        const ckn_cell cell = ckn_value_cell(price->high, SUMMARY_DIGITS);
-        ckn_report_fact(report, CKN_LEADING, ckn_format(ctx, "within %g%%", 100 * price->error),
-                        "a member with squared norm %s", ckn_cell_words(ctx, cell));
-        ckn_report_value(report, cell);
-    }
 }
 
 /* Why f is not inside, and how near the space comes. */
@@ -173,7 +176,8 @@ static void add_miss(ckn_report *report, const ckn_norm_case *c, int digits)
                         ckn_value_words(ctx, norm->distance, DISTANCE_DIGITS));
         ckn_report_value(report, ckn_value_cell(norm->distance, DISTANCE_DIGITS));
     }
-    add_prices(report, answer->within);
+    if (c->options.within == 0)
+        ckn_add_price_facts(report, answer->within);
     if (ckn_is_known(norm->nearest) && !ckn_is_known(norm->squared)) {
         ckn_report_fact(report, CKN_SUPPORTING, "nearest", "a member with %s",
                         norm_words(ctx, answer, norm->nearest, digits));
@@ -189,7 +193,11 @@ static void add_verdict(ckn_report *report, const ckn_norm_case *c)
     const int digits = ckn_max(HEADLINE_DIGITS, c->options.digits);
     const char *verdict = verdict_words(ctx, answer, digits);
     report->headline = verdict;
-    report->summary = ckn_norm_summary(ctx, answer);
+    report->summary = ckn_norm_summary(ctx, c);
+    if (c->options.within > 0) {
+        report->headline = asked_price_words(ctx, c, digits);
+        ckn_report_fact(report, CKN_SUPPORTING, "f itself", "%s", verdict);
+    }
     if (c->penalty && c->penalty->match != CKN_MATCH_YES) {
         ckn_add_mismatch(report, c);
         ckn_report_fact(report, CKN_LEADING, "the weights", "%s", verdict);
@@ -197,9 +205,9 @@ static void add_verdict(ckn_report *report, const ckn_norm_case *c)
 
     if (norm->membership != CKN_INSIDE)
         add_miss(report, c, digits);
-    else if (!ckn_is_known(norm->nearest))
-        add_prices(report, answer->within);
-    else if (norm->distance.relation != CKN_EXACT)
+    else if (!ckn_is_known(norm->nearest) && c->options.within == 0)
+        ckn_add_price_facts(report, answer->within);
+    else if (ckn_is_known(norm->nearest) && norm->distance.relation != CKN_EXACT)
         ckn_report_fact(report, CKN_SUPPORTING, "distance", "%s",
                         ckn_value_words(ctx, norm->distance, 1));
 
@@ -246,7 +254,7 @@ static const char *digits_words(ckn_ctx *ctx, const ckn_norm_case *c)
     ckn_text_add(&text, "%d can be trusted", norm->nearest.digits);
     if (norm->membership == CKN_OUTSIDE && norm->nearest.relation == CKN_WITHIN_ROUNDING)
         ckn_text_add(&text, " in the distance, and none in a norm of 0");
-    else if (!ckn_is_known(norm->nearest) && answer->within.count > 0)
+    else if (c->options.within > 0 || (!ckn_is_known(norm->nearest) && answer->within.count > 0))
         ckn_text_add(&text, " in the norm; each price shows its own");
     if (in_balls)
         ckn_text_add(&text, ", from ball arithmetic at %d bits; %scertified", answer->method.bits,
@@ -304,9 +312,6 @@ void ckn_add_norm_facts(ckn_report *report, const ckn_norm_case *c)
     } else if (answer->shares.by_frequency.rows > 0) { /* otherwise no solver has seen f */
         add_trust(report, c);
         add_all_shares(report, &answer->shares);
-        if (c->options.curve && answer->curve.count == 0)
-            ckn_report_fact(report, CKN_SUPPORTING, "curve",
-                            "none: no member that can be trusted is nearer to f than 0 is");
     }
     if (c->names_rows && c->order > 0)
         ckn_add_row_names(report, c);

@@ -6,8 +6,8 @@
 
 /* The headline, the summary and the facts. */
 void ckn_add_norm_facts(ckn_report *report, const ckn_norm_case *c);
-/* The verdict in a few words. */
-const char *ckn_norm_summary(ckn_ctx *ctx, const ckn_answer *answer);
+/* The verdict in a few words, or the price that was asked for. */
+const char *ckn_norm_summary(ckn_ctx *ctx, const ckn_norm_case *c);
 /* Why f is outside or undetermined, with the remedy where there is one. */
 const char *ckn_norm_reason(ckn_ctx *ctx, const ckn_norm_case *c);
 /* True where a share of the norm by degree, span or term is more than all of it. */

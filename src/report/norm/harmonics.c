@@ -48,15 +48,11 @@ ckn_saved ckn_saved_truncations(ckn_ctx *ctx, const ckn_harmonics *harmonics)
     return harmonics->degrees > 0 ? saved : (ckn_saved){0};
 }
 
-void ckn_add_harmonics_json(ckn_ctx *ctx, json_t *json, const ckn_harmonics *harmonics)
+json_t *ckn_truncations_json(ckn_ctx *ctx, int degrees, const ckn_truncation *members)
 {
-    static const char *const trends[] = {
-        [CKN_TREND_ENDS] = "ends",       [CKN_TREND_FALLING] = "falling",
-        [CKN_TREND_LEVEL] = "level",     [CKN_TREND_RISING] = "rising",
-        [CKN_TREND_NO_COST] = "no-cost", [CKN_TREND_TOO_SHORT] = "too-short"};
     json_t *list = json_array();
-    for (int l = 0; harmonics && l < harmonics->degrees; l++) {
-        const ckn_truncation member = harmonics->up_to_degree[l];
+    for (int l = 0; l < degrees; l++) {
+        const ckn_truncation member = members[l];
         json_t *entry = json_pack("{si so si ss}", "degree", l, "distance",
                                   ckn_json_power_of_ten(log10(member.distance)), "digits",
                                   member.squared.digits, "relation",
@@ -64,8 +60,18 @@ void ckn_add_harmonics_json(ckn_ctx *ctx, json_t *json, const ckn_harmonics *har
         ckn_json_set_power(ctx, entry, "norm_squared", member.squared.log10_value);
         json_array_append_new(list, entry);
     }
+    return list;
+}
 
-    ckn_json_set(json, "up_to_degree", list);
+void ckn_add_harmonics_json(ckn_ctx *ctx, json_t *json, const ckn_harmonics *harmonics)
+{
+    static const char *const trends[] = {
+        [CKN_TREND_ENDS] = "ends",       [CKN_TREND_FALLING] = "falling",
+        [CKN_TREND_LEVEL] = "level",     [CKN_TREND_RISING] = "rising",
+        [CKN_TREND_NO_COST] = "no-cost", [CKN_TREND_TOO_SHORT] = "too-short"};
+    ckn_json_set(json, "up_to_degree",
+                 harmonics ? ckn_truncations_json(ctx, harmonics->degrees, harmonics->up_to_degree)
+                           : json_array());
     ckn_json_set(json, "trend", harmonics ? json_string(trends[harmonics->trend]) : NULL);
 }
 

@@ -9,6 +9,7 @@ bool ckn_expansion_is_open(const ckn_answer *answer);
 ckn_cell ckn_truncation_cell(const ckn_harmonics *harmonics, int degree);
 ckn_saved ckn_saved_truncations(ckn_ctx *ctx, const ckn_harmonics *harmonics);
 /* NULL stands for a function that was not expanded. */
+json_t *ckn_truncations_json(ckn_ctx *ctx, int degrees, const ckn_truncation *members);
 void ckn_add_harmonics_json(ckn_ctx *ctx, json_t *json, const ckn_harmonics *harmonics);
 
 /* These need an open expansion. */

@@ -3,6 +3,7 @@
 #include "report/norm/facts.h"
 #include "report/norm/harmonics.h"
 #include "report/norm/invariance.h"
+#include "report/norm/prices.h"
 #include "report/norm/sampled.h"
 #include "routes/route.h"
 
@@ -45,21 +46,6 @@ static void add_terms(ckn_ctx *ctx, json_t *json, const ckn_answer *answer)
     ckn_json_set(json, "by_span", ckn_json_records(ctx, shares->by_span, "span share"));
     ckn_json_set(json, "dearest_terms", terms);
     ckn_json_set(json, "terms_cancel", json_boolean(ckn_terms_cancel(shares)));
-}
-
-static json_t *prices_json(ckn_ctx *ctx, ckn_error_prices prices)
-{
-    json_t *list = json_array();
-    for (const ckn_error_price *price = prices.items; price < prices.items + prices.count;
-         price++) {
-        json_t *entry = json_pack("{sf si ss}", "error", price->error, "digits", price->high.digits,
-                                  "relation", ckn_relation_name(price->high.relation));
-        ckn_json_set_power(ctx, entry, "norm_squared", price->high.log10_value);
-        ckn_json_set(entry, "low", ckn_json_power_of_ten(price->low.log10_value));
-        ckn_json_set(entry, "high", ckn_json_power_of_ten(price->high.log10_value));
-        json_array_append_new(list, entry);
-    }
-    return list;
 }
 
 static void add_trust(json_t *json, const ckn_answer *answer)
@@ -137,7 +123,7 @@ void ckn_add_norm_json(ckn_report *report, const ckn_norm_case *c)
     if (answer->method.route == CKN_ROUTE_HARMONICS)
         ckn_add_harmonics_json(ctx, json, answer->harmonics);
     if (answer->sampled)
-        ckn_add_sampled_norm_json(ctx, json, answer->sampled);
+        ckn_add_sampled_norm_json(ctx, json, answer);
     ckn_add_invariance_json(ctx, json, answer);
     if (c->penalty)
         ckn_add_penalty_json(json, c->penalty);
@@ -148,7 +134,7 @@ void ckn_add_norm_json(ckn_report *report, const ckn_norm_case *c)
     if (answer->function_kind == CKN_FUNCTION_ON_ALPHABET ||
         answer->method.route == CKN_ROUTE_HARMONICS)
         ckn_json_set(json, "by_degree", ckn_json_records(ctx, shares->by_degree, "degree share"));
-    ckn_json_set(json, "within", prices_json(ctx, answer->within));
+    ckn_json_set(json, "within", ckn_prices_json(ctx, answer->within));
     if (c->options.curve)
-        ckn_json_set(json, "curve", prices_json(ctx, answer->curve));
+        ckn_json_set(json, "curve", ckn_prices_json(ctx, answer->curve));
 }

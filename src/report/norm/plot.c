@@ -4,12 +4,31 @@
 #include "report/norm/facts.h"
 #include "report/norm/harmonics.h"
 #include "report/norm/invariance.h"
+#include "report/norm/prices.h"
 #include "report/norm/sampled.h"
 
 #include <math.h>
 
 /* A channel this far under the largest does not show on the colour scale. */
 static const double UNUSED_CHANNEL = 1e-6;
+
+/* A smaller share draws no bar that can be seen. */
+static const double VISIBLE_SHARE = 5e-4;
+
+static void set_spare(ckn_figure *figure, bool spare)
+{
+    if (figure->count > 0)
+        figure->panels[figure->count - 1].spare = spare;
+}
+
+/* The shares are in the second column. */
+static bool has_one_bar(ckn_mat shares)
+{
+    int bars = 0;
+    for (int i = 0; i < shares.rows; i++)
+        bars += fabs(CKN_AT(shares, i, 1)) > VISIBLE_SHARE;
+    return bars <= 1;
+}
 
 static void draw_row(ckn_figure *figure, ckn_axes axes, ckn_mat values)
 {
@@ -55,6 +74,7 @@ static void draw_function(ckn_figure *figure, const ckn_norm_case *c)
                                   .x_label = "signal, in counting order",
                                   .y_label = "f(x)"},
                  values);
+        set_spare(figure, c->order == 0);
         return;
     }
     const ckn_mat image = ckn_mat_new(figure->ctx, n, n);
@@ -67,6 +87,36 @@ static void draw_function(ckn_figure *figure, const ckn_norm_case *c)
                                 .y_label = c->order == 2 ? "first position u" : "first position"});
     ckn_figure_image(figure, c->order == 2 ? "W[u, v]" : "Σ |W| over the other positions", image,
                      0);
+}
+
+static void draw_member(ckn_figure *figure, const ckn_norm_case *c)
+{
+    const ckn_member_map member = c->answer->member;
+    if (!member.map.data)
+        return;
+
+    const char *topic = c->order > 0 ? "Member's weights" : "Interactions";
+    const char *whose = member.error > 0
+                            ? ckn_format(figure->ctx, "a member within %.2g%%", 100 * member.error)
+                            : "f";
+    const char *title =
+        ckn_format(figure->ctx, "%s of %s", c->order > 0 ? "Weights" : topic, whose);
+    if (c->order == 1) {
+        draw_row(figure, (ckn_axes){.title = title, .x_label = "position u", .y_label = "W[u]"},
+                 member.map);
+    } else {
+        ckn_figure_panel(figure, (ckn_axes){.title = title,
+                                            .x_label = "second position v",
+                                            .y_label = "first position u"});
+        ckn_figure_image(figure, c->order > 0 ? "W[u, v], symmetrised" : "‖G[u, v]‖", member.map,
+                         0);
+    }
+
+    ckn_panel *panel = ckn_figure_last_panel(figure);
+    if (panel) {
+        panel->topic = topic;
+        panel->spare = c->order > 0 && member.error == 0; /* it has f's own weights */
+    }
 }
 
 /* Keeps the rows of both that belong to a channel in use. */
@@ -155,41 +205,17 @@ static void draw_shares(ckn_figure *figure, const char *title, const char *axis,
     ckn_figure_panel(figure,
                      (ckn_axes){.title = title, .x_label = axis, .y_label = "share of the norm"});
     ckn_figure_series(figure, NULL, CKN_BARS, shares);
+    set_spare(figure, has_one_bar(shares));
 }
 
-void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
+/* The frequencies state the verdict, unless the price has. */
+static void draw_costs(ckn_figure *figure, const ckn_norm_case *c, const char *verdict)
 {
     const ckn_answer *answer = c->answer;
     const ckn_shares *shares = &answer->shares;
-    const char *title =
-        ckn_format(figure->ctx, "On %s: %s", answer->domain, ckn_norm_summary(figure->ctx, answer));
-    if (answer->sampled) {
-        ckn_draw_growth(figure, title, answer->sampled);
-        return;
-    }
-    if (answer->best && ckn_is_known(answer->best->complexity)) {
-        ckn_draw_best_pool(figure, answer);
-        return;
-    }
-    if (answer->method.route == CKN_ROUTE_HARMONICS && !answer->harmonics &&
-        answer->norm.membership == CKN_OUTSIDE && *answer->formula) {
-        ckn_draw_scaling(figure, c);
-        return;
-    }
+    draw_frequencies(figure, answer, verdict ? verdict : "Cost by frequency");
+    set_spare(figure, !verdict && has_one_bar(shares->by_frequency));
 
-    if (shares->by_frequency.rows > 0) /* otherwise its formula has no values */
-        draw_function(figure, c);
-    if (ckn_mat_max(c->given) > 0)
-        draw_decomposition(figure, c, "Given decomposition", c->given);
-    if (ckn_mat_max(answer->norm.decomposition) > 0)
-        draw_decomposition(figure, c,
-                           answer->norm.membership == CKN_INSIDE ? "Optimal decomposition"
-                                                                 : "Nearest member's decomposition",
-                           answer->norm.decomposition);
-
-    if (ckn_expansion_is_open(answer))
-        ckn_draw_up_to_degree(figure, answer->harmonics);
-    draw_frequencies(figure, answer, title);
     const bool single_samples = ckn_arch_layer(c->arch, 0).patch.size == 1;
     draw_shares(figure, "Cost by interaction distance",
                 single_samples ? "distance between samples" : "distance between patches (samples)",
@@ -200,4 +226,48 @@ void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
                 answer->harmonics ? "degree of the harmonic" : "degree of the term",
                 shares->by_degree);
     draw_shares(figure, "Cost by span", "span of the term (samples)", shares->by_span);
+}
+
+static void draw_solution(ckn_figure *figure, const ckn_norm_case *c)
+{
+    const ckn_answer *answer = c->answer;
+    const bool inside = answer->norm.membership == CKN_INSIDE;
+    if (answer->shares.by_frequency.rows > 0) /* otherwise its formula has no values */
+        draw_function(figure, c);
+    draw_member(figure, c);
+    if (ckn_mat_max(c->given) > 0)
+        draw_decomposition(figure, c, "Given decomposition", c->given);
+    if (ckn_mat_max(answer->norm.decomposition) > 0) {
+        draw_decomposition(figure, c,
+                           inside ? "Optimal decomposition" : "Nearest member's decomposition",
+                           answer->norm.decomposition);
+        set_spare(figure, c->order == 0 || (!inside && answer->member.map.data));
+    }
+    if (ckn_expansion_is_open(answer))
+        ckn_draw_up_to_degree(figure, answer->harmonics);
+}
+
+void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
+{
+    const ckn_answer *answer = c->answer;
+    const char *verdict =
+        ckn_format(figure->ctx, "On %s: %s", answer->domain, ckn_norm_summary(figure->ctx, c));
+    if (answer->best && ckn_is_known(answer->best->complexity)) {
+        ckn_draw_best_pool(figure, answer);
+        return;
+    }
+    if (ckn_draw_price_curve(figure, verdict, answer))
+        verdict = NULL;
+
+    if (answer->sampled) {
+        draw_member(figure, c);
+        ckn_draw_growth(figure, verdict ? verdict : "Lower bound on f's own norm", answer->sampled);
+    } else if (answer->method.route == CKN_ROUTE_HARMONICS && !answer->harmonics &&
+               answer->norm.membership == CKN_OUTSIDE && *answer->formula) {
+        ckn_draw_scaling(figure, c);
+    } else {
+        draw_solution(figure, c);
+        draw_costs(figure, c, verdict);
+    }
+    ckn_figure_put_spares_last(figure);
 }

@@ -3,40 +3,14 @@
 #include "report/norm/harmonics.h"
 #include "report/norm/json.h"
 #include "report/norm/plot.h"
+#include "report/norm/prices.h"
 
 #include <math.h>
 
-enum { ERROR_DIGITS = 9, PRICE_DIGITS = 4, TABLE_DIGITS = 5, DISTANCE_DIGITS = 3 };
-
-static void add_curve(ckn_report *report, const ckn_answer *answer)
-{
-    enum { ERROR, NORM, CAVEATS, COLUMNS };
-    report->table = CKN_TABLE(report->ctx, "allowed error", "least squared norm");
-    report->saved = ckn_saved_new(report->ctx, answer->curve.count, COLUMNS);
-    for (int i = 0; i < report->saved.rows.rows; i++) {
-        const ckn_error_price price = answer->curve.items[i];
-        const ckn_cell cost = ckn_value_cell(price.high, PRICE_DIGITS);
-        CKN_PUT(report->table, ckn_real(price.error, ERROR_DIGITS), cost);
-        CKN_AT(report->saved.rows, i, ERROR) = price.error;
-        CKN_AT(report->saved.rows, i, NORM) = cost.number;
-        CKN_AT(report->saved.rows, i, CAVEATS) = report->saved.caveats[i] = cost.caveats;
-    }
-
-    if (answer->curve.count > 0)
-        ckn_text_add(&report->text, "%s%s", report->text.size > 0 ? "\n" : "",
-                     ckn_table_text(report->ctx, report->table));
-    else
-        CKN_PUT(report->table, ckn_real(1, 1),
-                ckn_no_value(answer->norm.membership == CKN_OUTSIDE ? CKN_CAVEAT_OUTSIDE
-                                                                    : CKN_CAVEAT_UNDETERMINED));
-
-    const ckn_axes axes = {"The price of accuracy", "allowed relative error", "least squared norm",
-                           CKN_LOGARITHMIC, CKN_EXPONENTS};
-    ckn_report_add_chart(report, ckn_chart_of(axes, ERROR, NORM));
-}
+enum { TABLE_DIGITS = 5, DISTANCE_DIGITS = 3 };
 
 /* A case's row, as it is shown and as it is saved. */
-enum { MOST_COLUMNS = 10, SAVED_CAVEATS = 1 };
+enum { MOST_COLUMNS = 14, SAVED_CAVEATS = 1 };
 typedef struct {
     int count, saved_count;
     const char *headings[MOST_COLUMNS];
@@ -91,15 +65,43 @@ static void add_invariance(row *r, const ckn_answer *answer)
     }
 }
 
-/* Returns the column of the last member's squared norm. Another route leaves both blank. */
-static int add_last_degree(row *r, const ckn_harmonics *harmonics)
+/* Returns the column of the last member's squared norm. A route without degrees leaves both blank.
+ */
+static int add_last_degree(row *r, const ckn_answer *answer)
 {
-    const int last = harmonics ? harmonics->degrees - 1 : -1;
+    int last = -1;
+    ckn_cell squared = ckn_no_value(0);
+    if (answer->harmonics && answer->harmonics->degrees > 0) {
+        last = answer->harmonics->degrees - 1;
+        squared = ckn_truncation_cell(answer->harmonics, last);
+    } else if (answer->features && ckn_is_known(answer->features->upper_bound)) {
+        last = answer->features->degrees - 1;
+        squared = ckn_value_cell(answer->features->upper_bound, TABLE_DIGITS);
+    }
+
     show(r, "up to degree", last < 0 ? ckn_no_value(0) : ckn_whole(last));
     save(r, last < 0 ? (double)NAN : last);
-    return show_and_save_logarithm(r, "squared norm up to it",
-                                   last < 0 ? ckn_no_value(0)
-                                            : ckn_truncation_cell(harmonics, last));
+    return show_and_save_logarithm(r, "squared norm up to it", squared);
+}
+
+/* The price leads where it was asked for, and where a case has no norm. */
+static void add_price(ckn_report *report, row *r, const ckn_norm_case *c)
+{
+    const ckn_error_price price = ckn_main_price(c);
+    const ckn_price_cells cells = ckn_cells_of_price(price, TABLE_DIGITS);
+    const int column = show(r, ckn_error_words(report->ctx, price.error), cells.first);
+    const int up_to = show(r, "up to", cells.up_to);
+    r->caveats = 0; /* they are saved with the price */
+
+    const bool has_norm = c->answer->norm.membership == CKN_INSIDE && c->options.within == 0;
+    report->extra_columns = 1U << column | 1U << up_to;
+    report->spare_columns = (has_norm ? 1U << column : 0) | (c->answer->sampled ? 0 : 1U << up_to);
+
+    const ckn_axes axes = {"The price of a member", NULL, "least squared norm", CKN_LINEAR,
+                           CKN_EXPONENTS};
+    ckn_chart chart = ckn_price_chart(axes, CKN_NO_COLUMN, column);
+    chart.title_takes_heading = true;
+    ckn_report_add_chart(report, chart);
 }
 
 static void chart_row(ckn_report *report, const char *title, const char *label, int column)
@@ -116,6 +118,7 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
                                   ? ckn_value_cell(norm->distance, DISTANCE_DIGITS)
                                   : ckn_no_value(0);
     row r = {0};
+    add_price(report, &r, c);
     const int norms = show_and_save_logarithm(&r, "squared norm",
                                               ckn_member_cell(answer, norm->squared, TABLE_DIGITS));
     save(&r, 0); /* the caveats, once all are known */
@@ -135,7 +138,7 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
         complexities = show_and_save_logarithm(&r, "complexity", complexity);
     }
     const int truncated = answer->function_kind == CKN_FUNCTION_ON_REALS
-                              ? add_last_degree(&r, answer->harmonics)
+                              ? add_last_degree(&r, answer)
                               : CKN_NO_COLUMN;
     if (c->penalty)
         add_penalty(&r, c->penalty);
@@ -202,7 +205,7 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
     report->remark = report->domain ? ckn_format(report->ctx, "On %s.\n", domain) : NULL;
     report->compared = answer->function_kind == CKN_FUNCTION_WEIGHTS ? "weight" : "function";
     if (c->options.curve)
-        add_curve(report, answer);
+        ckn_report_price_curve(report, answer);
     else
         add_row(report, c);
     report->domain = of_headline;
@@ -212,7 +215,7 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
         ckn_report_save(report, ckn_saved_truncations(report->ctx, answer->harmonics));
     report->unsaved = why_unsaved(answer);
 
-    if (c->options.curve && !answer->sampled)
+    if (c->options.curve)
         ckn_report_draw_charts(report);
     else if (report->forms.figure)
         ckn_draw_norm(report->figure, c);

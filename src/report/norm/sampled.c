@@ -1,12 +1,15 @@
 #include "report/norm/sampled.h"
+#include "report/norm/harmonics.h"
 #include "report/sampled.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BOUND_DIGITS = 6 };
 
-void ckn_add_sampled_norm_json(ckn_ctx *ctx, json_t *json, const ckn_sampled *sampled)
+void ckn_add_sampled_norm_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answer)
 {
+    const ckn_sampled *sampled = answer->sampled;
     json_t *growth = json_array();
     for (int i = 0; i < sampled->growth.rows; i++) {
         json_t *entry = json_pack("{sf}", "samples", CKN_AT(sampled->growth, i, 0));
@@ -19,6 +22,15 @@ void ckn_add_sampled_norm_json(ckn_ctx *ctx, json_t *json, const ckn_sampled *sa
     ckn_json_set(json, "growth", growth);
     ckn_json_set(json, "shifts", json_integer(sampled->shifts));
     ckn_json_set(json, "limited_by_rounding", json_boolean(sampled->limited_by_rounding));
+
+    const ckn_features_fit *fit = answer->features;
+    if (!fit)
+        return;
+    ckn_json_set_power(ctx, json, "upper_bound", fit->upper_bound.log10_value);
+    ckn_json_set(json, "up_to_degree", ckn_truncations_json(ctx, fit->degrees, fit->up_to_degree));
+    ckn_json_set(json, "features",
+                 json_pack("{si si si ss}", "degree", fit->degree, "columns", fit->columns,
+                           "samples", fit->samples, "limit", fit->limit));
 }
 
 static ckn_table *growth_table(ckn_ctx *ctx, const ckn_sampled *sampled)
@@ -66,6 +78,50 @@ static void add_growth(ckn_report *report, const ckn_answer *answer)
                         trend_words(report->ctx, sampled->growth));
 }
 
+static void add_upper_bound(ckn_report *report, const ckn_features_fit *fit)
+{
+    ckn_text text = ckn_text_new(report->ctx);
+    const char *before = "";
+    for (int l = 0; l < fit->degrees; l++) {
+        const ckn_value bound = fit->up_to_degree[l].squared;
+        const char *shown = ckn_cell_text(report->ctx, ckn_value_cell(bound, BOUND_DIGITS));
+        if (ckn_is_known(bound) && (strcmp(shown, before) != 0 || l + 1 == fit->degrees))
+            ckn_text_add(&text, "%s%s up to degree %d", text.size > 0 ? ", " : "", shown, l);
+        before = shown;
+    }
+    if (text.size == 0)
+        return;
+
+    ckn_report_fact(report, CKN_SUPPORTING, "upper bound",
+                    "%s. These members agree with f on random signals to within rounding, which is "
+                    "evidence and no proof",
+                    text.data);
+    ckn_report_value(report, ckn_value_cell(fit->upper_bound, BOUND_DIGITS));
+}
+
+static void add_kind(ckn_report *report, const ckn_answer *answer)
+{
+    const ckn_sampled *sampled = answer->sampled;
+    const ckn_features_fit *fit = answer->features;
+    const char *shifts =
+        sampled->shifts > 1
+            ? ckn_format(report->ctx, "; f is shift-invariant, so each stands for %d",
+                         sampled->shifts)
+            : "";
+    if (!fit) {
+        ckn_report_fact(report, CKN_SUPPORTING, "kind",
+                        "a bound and estimates from %d signals, by the route \"sampling\"%s",
+                        sampled->samples, shifts);
+        return;
+    }
+
+    add_upper_bound(report, fit);
+    ckn_report_fact(report, CKN_SUPPORTING, "kind",
+                    "estimates by the route \"features\", from %d columns up to degree %d on %d "
+                    "signals; %s. The lower bound is from %d signals",
+                    fit->columns, fit->degree, fit->samples, fit->limit, sampled->samples);
+}
+
 void ckn_add_sampled_facts(ckn_report *report, const ckn_norm_case *c)
 {
     ckn_ctx *ctx = report->ctx;
@@ -79,19 +135,9 @@ void ckn_add_sampled_facts(ckn_report *report, const ckn_norm_case *c)
         ckn_report_value(report, ckn_value_cell(sampled->lower_bound, BOUND_DIGITS));
     }
 
-    const char *shifts =
-        sampled->shifts > 1
-            ? ckn_format(ctx, "; f is shift-invariant, so each stands for %d", sampled->shifts)
-            : "";
-    ckn_report_fact(report, CKN_SUPPORTING, "kind",
-                    "a bound from %d signals, by the route \"sampling\"%s", sampled->samples,
-                    shifts);
+    add_kind(report, c->answer);
     add_growth(report, c->answer);
     ckn_add_sampling_facts(report, sampled);
-    if (c->options.curve)
-        ckn_report_fact(report, CKN_SUPPORTING, "curve",
-                        "none: the least norm for each error needs an exact route");
-    ckn_text_add(&report->text, "%s", ckn_table_text(ctx, growth_table(ctx, sampled)));
 }
 
 void ckn_draw_growth(ckn_figure *figure, const char *title, const ckn_sampled *sampled)

@@ -5,7 +5,7 @@
 #include "report/norm/case.h"
 
 void ckn_add_sampled_facts(ckn_report *report, const ckn_norm_case *c);
-void ckn_add_sampled_norm_json(ckn_ctx *ctx, json_t *json, const ckn_sampled *sampled);
+void ckn_add_sampled_norm_json(ckn_ctx *ctx, json_t *json, const ckn_answer *answer);
 void ckn_draw_growth(ckn_figure *figure, const char *title, const ckn_sampled *sampled);
 
 #endif

@@ -42,8 +42,7 @@ static double log_energy_of(const ckn_problem *problem)
 static degree_cost cost_of(ckn_ctx *ctx, const ckn_question *q, ckn_problem *problem, bool modes)
 {
     ckn_question plain = *q;
-    plain.options.digits = 0;
-    plain.options.curve = modes;
+    plain.options = (ckn_norm_options){.curve = modes, .only_float64 = q->options.only_float64};
     const ckn_answer answer = ckn_answer_by_blocks(ctx, problem, &plain);
     const double energy = log_energy_of(problem);
     const ckn_value nearest = answer.norm.nearest;
@@ -216,7 +215,7 @@ static cost_list estimated_costs(ckn_ctx *ctx, const ckn_question *q, const ckn_
         *cost = NOTHING;
         cost->energy = cost->missed = log_energy_of(problem);
         if (cost->energy > 2 * log(quadrature->rounding))
-            *cost = cost_of(ctx, q, problem, q->options.curve);
+            *cost = cost_of(ctx, q, problem, ckn_wants_prices(&q->options));
     }
     add_errors(ctx, q, sum, quadrature->errors, &costs);
     return costs;
@@ -281,11 +280,20 @@ static void add_modes(ckn_ridge *all, double log_energy, const ckn_solution *own
     all->log_unresolved = fmax(all->log_unresolved, own->total.log_unresolved + own->log_unit / 2);
 }
 
-/* The degrees after the first `count` are not known, and stand here as one mode that is too costly
+static ckn_error_prices down_to(ckn_error_prices prices, double least_error)
+{
+    while (prices.count > 0 && prices.items[prices.count - 1].error < least_error)
+        prices.count--;
+    return prices;
+}
+
+/* The degrees after the answer's are not known, and stand here as one mode that is too costly
  * to use. Where they are most of the error, using them would pay, so the curve ends there. */
-static ckn_error_prices curve_of(ckn_ctx *ctx, const cost_list *costs, int count, double rounding)
+static void add_prices(ckn_ctx *ctx, const ckn_question *q, const cost_list *costs, double rounding,
+                       ckn_answer *answer)
 {
     const double far_below = 100; /* in logarithms */
+    const int count = answer->harmonics->degrees;
     const double log_energy = log_total_energy(costs);
     double log_rest = costs->log_rest;
     double log_missed = CKN_LOG_ZERO;
@@ -303,7 +311,7 @@ static ckn_error_prices curve_of(ckn_ctx *ctx, const cost_list *costs, int count
                      .log_unit = log_energy,
                      .relation = CKN_ESTIMATED};
     if (!all.modes)
-        return (ckn_error_prices){0};
+        return;
     for (int l = 0; l < count; l++)
         if (costs->of[l].solution)
             add_modes(&all, log_energy, costs->of[l].solution);
@@ -315,11 +323,9 @@ static ckn_error_prices curve_of(ckn_ctx *ctx, const cost_list *costs, int count
         all.modes[all.count++] = rest;
 
     bool cut_short = false;
-    ckn_error_prices curve = ckn_price_curve(ctx, &all, &cut_short);
     const double least = hypot(distance_at(costs, count - 1), sqrt(rest.energy));
-    while (curve.count > 0 && curve.items[curve.count - 1].error < least)
-        curve.count--;
-    return curve;
+    answer->curve = down_to(ckn_price_curve(ctx, &all, &cut_short), least);
+    answer->within = down_to(ckn_prices_within(ctx, &all, &q->options), least);
 }
 
 ckn_answer ckn_answer_by_quadrature(ckn_ctx *ctx, const ckn_question *q, const ckn_patch_sum *sum,
@@ -354,7 +360,7 @@ ckn_answer ckn_answer_by_quadrature(ckn_ctx *ctx, const ckn_question *q, const c
         (ckn_value){log10(members[degrees - 1].distance), DISTANCE_DIGITS, CKN_AT_MOST};
     answer.shares.by_degree = by_degree(ctx, &costs, degrees);
     add_up_frequencies(ctx, &costs, degrees, &answer);
-    if (q->options.curve)
-        answer.curve = curve_of(ctx, &costs, degrees, rounding);
+    if (ckn_wants_prices(&q->options))
+        add_prices(ctx, q, &costs, rounding, &answer);
     return answer;
 }

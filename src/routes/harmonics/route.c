@@ -50,6 +50,10 @@ static ckn_answer without_proof(ckn_ctx *ctx, const ckn_question *q, const ckn_p
         return ckn_answer_by_quadrature(ctx, q, sum, why_no_verdict(ctx, sum));
     if (!reason)
         ckn_fail(ctx, CKN_ERR_LIMIT, "%s", refusal);
+    if (q->options.route == CKN_ROUTE_ANY &&
+        (q->options.within > 0 || q->options.curve || q->options.prices))
+        ckn_fail(ctx, CKN_ERR_LIMIT,
+                 "spherical harmonics give prices only for an f that is homogeneous");
 
     const ckn_formula *formula =
         q->f->formula ? ckn_formula_parse(ctx, q->f->formula, ckn_arch_length(q->arch), 0) : NULL;

@@ -148,7 +148,7 @@ static bound bound_from(ckn_ctx *ctx, const scaled_system *s, int count)
 }
 
 ckn_bounds ckn_sampling_bounds(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind,
-                               ckn_sample sample)
+                               ckn_sample sample, ckn_mat corner)
 {
     const int count = sample.x.count;
     int rows = 1;
@@ -166,8 +166,10 @@ ckn_bounds ckn_sampling_bounds(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind
     ckn_steps_begin(ctx, &steps, "sampling", for_gram + for_factor);
     const ckn_signal_error *errors = ckn_gram_errors(ctx, arch, kind, sample.x);
     ckn_steps_next(&steps, for_gram);
-    const scaled_system s =
-        scale(ctx, ckn_gram_quietly(ctx, arch, kind, sample.x, NULL), errors, sample);
+    const ckn_mat gram = ckn_gram_quietly(ctx, arch, kind, sample.x, NULL);
+    for (int i = 0; gram.data && i < corner.rows; i++)
+        ckn_mat_put(ctx, corner, i, 0, (ckn_mat){1, corner.cols, ckn_mat_row(gram, i)});
+    const scaled_system s = scale(ctx, gram, errors, sample);
     ckn_steps_next(&steps, for_factor);
     add_ridge(&s);
     ckn_cholesky_in_place(ctx, s.gram);

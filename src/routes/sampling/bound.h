@@ -11,8 +11,9 @@ typedef struct {
     bool limited_by_rounding;
 } ckn_bounds;
 
-/* No rounding of the kernel or of f can make a bound false. */
+/* No rounding of the kernel or of f can make a bound false. `corner` gets the Gram matrix of as
+ * many of the first signals as it has rows. */
 ckn_bounds ckn_sampling_bounds(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind,
-                               ckn_sample sample);
+                               ckn_sample sample, ckn_mat corner);
 
 #endif

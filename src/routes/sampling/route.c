@@ -4,13 +4,14 @@
 #include "kernel/plain.h"
 #include "routes/sampling/bound.h"
 #include "routes/sampling/conflicts.h"
-#include "solve/value.h"
+#include "routes/sampling/range.h"
 
 #include <math.h>
 
 enum {
     FEWEST_BY_DEFAULT = 8,
     MOST_BY_DEFAULT = 2048,
+    MOST_FOR_PRICES = 4096,
     /* Pooling over all shifts costs up to the length times more. It must leave this many signals.
      */
     FEWEST_WITH_SHIFTS = 64,
@@ -171,19 +172,46 @@ static const char *why_outside(ckn_ctx *ctx, const ckn_question *q, ckn_sample s
     return ckn_why_no_member_fits(ctx, sample);
 }
 
-static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
+/* Of each signal, where the sample starts with the whole domain; empty otherwise. */
+static ckn_mat probabilities_of(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_signals x)
 {
+    const ckn_alphabet *alphabet = sampler->f->alphabet;
+    if (x.count < sampler->population)
+        return (ckn_mat){0};
+
+    const ckn_mat probabilities = ckn_mat_new(ctx, 1, x.count);
+    for (int i = 0; i < probabilities.cols; i++) {
+        probabilities.data[i] = alphabet->count > 0 ? 1 : 1.0 / x.count;
+        for (int u = 0; u < x.length; u++)
+            for (int letter = 0; letter < alphabet->count; letter++)
+                if (alphabet->letters.data[letter] == x.data[i * x.length + u])
+                    probabilities.data[i] *= alphabet->probabilities.data[letter];
+    }
+    return probabilities;
+}
+
+ckn_answer ckn_answer_by_sampling(ckn_ctx *ctx, const ckn_question *q, ckn_sampling_depth depth)
+{
+    enum { BRIEF = 8 }; /* times less work */
     const ckn_sampler sampler = sampler_for(ctx, q);
     if (!ckn_ok(ctx))
         return (ckn_answer){0};
 
     const ckn_gram_kind kind = q->options.kind;
     const averaged kernel = kernel_for(ctx, q, &sampler);
-    const int usual = affordable(ckn_sampling_cost_of(ctx, &sampler, kernel.arch, kind), 1);
+    ckn_sampling_cost cost = ckn_sampling_cost_of(ctx, &sampler, kernel.arch, kind);
+    if (depth == CKN_BRIEF_BOUND)
+        cost = (ckn_sampling_cost){BRIEF * cost.per_signal, BRIEF * cost.per_entry,
+                                   BRIEF * cost.per_cube};
+    const int usual = affordable(cost, 1);
     const int count = count_for(ctx, q, (int)fmin(usual, sampler.population));
     const ckn_sample sample =
         ckn_sample_cover(ctx, ckn_rng_new(ctx, q->options.seed), &sampler, count);
-    const ckn_bounds bounds = ckn_sampling_bounds(ctx, kernel.arch, kind, sample);
+    const int priced = depth == CKN_BOUND_AND_PRICES
+                           ? (int)fmin(ckn_min(count, MOST_FOR_PRICES), sampler.population)
+                           : 0;
+    const ckn_mat gram = ckn_mat_new(ctx, priced, priced);
+    const ckn_bounds bounds = ckn_sampling_bounds(ctx, kernel.arch, kind, sample, gram);
     const ckn_mat growth = bounds.growth;
     for (int row = 0; row < growth.rows; row++)
         CKN_AT(growth, row, 1) -= kernel.log10_factor;
@@ -213,7 +241,18 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
         answer.complexity = (ckn_value){sampled.lower_bound.log10_value + sampled.log10_trace,
                                         DIGITS_OF_AN_ESTIMATE, CKN_AT_LEAST};
     }
+
+    ckn_ridge_path path = ckn_ridge_path_of_gram(
+        ctx, gram, ckn_mat_rows(sample.y, 0, priced),
+        probabilities_of(ctx, &sampler, ckn_signals_slice(sample.x, 0, priced)));
+    path.log_unit -= kernel.log10_factor * M_LN10;
+    ckn_add_price_ranges(ctx, &path, &q->options, &answer);
     return answer;
+}
+
+static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
+{
+    return ckn_answer_by_sampling(ctx, q, CKN_BOUND_AND_PRICES);
 }
 
 /* The eigenvalues of K / N that are above rounding, and the mean square of y along each. */

@@ -7,4 +7,10 @@
 
 extern const ckn_route_def ckn_sampling_route;
 
+typedef enum { CKN_BRIEF_BOUND, CKN_BOUND, CKN_BOUND_AND_PRICES } ckn_sampling_depth;
+
+/* The route's norm, for another that needs only a part of it. */
+ckn_answer ckn_answer_by_sampling(ckn_ctx *ctx, const ckn_question *question,
+                                  ckn_sampling_depth depth);
+
 #endif

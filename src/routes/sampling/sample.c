@@ -160,8 +160,13 @@ ckn_sample ckn_sample_draw(ckn_ctx *ctx, ckn_rng *rng, const ckn_sampler *sample
     if (sampler->f->kind == CKN_FUNCTION_ON_ALPHABET)
         return spelled(ctx, sampler, draw_letters(ctx, rng, sampler, count));
 
-    ckn_sample sample = {
-        .x = ckn_mat_signals(ckn_mat_random(ctx, rng, count, sampler->n, 1), sampler->n)};
+    const ckn_mat x = ckn_mat_random(ctx, rng, count, sampler->n, 1);
+    return ckn_sample_on(ctx, sampler, ckn_mat_signals(x, sampler->n));
+}
+
+ckn_sample ckn_sample_on(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_signals x)
+{
+    ckn_sample sample = {.x = x};
     evaluate(ctx, sampler, (ckn_points){0}, &sample);
     return sample;
 }
@@ -181,31 +186,36 @@ ckn_sample ckn_sample_cover(ckn_ctx *ctx, ckn_rng *rng, const ckn_sampler *sampl
     return spelled(ctx, sampler, signals);
 }
 
+double ckn_sampling_cost_of_f(const ckn_sampler *sampler)
+{
+    const double per_step = 80;
+    const ckn_formula *formula = sampler->formula;
+    double steps =
+        (double)(sampler->pieces ? sampler->pieces->count : sampler->f->part_count) * sampler->n;
+    if (formula)
+        steps = ckn_node_steps(formula, formula->root, (const double[CKN_SLOTS]){0});
+    return per_step * steps;
+}
+
 ckn_sampling_cost ckn_sampling_cost_of(ckn_ctx *ctx, const ckn_sampler *sampler,
                                        const ckn_arch *arch, ckn_gram_kind kind)
 {
     /* Measured, in the unit of the budget. */
     const double per_draw = 300;
-    const double per_formula_step = 80;
     const double per_entry = 300;
     const double per_cube = 0.2;
     const double passes_alone = 16; /* a signal meets itself for its norms and their errors */
     if (!ckn_ok(ctx))
         return (ckn_sampling_cost){0};
 
-    const ckn_formula *formula = sampler->formula;
-    double steps =
-        (double)(sampler->pieces ? sampler->pieces->count : sampler->f->part_count) * sampler->n;
-    if (formula)
-        steps = ckn_node_steps(formula, formula->root, (const double[CKN_SLOTS]){0});
-
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_band_plan *plan = ckn_band_plan_new(ctx, arch, kind, sampler->channels);
     const double products = plan ? (double)sampler->n * plan->stages[0].in.width : 0;
     const double entry = plan ? per_entry + plan->cost + products * (sampler->channels - 1) : 0;
     ckn_scope_end(ctx, scope);
-    return (ckn_sampling_cost){
-        per_draw * sampler->n + per_formula_step * steps + passes_alone * entry, entry, per_cube};
+    return (ckn_sampling_cost){per_draw * sampler->n + ckn_sampling_cost_of_f(sampler) +
+                                   passes_alone * entry,
+                               entry, per_cube};
 }
 
 const ckn_sampled *ckn_sampled_copy(ckn_ctx *ctx, const ckn_sampled *sampled)

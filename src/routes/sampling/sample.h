@@ -32,6 +32,9 @@ ckn_sample ckn_sample_draw(ckn_ctx *ctx, ckn_rng *rng, const ckn_sampler *sample
 /* The same, but it starts with every signal there is, where the count has room for all. */
 ckn_sample ckn_sample_cover(ckn_ctx *ctx, ckn_rng *rng, const ckn_sampler *sampler, int count);
 
+/* f on real signals of the caller's choice. */
+ckn_sample ckn_sample_on(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_signals x);
+
 /* Work is counted, so that a default is the same on every computer. The unit is a multiplication in
  * the kernel's recursion, and the budget takes a few seconds on one core. */
 #define CKN_SAMPLING_BUDGET 3e10
@@ -41,6 +44,8 @@ typedef struct {
     double per_cube;   /* a Cholesky factor takes this times the cube of its size */
 } ckn_sampling_cost;
 
+/* On one signal. */
+double ckn_sampling_cost_of_f(const ckn_sampler *sampler);
 ckn_sampling_cost ckn_sampling_cost_of(ckn_ctx *ctx, const ckn_sampler *sampler,
                                        const ckn_arch *arch, ckn_gram_kind kind);
 

@@ -80,6 +80,7 @@ ckn_problem *ckn_weight_problem(ckn_ctx *ctx, const ckn_arch *arch, const ckn_fu
                     .order = order,
                     .explain = ckn_explain_weights,
                     .describe = ckn_describe_weights,
+                    .map = order <= 2 ? ckn_fitted_weights : NULL,
                     .ball_blocks = ball_blocks,
                     .ball_target = ckn_weights_ball_target},
         .space = space,

@@ -98,6 +98,26 @@ ckn_target ckn_weights_target(ckn_ctx *ctx, ckn_weighted *w, ckn_mat given)
     return target;
 }
 
+ckn_mat ckn_fitted_weights(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *ridge)
+{
+    const ckn_weighted whole = {.problem = *self, .space = ((const ckn_weighted *)self)->space};
+    const ckn_orbits *orbits = &whole.space->orbits;
+    const int n = ckn_arch_length(self->arch);
+    const ckn_mat weights = ckn_mat_new(ctx, self->order == 2 ? n : 1, n);
+    ckn_fft_rows(ctx, ridge->fitted, CKN_BACKWARD, exp(ridge->log_size));
+
+    for (int o = 0; o < orbits->count && ckn_ok(ctx); o++)
+        for (int v = 0; v < orbits->period; v++) {
+            int indices[MOST_ORDERINGS];
+            const int count =
+                orderings_of(&whole, orbits->members[o * orbits->period + v], indices);
+            for (int i = 0; i < count; i++)
+                weights.data[indices[i]] =
+                    creal(CKN_AT(ridge->fitted, o, v)) / sqrt((double)orbits->lengths[o] * count);
+        }
+    return weights;
+}
+
 static ckn_ball_values ball_weights(ckn_ctx *ctx, const ckn_weighted *w, ckn_precision precision)
 {
     const ckn_formula *formula = w->problem.formula;

@@ -14,6 +14,8 @@ typedef struct {
 
 /* Sets the weights: the formula's, or else those that are given. */
 ckn_target ckn_weights_target(ckn_ctx *ctx, ckn_weighted *w, ckn_mat given);
+/* The way back, for the `map` of orders 1 and 2: a ridge solution's symmetrised weights. */
+ckn_mat ckn_fitted_weights(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *ridge);
 ckn_ball_target ckn_weights_ball_target(ckn_ctx *ctx, const ckn_problem *self,
                                         ckn_precision precision);
 
