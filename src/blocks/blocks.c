@@ -97,7 +97,7 @@ static void confirm_by_generic_rank(ckn_ctx *ctx, const ckn_blocks *blocks, cons
                                     int count, int sector, ckn_range *range)
 {
     if (!range->full && blocks->generic_rank && ckn_ok(ctx))
-        range->full = range->rank == blocks->generic_rank(ctx, blocks, frequencies, count, sector);
+        range->full = range->rank == blocks->generic_rank(ctx, blocks, frequencies, count, sector, NULL);
 }
 
 static void factorise_alias(ckn_ctx *ctx, const ckn_blocks *blocks, int sector, ckn_balance balance,

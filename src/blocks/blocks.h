@@ -25,9 +25,10 @@ struct ckn_blocks {
     ckn_cmat (*gram)(ckn_ctx *ctx, const ckn_blocks *self, int k, int other, int sector);
     int columns; /* the most that a factor has, where a solution's x may be wanted */
     /* A costlier and tighter bound than the layout's on the rank of these frequencies together,
-     * asked for where float64 finds a lower rank than that. It may be NULL. */
+     * asked for where float64 finds a lower rank than that. It may be NULL. So may `left_out`,
+     * which marks some of their rows, in order. */
     int (*generic_rank)(ckn_ctx *ctx, const ckn_blocks *self, const int *frequencies, int count,
-                        int sector);
+                        int sector, const bool *left_out);
     /* The same blocks for the stand-ins of moderate.h; NULL where they cannot be compared. */
     const ckn_blocks *(*moderated)(ckn_ctx *ctx, const ckn_blocks *self);
 };

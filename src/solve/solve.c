@@ -235,6 +235,34 @@ static void solve_shares(ckn_ctx *ctx, const solver *s, ckn_working *w, int inde
     }
 }
 
+/* A proof of membership that needs no precision: where leaving out the rows that the target may use
+ * lowers the rank by their number, each of them is in the range by itself. */
+static bool holds_every_row_used(ckn_ctx *ctx, const solver *s, const ckn_block *block)
+{
+    if (!s->blocks->generic_rank || !ckn_block_is_full(block))
+        return false;
+
+    int *live = CKN_NEW(ctx, int, block->count);
+    bool *used = CKN_NEW(ctx, bool, (double)block->count * ckn_group_size(s->blocks->layout.by_sector, block->id.sector));
+    int count = 0;
+    int rest = block->joint.rank;
+    for (int a = 0, row = 0; ckn_ok(ctx) && a < block->count; a++) {
+        const ckn_alias *alias = &block->aliases[a];
+        if (isinf(alias->gain.log_size)) {
+            if (!is_surely_zero(s, alias))
+                return false;
+            continue;
+        }
+
+        live[count++] = alias->k;
+        for (int i = 0; i < alias->rows.count; i++, row++) {
+            used[row] = ckn_target_index(s->target->shape, alias->rows.orbits[i], alias->k) >= 0;
+            rest -= used[row];
+        }
+    }
+    return ckn_ok(ctx) && rest >= 0 && s->blocks->generic_rank(ctx, s->blocks, live, count, block->id.sector, used) == rest;
+}
+
 static void keep_modes(ckn_ctx *ctx, const solver *s, ckn_block block, int index)
 {
     if (block.aliases[0].divisors)
@@ -284,6 +312,10 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int piece)
         keep_modes(ctx, s, block, index);
     if (block.rows > 0 && !wanted.every_block)
         solve_shares(ctx, s, &w, index);
+    if (w.tally->residual == CKN_RESIDUAL_UNCHECKED && holds_every_row_used(ctx, s, &block)) {
+        w.tally->residual = CKN_RESIDUAL_ZERO;
+        w.tally->log_residual = CKN_LOG_ZERO;
+    }
 }
 
 /* A numerical rank is believed where moderate parameters clearly show the same one. */

@@ -87,7 +87,7 @@ static ulong root_of_unity(nmod_t prime, int order)
  * rank for generic taps bounds that for any, and is found exactly, modulo a prime, with arbitrary
  * numbers for the taps. It comes out too low only if those hit a root of every minor. */
 static int generic_rank(ckn_ctx *ctx, const ckn_blocks *self, const int *frequencies, int count,
-                        int sector)
+                        int sector, const bool *left_out)
 {
     const ckn_products *p = ((const product_blocks *)self)->products;
     const ulong *roots = ((const product_blocks *)self)->residue_roots;
@@ -96,7 +96,7 @@ static int generic_rank(ckn_ctx *ctx, const ckn_blocks *self, const int *frequen
     const int columns = ckn_group_size(p->columns->by_sector, sector);
     if (!ckn_fits(ctx, 3.0 * sizeof(ulong) * most_rows * columns, "a block's exact rank",
                   "use smaller patches"))
-        return 0;
+        return -1;
 
     const nmod_t prime = p->columns->algebra->prime;
     nmod_mat_t matrix;
@@ -110,9 +110,10 @@ static int generic_rank(ckn_ctx *ctx, const ckn_blocks *self, const int *frequen
                 const ckn_term_place place = ckn_products_place(p, column, sum->places[i]);
                 const int row = ckn_index_find(&r.index, (uint64_t)place.orbit);
                 const ulong root = roots[(long)frequencies[alias] * place.steps % m];
-                ulong *entry = row >= 0 ? nmod_mat_entry_ptr(matrix, first + row, c) : NULL;
-                if (entry)
-                    *entry = nmod_add(*entry, nmod_mul(sum->residues[i], root, prime), prime);
+                if (row < 0 || (left_out && left_out[first + row]))
+                    continue;
+                ulong *entry = nmod_mat_entry_ptr(matrix, first + row, c);
+                *entry = nmod_add(*entry, nmod_mul(sum->residues[i], root, prime), prime);
             }
         }
         first += r.rows.count;
