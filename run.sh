@@ -71,6 +71,7 @@ test)
 bench)
     build/tests/bench
     "${PYTHON:-$(find_python)}" tests/bench/peer.py build/cknlab
+    "$(find_python)" tests/bench/features.py build/cknlab
     if python_suits_package; then
         PYTHONPATH=build/python "$(find_python)" tests/bench/binding.py
     fi

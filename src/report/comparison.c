@@ -129,7 +129,9 @@ ckn_table *ckn_comparison_saved(const ckn_comparison *c)
         for (int column = 0; column < ckn_table_columns(c->table); column++)
             if (has_bit(c, added, column)) {
                 const ckn_cell cell = ckn_table_at(c->table, row, column);
-                CKN_PUT(all, ckn_real(ckn_cell_log10(cell), DBL_DIG), ckn_whole(cell.caveats));
+                ckn_cell logarithm = ckn_real(ckn_cell_log10(cell), DBL_DIG);
+                logarithm.caveats = cell.caveats;
+                CKN_PUT(all, logarithm, ckn_whole(cell.caveats));
             }
     }
     return all;

@@ -110,13 +110,28 @@ static feature_list list_of(ckn_ctx *ctx, const ckn_quadratic_features *features
     return list;
 }
 
-/* out += factor * a * b */
-static void add_products(double *restrict out, double factor, const double *a, const double *b,
-                         int count)
+/* out += sum_w factors[w] a[w] b[w + distance], for rows that hold a value for each signal. Four
+ * positions go together, since the time is in reading and writing `out`. */
+static void add_products(double *restrict out, const double *factors, ckn_mat a, ckn_mat b,
+                         int distance)
 {
+    enum { AT_ONCE = 4 };
+    for (int start = 0; start < a.rows; start += AT_ONCE) {
+        const double *first[AT_ONCE];
+        const double *second[AT_ONCE];
+        double factor[AT_ONCE];
+        for (int k = 0; k < AT_ONCE; k++) {
+            first[k] = ckn_mat_row(a, (start + k) % a.rows);
+            second[k] = ckn_mat_row(b, (start + k + distance) % a.rows);
+            factor[k] = start + k < a.rows ? factors[start + k] : 0;
+        }
+
 #pragma omp simd
-    for (int i = 0; i < count; i++)
-        out[i] += factor * a[i] * b[i];
+        for (int i = 0; i < a.cols; i++)
+            out[i] +=
+                factor[0] * first[0][i] * second[0][i] + factor[1] * first[1][i] * second[1][i] +
+                factor[2] * first[2][i] * second[2][i] + factor[3] * first[3][i] * second[3][i];
+    }
 }
 
 ckn_mat ckn_columns_on(ckn_ctx *ctx, const ckn_quadratic_features *features,
@@ -129,20 +144,19 @@ ckn_mat ckn_columns_on(ckn_ctx *ctx, const ckn_quadratic_features *features,
     const feature_list list = list_of(ctx, features, block, degree);
     const ckn_mat psi = ckn_pooled_channels_on(ctx, &features->first, degree, x);
     const ckn_mat parts = ckn_mat_new(ctx, 2, x.count); /* the real and the imaginary */
+    const ckn_mat factors = ckn_mat_new(ctx, 2, m);
 
     for (int c = 0; c < list.count && ckn_ok(ctx); c++) {
         const feature f = list.items[c];
         double *row = ckn_mat_row(z, block.twins * c);
         for (int w = 0; w < m; w++) {
-            const double complex factor = f.weight * CKN_AT(list.filters, f.class, w);
-            const double *first = ckn_mat_row(psi, f.a * m + w);
-            const double *second =
-                ckn_mat_row(psi, f.b * m + (w + features->classes[f.class].distance) % m);
-            add_products(block.twins == 1 ? row : parts.data, creal(factor), first, second,
-                         x.count);
-            if (block.twins == 2)
-                add_products(ckn_mat_row(parts, 1), cimag(factor), first, second, x.count);
+            CKN_AT(factors, 0, w) = f.weight * creal(CKN_AT(list.filters, f.class, w));
+            CKN_AT(factors, 1, w) = f.weight * cimag(CKN_AT(list.filters, f.class, w));
         }
+        for (int part = 0; part < block.twins; part++)
+            add_products(block.twins == 1 ? row : ckn_mat_row(parts, part),
+                         ckn_mat_row(factors, part), ckn_mat_rows(psi, f.a * m, m),
+                         ckn_mat_rows(psi, f.b * m, m), features->classes[f.class].distance);
 
         /* The second column is the first times i. */
         for (int i = 0; block.twins == 2 && i < x.count; i++) {

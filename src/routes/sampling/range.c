@@ -39,12 +39,16 @@ void ckn_set_unseen_error(ckn_ridge_fit *fit, ckn_mat squared_residuals, ckn_mat
     fit->noise = missed > 0 ? sqrt(scatter) / 2 : 0;
 }
 
+/* The cheapest member's error is taken to be as noisy as that of the first fit which is so near. */
 static double log_low_end(const ckn_ridge_path *path, double error)
 {
+    double noise = 0;
+    for (int t = 0; t < path->count && (t == 0 || path->fits[t - 1].error > error); t++)
+        noise = path->fits[t].noise;
+
     double best = CKN_LOG_ZERO;
     for (const ckn_ridge_fit *fit = path->fits; fit < path->fits + path->count; fit++) {
-        const double margin =
-            fit->overlap - error * (1 + STANDARD_ERRORS * fit->noise) * fit->residual;
+        const double margin = fit->overlap - error * (1 + STANDARD_ERRORS * noise) * fit->residual;
         if (margin > 0)
             best = fmax(best, 2 * log(margin) - fit->log_reach);
     }
