@@ -7,7 +7,7 @@
 #include <cknlab/formula.h>
 
 enum {
-    CKN_FORMULA_BYTES = 4096,
+    CKN_FORMULA_BYTES = 1 << 20,
     CKN_FORMULA_DEPTH = 100, /* of brackets, signs and powers */
     CKN_GRID_SLOTS = 4,      /* u1 to u4; each `for` takes the next slot */
     CKN_SLOTS = CKN_GRID_SLOTS + 8

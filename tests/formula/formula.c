@@ -81,7 +81,7 @@ TEST(formula, shows_the_place_of_an_error)
     };
     for (int i = 0; i < CKN_LENGTH(faults); i++)
         REFUSED(grid(faults[i][0]), faults[i][1]);
-    REFUSED(grid(ckn_format(ctx, "%05000d", 1)), "4096");
+    REFUSED(grid(ckn_format(ctx, "%01100000d", 1)), "1048576");
     REFUSED(grid(ckn_format(ctx, "z%04000d", 1)), "bad formula");
 }
 
