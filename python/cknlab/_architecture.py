@@ -227,7 +227,8 @@ class Architecture:
             ntk=v.flag(ntk, "ntk"),
             other_ntk=v.flag(other_ntk, "other_ntk"),
         )
-        return results.Inclusion(partial(questions.inclusion, self._design, second._design, options))
+        question = partial(questions.inclusion, self._design, second._design, options)
+        return results.Inclusion(question)
 
     def layer_spectra(
         self,

@@ -44,6 +44,12 @@ static void add_headline(ckn_report *report, const ckn_inclusion *inclusion)
         [CKN_OUTSIDE][CKN_UNDETERMINED] = {"Undetermined",
                                            "the first space does not lie in the second, and the "
                                            "converse is undetermined"},
+        [CKN_INSIDE][CKN_UNDETERMINED] =
+            {"The second holds the first",
+             "the first space lies in the second, and the converse is undetermined"},
+        [CKN_UNDETERMINED][CKN_INSIDE] =
+            {"The first holds the second",
+             "the second space lies in the first, and the converse is undetermined"},
         [CKN_INSIDE][CKN_INSIDE] = {"The same functions", "the two spaces hold the same functions"},
         [CKN_INSIDE][CKN_OUTSIDE] = {"The second is larger",
                                      "the first space lies in the second, which is larger"},
@@ -77,23 +83,24 @@ static void add_function(ckn_report *report, const char *label, const char *form
                         "a formula of %zu characters, which the JSON has", strlen(formula));
 }
 
-static void add_extreme(ckn_report *report, const char *label, ckn_value ratio, const char *text,
-                        int digits)
-{
-    if (ratio.relation == CKN_UNKNOWN)
-        return;
-
-    const bool long_text = digits > SHOWN_DIGITS && ratio.relation == CKN_EXACT;
-    ckn_report_fact(report, CKN_DETAIL, label, "%s (%d digits)",
-                    long_text ? text : ckn_value_words(report->ctx, ratio, SHOWN_DIGITS), digits);
-    ckn_report_value(report, ckn_value_cell(ratio, SHOWN_DIGITS));
-}
-
 /* Balls have proven what was asked, which may be more than a value holds. */
 static int digits_of(const inclusion_case *c, ckn_value ratio)
 {
     const bool proven = c->inclusion->bits > DBL_MANT_DIG && ratio.relation != CKN_UNKNOWN;
     return ckn_max(ratio.digits, proven ? c->options.digits : 0);
+}
+
+static void add_extreme(ckn_report *report, const inclusion_case *c, const char *label,
+                        ckn_value ratio, const char *text)
+{
+    if (ratio.relation == CKN_UNKNOWN)
+        return;
+
+    const bool in_full = c->options.digits > SHOWN_DIGITS && ratio.relation == CKN_EXACT;
+    ckn_report_fact(report, CKN_DETAIL, label, "%s (good to %d digits)",
+                    in_full ? text : ckn_value_words(report->ctx, ratio, SHOWN_DIGITS),
+                    digits_of(c, ratio));
+    ckn_report_value(report, ckn_value_cell(ratio, SHOWN_DIGITS));
 }
 
 static void add_facts(ckn_report *report, const inclusion_case *c)
@@ -120,14 +127,14 @@ static void add_facts(ckn_report *report, const inclusion_case *c)
 
     const char *too_near =
         "a function too near to the other space for a rounded formula to show it";
-    add_extreme(report, "least ratio", whole->least, in->least_text, digits_of(c, whole->least));
+    add_extreme(report, c, "least ratio", whole->least, in->least_text);
     add_function(report, "least at", in->least_function);
-    add_extreme(report, "most ratio", whole->most, in->most_text, digits_of(c, whole->most));
+    add_extreme(report, c, "most ratio", whole->most, in->most_text);
     add_function(report, "most at", in->most_function);
     if (in->first_in_second == CKN_OUTSIDE)
-        add_function(report, "only in first", in->only_in_first ? in->only_in_first : too_near);
+        add_function(report, "first only", in->only_in_first ? in->only_in_first : too_near);
     if (in->second_in_first == CKN_OUTSIDE)
-        add_function(report, "only in second", in->only_in_second ? in->only_in_second : too_near);
+        add_function(report, "second only", in->only_in_second ? in->only_in_second : too_near);
     if (in->least_function || in->only_in_first || in->only_in_second)
         ckn_report_fact(report, CKN_DETAIL, "formulas",
                         "their numbers are rounded, so where a space ties terms together, a norm "
@@ -175,6 +182,17 @@ static void add_charts(ckn_report *report, int x, const char *x_label, int ratio
                                                 {ratios + 4, "intersection", CKN_MARKED_LINES}}});
 }
 
+/* With the logarithms of the two ratios, which may be past any double. */
+static ckn_saved saved_table(const ckn_report *report, int ratios)
+{
+    const ckn_saved saved = ckn_saved_table(report->ctx, report->table);
+    for (int row = 0; row < saved.rows.rows; row++)
+        for (int column = ratios; column < ratios + 2; column++)
+            CKN_AT(saved.rows, row, column) =
+                ckn_cell_log10(ckn_table_at(report->table, row, column));
+    return saved;
+}
+
 /* The one row that a comparison takes. */
 static void add_row(ckn_report *report, const ckn_inclusion *in)
 {
@@ -190,7 +208,7 @@ static void add_row(ckn_report *report, const ckn_inclusion *in)
             ratio_cell(whole, whole->most), dimension_cell(whole->dimensions[FIRST]),
             dimension_cell(whole->dimensions[SECOND]), dimension_cell(whole->dimensions[SHARED]));
 
-    report->saved = ckn_saved_table(report->ctx, report->table);
+    report->saved = saved_table(report, RATIOS);
     report->remark = ckn_format(report->ctx,
                                 "On %s. A ratio is the squared norm under the second over that "
                                 "under the first.\nThe last three columns are dimensions.\n",
@@ -255,7 +273,7 @@ static void view_inclusion(ckn_report *report, const void *subject)
     add_charts(report, FREQUENCY,
                ckn_format(report->ctx, "frequency (cycles per signal%s)", modulo), RATIOS);
     ckn_report_draw_charts(report);
-    ckn_report_save(report, ckn_saved_table(report->ctx, report->table));
+    ckn_report_save(report, saved_table(report, RATIOS));
     if (report->forms.json)
         add_json(report, c, report->table);
 

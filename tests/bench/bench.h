@@ -9,6 +9,7 @@ void bench_norm(ckn_ctx *ctx);
 void bench_window(ckn_ctx *ctx);
 void bench_products(ckn_ctx *ctx);
 void bench_invariance(ckn_ctx *ctx);
+void bench_inclusion(ckn_ctx *ctx);
 void bench_harmonics(ckn_ctx *ctx);
 void bench_precise(ckn_ctx *ctx);
 void bench_sampling(ckn_ctx *ctx);

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
                       {"products", bench_products},   {"invariance", bench_invariance},
                       {"harmonics", bench_harmonics}, {"precise", bench_precise},
                       {"sampling", bench_sampling},   {"gram", bench_gram},
-                      {"gradient", bench_gradient}};
+                      {"gradient", bench_gradient},   {"inclusion", bench_inclusion}};
     ckn_ctx *ctx = ckn_ctx_new();
     for (size_t i = 0; i < sizeof benchmarks / sizeof *benchmarks; i++)
         if (argc < 2 || strcmp(argv[1], benchmarks[i].name) == 0)

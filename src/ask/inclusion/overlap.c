@@ -78,6 +78,22 @@ static ckn_cmat find_intersection(ckn_ctx *ctx, const ckn_common_block *block, c
     return ckn_cmat_rows(svd.left, apart, overlap->shared);
 }
 
+/* The eigenvalues of X X^H take half the time, and serve where its condition is moderate. Sets the
+ * error that rounding leaves in the squares of the values. */
+static ckn_csvd left_singular(ckn_ctx *ctx, ckn_cmat x, double *square_error)
+{
+    const double least_share = 1e-5;
+    const ckn_csvd eigen = x.rows > 0 ? ckn_ceigen_of(ctx, ckn_cmul_nh(ctx, x, x)) : (ckn_csvd){0};
+    double *values = eigen.values.data;
+    if (!values || !(values[x.rows - 1] > least_share * values[0]))
+        return ckn_csvd_of(ctx, x);
+
+    *square_error = 2 * x.cols * DBL_EPSILON * values[0];
+    for (int i = 0; i < x.rows; i++)
+        values[i] = sqrt(values[i]);
+    return eigen;
+}
+
 void ckn_find_overlap(ckn_ctx *ctx, const ckn_common_block *block, ckn_overlap *overlap)
 {
     const int small = ckn_smaller_side(block);
@@ -112,7 +128,8 @@ void ckn_find_overlap(ckn_ctx *ctx, const ckn_common_block *block, ckn_overlap *
         x = ckn_cmul(ctx, z, x);
         functions = ckn_cmul(ctx, z, functions);
     }
-    const ckn_csvd svd = ckn_csvd_of(ctx, x);
+    double square_error = 0;
+    const ckn_csvd svd = left_singular(ctx, x, &square_error);
     if (svd.values.cols == 0 || overlap->certainty == CKN_INTERSECTION_OPEN)
         return;
 
@@ -122,7 +139,7 @@ void ckn_find_overlap(ckn_ctx *ctx, const ckn_common_block *block, ckn_overlap *
         const double shift = (noise_a + noise_b * value) * exp(b->log_largest - b->log_smallest) +
                              size * (angle + 2 * DBL_EPSILON);
         const double log_ratio = 2 * (log(value) + a->log_largest - b->log_largest);
-        keep(ctx, overlap, s, s == small ? -log_ratio : log_ratio, 2 * shift / value,
-             ckn_cmat_rows(svd.left, i, 1), functions);
+        keep(ctx, overlap, s, s == small ? -log_ratio : log_ratio,
+             (2 * shift + square_error / value) / value, ckn_cmat_rows(svd.left, i, 1), functions);
     }
 }

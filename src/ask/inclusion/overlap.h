@@ -33,7 +33,7 @@ static inline int ckn_smaller_side(const ckn_common_block *block)
 
 /* What structure says, before any arithmetic. */
 ckn_overlap ckn_overlap_new(ckn_ctx *ctx, const ckn_common_block *block, bool with_functions);
-/* Completes it in float64, for resolved spans whose ranks are not 0. */
+/* Completes it in float64, for resolved or proportional spans whose ranks are not 0. */
 void ckn_find_overlap(ckn_ctx *ctx, const ckn_common_block *block, ckn_overlap *overlap);
 /* What is left of each row of `a` beside the orthonormal rows of `basis`. */
 ckn_cmat ckn_residual_of(ckn_ctx *ctx, ckn_cmat a, ckn_cmat basis);

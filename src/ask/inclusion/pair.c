@@ -254,16 +254,24 @@ ckn_common_block ckn_common_block_of(ckn_ctx *ctx, const ckn_pair *pair, int fre
 
     /* Two spaces share what their dimensions have beyond the rows, unless rows were left out. */
     const ckn_side *sides = pair->sides;
+    const bool all_rows =
+        sides[CKN_FIRST].layout->reach_proven && sides[CKN_SECOND].layout->reach_proven;
     int excess = block.spans[CKN_FIRST].rank + block.spans[CKN_SECOND].rank;
-    for (int row = 0; row < block.rows; row++)
+    int room = 0;
+    for (int row = 0; row < block.rows; row++) {
         excess -= used[row];
-    if (sides[CKN_FIRST].layout->reach_proven && sides[CKN_SECOND].layout->reach_proven)
-        block.least_shared = ckn_max(0, excess);
+        room += ckn_orbit_has(pair->orbits.lengths[block.orbits[row]], pair->period, frequency);
+    }
+    block.least_shared = all_rows ? ckn_max(0, excess) : 0;
 
     block.proportional = true;
     for (int s = 0; s < CKN_SIDES; s++) {
-        if (sides[s].nesting == CKN_NESTED ||
-            (sides[s].nesting == CKN_CORE_NESTED && !block.spans[1 - s].has_zero))
+        const ckn_span *other = &block.spans[1 - s];
+        block.inside[s] = sides[s].nesting == CKN_NESTED ||
+                          (sides[s].nesting == CKN_CORE_NESTED && !other->has_zero) ||
+                          (all_rows && other->resolved && other->rank == room) ||
+                          (block.spans[s].resolved && block.spans[s].rank == 0);
+        if (block.inside[s])
             block.least_shared = block.spans[s].rank;
         block.proportional &= sides[s].nesting != CKN_NOT_NESTED && sides[s].steps == 1;
     }

@@ -59,8 +59,9 @@ typedef struct {
     int frequency, rows;
     const int *orbits; /* of the rows */
     ckn_span spans[CKN_SIDES];
-    int least_shared;  /* structure proves that the intersection has at least this dimension */
-    bool proportional; /* only the tails' gains differ, so all functions have one ratio */
+    int least_shared;       /* structure proves that the intersection has at least this dimension */
+    bool inside[CKN_SIDES]; /* it proves that this space lies in the other, whatever its rank */
+    bool proportional;      /* only the tails' gains differ, so all functions have one ratio */
 } ckn_common_block;
 
 ckn_common_block ckn_common_block_of(ckn_ctx *ctx, const ckn_pair *pair, int frequency, int group);
