@@ -28,6 +28,7 @@ dependencies:
   - scipy
   # What it works with
   - scikit-learn
+  - hypothesis
   - distributed
   - ipykernel
   # The tests

@@ -15,7 +15,7 @@ for_python=(python3-{dev,cffi,numpy})
 case $mode in
 all | build) extras+=("${for_python[@]}") ;;
 test | bench)
-    packages+=("${for_python[@]}" python3-{scipy,mpmath,pytest,sklearn})
+    packages+=("${for_python[@]}" python3-{scipy,mpmath,pytest,sklearn,hypothesis})
     extras+=(libcriterion-dev)
     ;;
 *)

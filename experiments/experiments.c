@@ -3,16 +3,16 @@
 const experiment *experiment_at(int index)
 {
     static const experiment *const all[] = {
-        &figure2,         &filter_spectra, &interaction_spectra,
-        &patch_spectra,   &norm_pooling,   &norm_distance,
-        &norm_position,   &norm_depth,     &motif_pairs,
-        &pair_distance,   &smoothness,     &pooling_buys,
-        &two_invariances, &five_kernels,   &table1_costs,
-        &figure3_exact,   &warp_spectrum,  &warp_stability,
-        &warp_gradient,   &warp_learning,  &figure3,
-        &table1,          &table2,         &table3,
-        &table4,          &table5,         &table6,
-        &learning_curves,
+        &figure2,         &filter_spectra,  &interaction_spectra,
+        &patch_spectra,   &norm_pooling,    &norm_distance,
+        &norm_position,   &norm_depth,      &motif_pairs,
+        &pair_distance,   &smoothness,      &pooling_buys,
+        &two_invariances, &inclusions,      &five_kernels,
+        &table1_costs,    &figure3_exact,   &warp_spectrum,
+        &warp_stability,  &warp_gradient,   &warp_learning,
+        &figure3,         &table1,          &table2,
+        &table3,          &table4,          &table5,
+        &table6,          &learning_curves,
     };
     return index >= 0 && index < CKN_LENGTH(all) ? all[index] : NULL;
 }

@@ -35,9 +35,9 @@ typedef struct {
 
 extern const experiment figure2, filter_spectra, interaction_spectra, patch_spectra, norm_pooling,
     norm_distance, norm_position, norm_depth, motif_pairs, pair_distance, two_invariances,
-    pooling_buys, five_kernels, table1_costs, figure3_exact, warp_spectrum, warp_stability,
-    warp_gradient, warp_learning, figure3, table1, table2, table3, table4, table5, table6,
-    learning_curves, smoothness;
+    pooling_buys, inclusions, five_kernels, table1_costs, figure3_exact, warp_spectrum,
+    warp_stability, warp_gradient, warp_learning, figure3, table1, table2, table3, table4, table5,
+    table6, learning_curves, smoothness;
 
 /* NULL past the last. */
 const experiment *experiment_at(int index);

@@ -5,7 +5,8 @@
 >>> round(arch.norm(weights="mod(v-u,n)==1").norm_squared, 9)
 3.0
 
-cknlab.operators has the linear operators, and cknlab.sklearn the estimators.
+cknlab.operators has the linear operators, and cknlab.sklearn the estimators. cknlab.propositions
+searches for counterexamples among the cases that cknlab.strategies draws.
 """
 
 import importlib
@@ -23,12 +24,14 @@ from cknlab.results import compare
 
 if TYPE_CHECKING:
     from cknlab import operators as operators
+    from cknlab import propositions as propositions
     from cknlab import sklearn as sklearn
+    from cknlab import strategies as strategies
 else:
 
     def __getattr__(name: str) -> ModuleType:
-        """SciPy and scikit-learn are slow to import, so they wait until they are needed."""
-        if name in ("operators", "sklearn"):
+        """These import slow or optional packages, so they wait until they are needed."""
+        if name in ("operators", "propositions", "sklearn", "strategies"):
             return importlib.import_module(f"{__name__}.{name}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
