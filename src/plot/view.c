@@ -98,6 +98,7 @@ const ckn_figure *ckn_figure_shown(ckn_ctx *ctx, const ckn_figure *figure)
 
     shown->look = figure->look;
     for (ckn_panel *panel = shown->panels; panel < shown->panels + shown->count; panel++) {
+        panel->spare = false;
         set_range(ctx, panel, CKN_X, view.x_range);
         set_range(ctx, panel, CKN_Y, view.y_range);
         if (view.title && *view.title && shown->count > 1 && panel->axes.title)

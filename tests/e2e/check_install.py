@@ -7,7 +7,7 @@ from support import ROOT, Case
 
 PROJECT = """cmake_minimum_required(VERSION 3.18)
 project(example C)
-find_package(cknlab 0.1 REQUIRED)
+find_package(cknlab 0.3 REQUIRED)
 add_executable(example norm.c)
 target_link_libraries(example cknlab::cknlab m)
 """

@@ -19,7 +19,7 @@ class Quoted(Case):
         self.assertEqual([float(f"{end(values):.2g}") for end in (min, max)], [least, most])
 
     def test_motif_pairs(self) -> None:
-        """docs/interactions.md"""
+        """docs/norms.md"""
         rows = {(row["panel"], row["curve"]): row for row in self.rows_of("motif-pairs")}
 
         def cost(panel: str, curve: str, d: int) -> float:

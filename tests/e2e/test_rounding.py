@@ -106,7 +106,7 @@ class Verdicts(Case):
         self.assertAlmostEqual(cases[0]["distance"] / 2.2712e-15, 1, 4)
 
     def test_signs_decide_for_more_letters(self) -> None:
-        for options in "--length 32 --alphabet real", "--length 12 --alphabet=-1,0,1":
+        for options in "--length 32 --alphabet real", "--length 16 --alphabet=-1,0,1":
             answer = self.json(f"norm {P2} --function 'x(u)*x(u+3)' {options}")
             self.assertIs(answer["in_rkhs"], False)
             self.assertIsNone(answer["norm_squared"])

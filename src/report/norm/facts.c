@@ -251,14 +251,15 @@ static const char *digits_words(ckn_ctx *ctx, const ckn_norm_case *c)
                "for";
 
     ckn_text text = ckn_text_new(ctx);
-    ckn_text_add(&text, "%d can be trusted", norm->nearest.digits);
+    const bool has_prices = c->options.within > 0 || (!ckn_is_known(norm->nearest) && answer->within.count > 0);
+    ckn_text_add(&text, "%d can be trusted%s", norm->nearest.digits, has_prices ? " in the norm" : "");
     if (norm->membership == CKN_OUTSIDE && norm->nearest.relation == CKN_WITHIN_ROUNDING)
         ckn_text_add(&text, " in the distance, and none in a norm of 0");
-    else if (c->options.within > 0 || (!ckn_is_known(norm->nearest) && answer->within.count > 0))
-        ckn_text_add(&text, " in the norm; each price shows its own");
-    if (in_balls)
+    if (in_balls && ckn_is_known(norm->nearest))
         ckn_text_add(&text, ", from ball arithmetic at %d bits; %scertified", answer->method.bits,
                      answer->method.certified ? "" : "not ");
+    if (has_prices)
+        ckn_text_add(&text, "; each price shows its own");
 
     if (answer->remedy == CKN_SETTING_EXACT)
         ckn_text_add(&text, "; the given numbers count as rounded (unless you %s)", c->remedy);

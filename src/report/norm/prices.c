@@ -75,7 +75,7 @@ void ckn_add_price_facts(ckn_report *report, ckn_error_prices prices)
     ckn_ctx *ctx = report->ctx;
     for (const ckn_error_price *price = prices.items; price < prices.items + prices.count;
          price++) {
-        ckn_report_fact(report, CKN_LEADING, ckn_error_words(ctx, price->error), "a member with %s",
+        ckn_report_fact(report, CKN_LEADING, ckn_error_words(ctx, price->error), "%s %s", ckn_is_known(price->high) ? "a member with" : "any member would have",
                         ckn_price_words(ctx, *price, PRICE_DIGITS));
         if (!is_range(*price))
             ckn_report_value(report, ckn_cells_of_price(*price, PRICE_DIGITS).first);
@@ -138,7 +138,7 @@ void ckn_report_price_curve(ckn_report *report, const ckn_answer *answer)
     for (int i = 0; i < report->saved.rows.rows; i++) {
         const ckn_cell cost = ckn_table_at(report->table, i, NORM);
         CKN_AT(report->saved.rows, i, ERROR) = answer->curve.items[i].error;
-        CKN_AT(report->saved.rows, i, NORM) = ckn_cell_number(cost);
+        CKN_AT(report->saved.rows, i, NORM) = ckn_cell_log10(cost);
         CKN_AT(report->saved.rows, i, CAVEATS) = report->saved.caveats[i] = cost.caveats;
     }
     ckn_report_add_chart(report, curve_chart(CURVE_TITLE));
