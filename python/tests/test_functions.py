@@ -80,17 +80,17 @@ def test_a_given_decomposition_is_priced(command: Callable[..., dict]) -> None:
         )
 
 
-def test_single_precision_gets_a_warning() -> None:
-    """Its rounding is real to the library, and the filter magnifies it past any use."""
+def test_single_precision_counts_as_rounded() -> None:
+    """The filter magnifies its rounding past any use, so only a bound is left."""
     arch = Architecture(32, ["pool=gauss:3"])
     w = np.cos(2 * np.pi * np.arange(32) / 32 + 0.1) + 0.3
-    with pytest.warns(cknlab.Note, match="float32"):
-        rounded = arch.norm(weights=w.astype(np.float32))
-    assert rounded.norm_squared > 10 * arch.norm(weights=w).norm_squared
-
-    for part in Local([0], abs, w.astype(np.float32)), Local([0], lambda a: np.float32(a / 3)):
-        with pytest.warns(cknlab.Note, match="float32"):
-            arch.norm(part)
+    true = arch.norm(weights="cos(2*pi*u/n+0.1)+0.3").norm_squared
+    for rounded in (
+        arch.norm(weights=w.astype(np.float32)),
+        arch.norm(Local([0], lambda a: a, w.astype(np.float32))),
+    ):
+        assert rounded.norm_squared is None
+        assert 0.999 * true < rounded.lower_bound <= true
 
 
 def test_a_callables_own_error_passes_through() -> None:

@@ -17,6 +17,7 @@ static void show(ckn_panels *shown, const ckn_panel *panel, const char *title)
     if (!shown->items || shown->count == MOST_SHOWN)
         return;
     shown->items[shown->count] = *panel;
+    shown->items[shown->count].spare = false;
     shown->items[shown->count++].axes.title = title ? title : ckn_panel_name(panel);
 }
 

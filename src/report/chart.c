@@ -202,14 +202,14 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
     ckn_axes axes = chart->axes;
     if (chart->title_of_paired && is_absent(&d, chart->curves, EVERY_GROUP))
         axes.title = chart->title_of_paired;
+    if (chart->label_takes_heading)
+        axes.y_label = ckn_format(figure->ctx, "%s %s", axes.y_label,
+                                  ckn_table_heading(table, chart->curves[0].y));
     if (shared) {
         axes.y_label =
             ckn_format(figure->ctx, "%s (%s)", axes.y_label, ckn_caveats_text(figure->ctx, shared));
         axes.title = chart->title_of_bound ? chart->title_of_bound : axes.title;
     }
-    if (chart->title_takes_heading)
-        axes.title = ckn_format(figure->ctx, "%s %s", axes.title,
-                                ckn_table_heading(table, chart->curves[0].y));
     if (*chart->domain)
         axes.title = ckn_format(figure->ctx, "%s, on %s", axes.title, chart->domain);
     ckn_figure_panel(figure, axes);

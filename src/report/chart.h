@@ -19,14 +19,15 @@ typedef struct {
     ckn_axes axes;
     const char *title_of_bound;  /* where every value is a bound; may be NULL */
     const char *title_of_paired; /* where the first curve has no values; may be NULL */
-    bool title_takes_heading;    /* it goes on with that of the first curve's column */
+    bool label_takes_heading;    /* the y label goes on with that of the first curve's column */
     int x;                       /* text there makes categories */
     int count;
     ckn_curve curves[CKN_MAX_CURVES];
     /* Rows that agree in these columns form a series. */
     int group_count;
     int groups[CKN_MAX_GROUPS];
-    bool unless_zero;             /* it is left out where every value is 0 */
+    bool spare;       /* a comparison draws it only on request, where every case says so */
+    bool unless_zero; /* it is left out where every value is 0 */
     char domain[CKN_DOMAIN_SIZE]; /* the signals on which its values hold, for the title; or "" */
 } ckn_chart;
 

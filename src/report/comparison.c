@@ -56,6 +56,8 @@ static void take_form(ckn_comparison *c, const ckn_report *report)
         c->chart_count = report->chart_count;
         memcpy(c->charts, report->charts, sizeof c->charts);
     }
+    for (int i = 0; i < report->chart_count; i++)
+        c->needed[i] |= !report->charts[i].spare;
     for (int i = 0; c->mixes_domains && i < c->chart_count; i++)
         snprintf(c->charts[i].domain, sizeof c->charts[i].domain, "each case's signals");
 }
@@ -189,7 +191,8 @@ void ckn_comparison_draw(const ckn_comparison *c, ckn_figure *figure)
         const ckn_chart chart = overlaid(c, &c->charts[i]);
         ckn_chart_draw(figure, &chart, c->table);
         if (figure->count > before)
-            figure->panels[before].spare = !ckn_chart_has_numbers(&chart, c->table);
+            figure->panels[before].spare =
+                !c->needed[i] || !ckn_chart_has_numbers(&chart, c->table);
     }
     ckn_figure_put_spares_last(figure);
     figure->first_is_main = true;

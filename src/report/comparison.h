@@ -17,6 +17,7 @@ typedef struct {
     ckn_text remark;
     bool mixes_domains;
     int chart_count;
+    bool needed[CKN_MAX_CHARTS]; /* by any case */
     ckn_chart charts[CKN_MAX_CHARTS];
 } ckn_comparison;
 

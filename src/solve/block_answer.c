@@ -129,13 +129,15 @@ static void add_prices(ckn_ctx *ctx, const ckn_problem *problem, const ckn_norm_
     const ckn_norm *norm = &answer->norm;
     const bool member = norm->membership == CKN_INSIDE && ckn_is_known(norm->nearest);
     const bool near = norm->distance.log10_value < log10(CKN_WIDEST_ERROR);
-    const bool wanted = (near && !member) || options->prices || options->picture || rough->modes;
-    if (!wanted || !ckn_target_is_accurate(&problem->target) || !with_modes(ctx, problem, rough))
+    const bool listed = (near && !member) || options->prices || options->curve ||
+                        problem->has_cheap_modes || problem->rounding > 0;
+    if (!(listed || options->picture) || !ckn_target_is_accurate(&problem->target) ||
+        !with_modes(ctx, problem, rough))
         return;
 
     const ckn_ridge ridge = ridge_of(ctx, problem, rough);
     bool cut_short = false;
-    if (options->within == 0)
+    if (listed && options->within == 0)
         answer->within = ckn_prices_within(ctx, &ridge, options);
     if (options->picture && !options->curve)
         answer->curve = ckn_price_curve(ctx, &ridge, &cut_short);

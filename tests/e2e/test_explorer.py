@@ -50,7 +50,7 @@ class Explorer(Case):
             "--weights 'mod(v-u,n)=={d}' --sweep d=1,5"
         )
         text = self.cknlab(f"{line} --plot s.svg").stdout
-        self.assertRegex(text, r"\n1 +≤ 3 .*\n5 +undetermined")
+        self.assertRegex(text, r"\n1 +≤ 2.9403 +≤ 3 .*\n5 +undetermined +undetermined")
         self.assertEqual(self.saved(line)[:, 2].tolist(), [upper, undetermined + upper])
         picture = (self.folder / "s.svg").read_text()
         self.assertIn("Upper bound on the distance", picture)
@@ -62,8 +62,8 @@ class Explorer(Case):
         self.assertEqual([case["zeroed_could_matter"] for case in self.json(line)], [False, True])
         zeroed, lower_bound = 16, 128
         self.assertEqual(self.saved(line)[:, 2].tolist(), [0, zeroed + lower_bound])
-        self.assertIn("zeroed", self.cknlab(f"{line} --plot s.svg").stdout)
-        self.assertIn("zeroed", (self.folder / "s.svg").read_text())
+        self.assertIn("These are lower bounds", self.cknlab(f"{line} --plot s.svg").stdout)
+        self.assertIn("lower bound", (self.folder / "s.svg").read_text())
 
     def test_function_files_match_their_formula(self) -> None:
         arch = "--length 6 --layer patch=3,kernel=exp,pool=taps:1:2"

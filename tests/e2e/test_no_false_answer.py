@@ -215,5 +215,7 @@ class Disguises(Case):
 
             same(answer["energy"], plain["energy"])
             for key in ("predicted", "measured") if "measured" in plain else ():
-                same(answer[key][0], plain[key][0])
+                self.assertEqual(answer[key][0] is None, plain[key][0] is None)
+                if plain[key][0] is not None:  # a prediction may be withheld
+                    same(answer[key][0], plain[key][0])
         return answered

@@ -76,6 +76,7 @@ class Plots(Case):
 
     def test_distances_are_between_what_the_first_layer_takes(self) -> None:
         line = "norm --length 8 --layer {} --layer patch=3,kernel=power:2 --weights u==v"
+        line += " --panel distance"
         self.assertIn("distance between samples", self.texts(line.format("pool=dirac")))
         self.assertIn("distance between patches (samples)", self.texts(line.format("patch=2")))
 

@@ -116,7 +116,7 @@ class Pictures(Case):
         line = "norm --length 16 --layer pool=gauss:{s} --weights cos(2*pi*u/n) --sweep s=1,2"
         self.assertNotIn("within", self.cknlab(line).stdout)
         self.assertIn("within 10%", self.cknlab(f"{line} --within 0.1").stdout)
-        self.assertEqual(self.panels(f"{line} --within 0.1")[0], "The price of a member within 10%")
+        self.assertEqual(self.panels(f"{line} --within 0.1")[0], "The price of an error")
 
     def test_the_price_leads_and_single_bars_are_left_out(self):
         titles = self.panels(README)

@@ -18,7 +18,7 @@ class Sampling(Case):
         np.savetxt(self.folder / name, rows, delimiter=",", fmt="%.17g")
 
     def load(self, name: str) -> np.ndarray:
-        return np.loadtxt(self.folder / name, delimiter=",", ndmin=2)
+        return np.array(self.saved(name)[0])
 
     def gram(self, x: np.ndarray) -> np.ndarray:
         np.save(self.folder / "x.npy", x)

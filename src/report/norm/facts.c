@@ -141,7 +141,7 @@ static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer, int dig
 static const char *asked_price_words(ckn_ctx *ctx, const ckn_norm_case *c, int digits)
 {
     return ckn_format(ctx, "%s of f, %s", ckn_error_words(ctx, c->options.within),
-                      ckn_price_words(ctx, ckn_main_price(c), digits));
+                      ckn_price_words(ctx, ckn_main_price(c->answer, c->options.within), digits));
 }
 
 const char *ckn_norm_summary(ckn_ctx *ctx, const ckn_norm_case *c)
@@ -251,8 +251,10 @@ static const char *digits_words(ckn_ctx *ctx, const ckn_norm_case *c)
                "for";
 
     ckn_text text = ckn_text_new(ctx);
-    const bool has_prices = c->options.within > 0 || (!ckn_is_known(norm->nearest) && answer->within.count > 0);
-    ckn_text_add(&text, "%d can be trusted%s", norm->nearest.digits, has_prices ? " in the norm" : "");
+    const bool has_prices =
+        c->options.within > 0 || (!ckn_is_known(norm->nearest) && answer->within.count > 0);
+    ckn_text_add(&text, "%d can be trusted%s", norm->nearest.digits,
+                 has_prices ? " in the norm" : "");
     if (norm->membership == CKN_OUTSIDE && norm->nearest.relation == CKN_WITHIN_ROUNDING)
         ckn_text_add(&text, " in the distance, and none in a norm of 0");
     if (in_balls && ckn_is_known(norm->nearest))

@@ -241,7 +241,7 @@ static void draw_solution(ckn_figure *figure, const ckn_norm_case *c)
         draw_decomposition(figure, c,
                            inside ? "Optimal decomposition" : "Nearest member's decomposition",
                            answer->norm.decomposition);
-        set_spare(figure, c->order == 0 || (!inside && answer->member.map.data));
+        set_spare(figure, c->order == 0);
     }
     if (ckn_expansion_is_open(answer))
         ckn_draw_up_to_degree(figure, answer->harmonics);

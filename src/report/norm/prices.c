@@ -16,13 +16,14 @@ static bool is_range(ckn_error_price price)
     return ckn_is_known(price.low) && price.low.log10_value != price.high.log10_value;
 }
 
-ckn_error_price ckn_main_price(const ckn_norm_case *c)
+ckn_error_price ckn_main_price(const ckn_answer *answer, double asked)
 {
-    const ckn_answer *answer = c->answer;
-    const double error = c->options.within > 0 ? c->options.within : CKN_USUAL_ERROR;
-    for (int i = 0; i < answer->within.count; i++)
-        if (answer->within.items[i].error == error)
-            return answer->within.items[i];
+    const double error = asked > 0 ? asked : CKN_USUAL_ERROR;
+    const ckn_error_prices lists[] = {answer->within, answer->curve};
+    for (int l = 0; l < CKN_LENGTH(lists); l++)
+        for (int i = 0; i < lists[l].count; i++)
+            if (lists[l].items[i].error == error)
+                return lists[l].items[i];
     return ckn_price_from_norm(&answer->norm, error);
 }
 
@@ -75,7 +76,8 @@ void ckn_add_price_facts(ckn_report *report, ckn_error_prices prices)
     ckn_ctx *ctx = report->ctx;
     for (const ckn_error_price *price = prices.items; price < prices.items + prices.count;
          price++) {
-        ckn_report_fact(report, CKN_LEADING, ckn_error_words(ctx, price->error), "%s %s", ckn_is_known(price->high) ? "a member with" : "any member would have",
+        ckn_report_fact(report, CKN_LEADING, ckn_error_words(ctx, price->error), "%s %s",
+                        ckn_is_known(price->high) ? "a member with" : "any member would have",
                         ckn_price_words(ctx, *price, PRICE_DIGITS));
         if (!is_range(*price))
             ckn_report_value(report, ckn_cells_of_price(*price, PRICE_DIGITS).first);

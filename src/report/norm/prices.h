@@ -2,10 +2,10 @@
 #ifndef CKN_REPORT_NORM_PRICES_H
 #define CKN_REPORT_NORM_PRICES_H
 
-#include "report/norm/case.h"
+#include "report/report.h"
 
-/* The error that was asked for, or else 1%. */
-ckn_error_price ckn_main_price(const ckn_norm_case *c);
+/* Of the error that was asked for, or for 0 of 1%. */
+ckn_error_price ckn_main_price(const ckn_answer *answer, double asked);
 /* Such as "within 1%". */
 const char *ckn_error_words(ckn_ctx *ctx, double error);
 /* Such as "squared norm about 610 to 720". */

@@ -87,7 +87,7 @@ static int add_last_degree(row *r, const ckn_answer *answer)
 /* The price leads where it was asked for, and where a case has no norm. */
 static void add_price(ckn_report *report, row *r, const ckn_norm_case *c)
 {
-    const ckn_error_price price = ckn_main_price(c);
+    const ckn_error_price price = ckn_main_price(c->answer, c->options.within);
     const ckn_price_cells cells = ckn_cells_of_price(price, TABLE_DIGITS);
     const int column = show(r, ckn_error_words(report->ctx, price.error), cells.first);
     const int up_to = show(r, "up to", cells.up_to);
@@ -97,10 +97,11 @@ static void add_price(ckn_report *report, row *r, const ckn_norm_case *c)
     report->extra_columns = 1U << column | 1U << up_to;
     report->spare_columns = (has_norm ? 1U << column : 0) | (c->answer->sampled ? 0 : 1U << up_to);
 
-    const ckn_axes axes = {"The price of a member", NULL, "least squared norm", CKN_LINEAR,
+    const ckn_axes axes = {"The price of an error", NULL, "squared norm", CKN_LINEAR,
                            CKN_EXPONENTS};
     ckn_chart chart = ckn_price_chart(axes, CKN_NO_COLUMN, column);
-    chart.title_takes_heading = true;
+    chart.label_takes_heading = true;
+    chart.spare = c->options.within == 0 && (has_norm || cells.first.kind == CKN_CELL_NONE);
     ckn_report_add_chart(report, chart);
 }
 
