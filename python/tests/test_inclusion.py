@@ -151,6 +151,16 @@ def test_filters_that_float64_cannot_tell_apart(first: str, second: str, shared:
     assert result.first_in_second == result.second_in_first == (shared == 32)
 
 
+def test_a_function_of_one_space_is_accurate_and_far_from_the_other() -> None:
+    faint = "patch=2,kernel=series:1:0:1e-9,pool=gauss:1:2"
+    deep = ["pool=gauss:1:2,stride=2", "patch=2,kernel=poly:2,pool=gauss:0.4"]
+    check_functions(Architecture(8, faint).inclusion(deep), "-1,1")
+
+    # At the frequency 0, these two differ by only 1e-13.
+    result = Architecture(8, "pool=gauss:2.5,stride=2").inclusion("pool=global")
+    assert Architecture(8, "pool=global").norm(result.only_in_first).distance > 0.5
+
+
 def test_a_long_formula_gives_its_ratio() -> None:
     pooled = "patch=3,kernel=exp,pool=ckn:1"
     result = Architecture(12, [pooled, "patch=5,kernel=exp"]).inclusion("patch=9,kernel=exp")

@@ -55,7 +55,7 @@ static const char *witness(ckn_ctx *ctx, const ckn_pair_pass *p, int side, bool 
                            int digits)
 {
     const ckn_block_place place = (outsider ? p->total.outsiders : p->total.costliest)[side];
-    if (!place.found)
+    if (place.merit == CKN_NO_WITNESS)
         return NULL;
 
     const ckn_scope scope = ckn_scope_begin(ctx);
@@ -89,12 +89,15 @@ static const char *doubt_of(const ckn_pair_pass *p, int digits)
                "they do exactly";
     if (ckn_log_ratio_error(&p->total) > log(VAGUE) || (digits > 0 && !ckn_pass_in_balls(p)))
         return "rounding hides digits of the ratios";
+    for (int s = 0; s < CKN_SIDES; s++)
+        if (p->total.outsiders[s].merit == CKN_VAGUE_WITNESS)
+            return "rounding hides digits of the function that only one space holds";
     return "";
 }
 
 static ckn_membership verdict(const ckn_pair_pass *p, int side)
 {
-    if (p->total.outsiders[side].found)
+    if (p->total.outsiders[side].merit != CKN_NO_WITNESS)
         return CKN_OUTSIDE;
     return p->total.may_stick_out[side] ? CKN_UNDETERMINED : CKN_INSIDE;
 }
@@ -204,7 +207,7 @@ const ckn_inclusion *ckn_inclusion_of(ckn_ctx *ctx, const ckn_arch *first, const
     for (int s = 0; s < CKN_SIDES && ckn_ok(ctx) && o.first_kind == o.second_kind; s++)
         sides[s].nesting = ckn_nesting_of(sides[s].problem, sides[1 - s].problem);
 
-    ckn_pair_pass p = ckn_run_pass(ctx, sides, (ckn_ball_demands){0});
+    ckn_pair_pass p = ckn_pass_in_float64(ctx, sides);
     const double allowed = o.digits > 0 ? HUGE_VAL : o.only_float64 ? 0 : BUDGET;
     ckn_budget budget = {allowed};
     if (ckn_ok(ctx) && *doubt_of(&p, o.digits)) {

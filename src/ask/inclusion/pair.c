@@ -163,7 +163,7 @@ static piece piece_in_balls(ckn_ctx *ctx, const ckn_side *side, int index, ckn_s
 /* A wave of frequency k on an own orbit is a wave on each of its parts, with the phase that it has
  * at that part's leader. */
 static void add_piece(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side, piece p,
-                      ckn_span *span, bool *used)
+                      ckn_span *span)
 {
     const int m = side->layout->tail->length;
     const slong bits = side->balls ? side->balls->precision.bits : 0;
@@ -175,7 +175,7 @@ static void add_piece(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side, 
             const int turns =
                 ckn_wrap((long)p.modes.frequencies[c] * (t - side->steps * place.steps), m);
             const double complex phase = ckn_root(turns, m) / sqrt(parts);
-            used[row] = true;
+            span->used[row] = true;
             for (int i = 0; i < p.modes.count; i++)
                 CKN_AT(span->basis, span->rank + i, row) +=
                     phase * conj(CKN_AT(p.modes.vectors, i, c));
@@ -205,9 +205,8 @@ static void add_piece(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side, 
     }
 }
 
-/* Marks the rows that it uses. */
 static ckn_span span_of(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side, int frequency,
-                        int group, bool *used)
+                        int group)
 {
     const int rows = ckn_group_size(pair->groups.by_sector, group);
     const int *sectors = side->sectors.by_sector.sorted + side->sectors.by_sector.starts[group];
@@ -216,6 +215,7 @@ static ckn_span span_of(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side
     ckn_span span = {.log_largest = CKN_LOG_ZERO,
                      .log_smallest = HUGE_VAL,
                      .log_noise = CKN_LOG_ZERO,
+                     .used = CKN_NEW(ctx, bool, rows),
                      .resolved = true,
                      .proven = true,
                      .has_zero = count == 0};
@@ -236,7 +236,12 @@ static ckn_span span_of(ckn_ctx *ctx, const ckn_pair *pair, const ckn_side *side
         span.balls = ckn_complex_balls(ctx, (double)rank * rows, side->balls->precision.bits);
     for (int i = 0; i < count && ckn_ok(ctx); i++)
         if (pieces[i].modes.count > 0)
-            add_piece(ctx, pair, side, pieces[i], &span, used);
+            add_piece(ctx, pair, side, pieces[i], &span);
+
+    int used = 0;
+    for (int row = 0; span.used && row < rows; row++)
+        used += span.used[row];
+    span.tilt = span.rank < used ? exp(span.log_noise - span.log_smallest) : 0;
     return span;
 }
 
@@ -246,9 +251,8 @@ ckn_common_block ckn_common_block_of(ckn_ctx *ctx, const ckn_pair *pair, int fre
                               .rows = ckn_group_size(pair->groups.by_sector, group),
                               .orbits = pair->groups.by_sector.sorted +
                                         pair->groups.by_sector.starts[group]};
-    bool *used = CKN_NEW(ctx, bool, block.rows);
     for (int s = 0; s < CKN_SIDES; s++)
-        block.spans[s] = span_of(ctx, pair, &pair->sides[s], frequency, group, used);
+        block.spans[s] = span_of(ctx, pair, &pair->sides[s], frequency, group);
     if (!ckn_ok(ctx))
         return (ckn_common_block){0};
 
@@ -259,7 +263,7 @@ ckn_common_block ckn_common_block_of(ckn_ctx *ctx, const ckn_pair *pair, int fre
     int excess = block.spans[CKN_FIRST].rank + block.spans[CKN_SECOND].rank;
     int room = 0;
     for (int row = 0; row < block.rows; row++) {
-        excess -= used[row];
+        excess -= block.spans[CKN_FIRST].used[row] || block.spans[CKN_SECOND].used[row];
         room += ckn_orbit_has(pair->orbits.lengths[block.orbits[row]], pair->period, frequency);
     }
     block.least_shared = all_rows ? ckn_max(0, excess) : 0;

@@ -50,6 +50,8 @@ typedef struct {
     double log_largest, log_smallest;
     acb_ptr balls;    /* the rows times their sizes; NULL in float64 */
     double log_noise; /* in float64, the error of that matrix */
+    double tilt;      /* and the angle by which its range may be off */
+    bool *used;       /* for each row */
     bool resolved;    /* the rank is known, and the basis is accurate */
     bool proven;      /* structure allows no larger rank */
     bool has_zero;    /* the tail stops one of its frequencies */

@@ -39,7 +39,7 @@ static void add_tally(ckn_pair_tally *sum, const ckn_pair_tally *part, slong bit
             raise_to(most, part->log_ratios + s, bits);
         }
         sum->may_stick_out[s] |= part->may_stick_out[s];
-        if (!sum->outsiders[s].found)
+        if (part->outsiders[s].merit > sum->outsiders[s].merit)
             sum->outsiders[s] = part->outsiders[s];
         sum->log_traces[s] = ckn_log_add(sum->log_traces[s], part->log_traces[s]);
         sum->log_trace_errors[s] = ckn_log_add(sum->log_trace_errors[s], part->log_trace_errors[s]);
@@ -69,6 +69,19 @@ ckn_overlap ckn_pass_overlap(ckn_ctx *ctx, const ckn_pair_pass *p, const ckn_com
     return overlap;
 }
 
+static ckn_witness_merit outsider_merit(const ckn_common_block *block, const ckn_overlap *overlap,
+                                        int side)
+{
+    const double largest_tilt = 1e-8;
+    const ckn_span *own = &block->spans[side];
+    const ckn_span *other = &block->spans[1 - side];
+    if (overlap->certainty == CKN_RANKS_OPEN || own->rank == overlap->shared)
+        return CKN_NO_WITNESS;
+    if (own->tilt + other->tilt > largest_tilt)
+        return CKN_VAGUE_WITNESS;
+    return own->rank > other->rank ? CKN_CLEAR_WITNESS : CKN_WITNESS;
+}
+
 static ckn_pair_tally tally_of_block(ckn_ctx *ctx, const ckn_pair_pass *p, ckn_block_place place)
 {
     enum { MULTIPLICATIONS = 6 }; /* for each row and each two functions of a span, at least */
@@ -88,7 +101,7 @@ static ckn_pair_tally tally_of_block(ckn_ctx *ctx, const ckn_pair_pass *p, ckn_b
         t.ratios_open &= !(span->resolved && span->rank == 0);
         t.may_stick_out[s] = !block.inside[s] && !ckn_pass_believes(p, overlap.certainty);
         t.outsiders[s] = place;
-        t.outsiders[s].found = overlap.certainty != CKN_RANKS_OPEN && span->rank > overlap.shared;
+        t.outsiders[s].merit = outsider_merit(&block, &overlap, s);
         t.multiplications += (double)MULTIPLICATIONS * block.rows * span->rank * span->rank;
 
         double log_trace = CKN_LOG_ZERO;
@@ -102,26 +115,45 @@ static ckn_pair_tally tally_of_block(ckn_ctx *ctx, const ckn_pair_pass *p, ckn_b
     return t;
 }
 
+/* Dimensions that are only observed must also be those of the pass before. */
+static bool is_settled(const ckn_pair_tally *t, const ckn_pair_tally *before, slong ratio_bits)
+{
+    const bool steady = memcmp(t->dimensions, before->dimensions, sizeof t->dimensions) == 0;
+    return t->certainty <= (steady ? CKN_DIMENSIONS_OBSERVED : CKN_DIMENSIONS_PROVEN) &&
+           ckn_log_ratio_error(t) <= -(double)(ratio_bits - 1) * M_LN2;
+}
+
 static void add_frequency(ckn_ctx *ctx, const ckn_job *self, int frequency)
 {
     const ckn_pair_pass *p = (const ckn_pair_pass *)self;
+    ckn_pair_tally *sum = &p->tallies[frequency];
+    if (p->earlier && p->earlier[frequency].settled) {
+        *sum = p->earlier[frequency];
+        return;
+    }
+
     for (int group = 0; group < p->pair.groups.sectors && ckn_ok(ctx); group++) {
         const ckn_scope scope = ckn_scope_begin(ctx);
-        const ckn_pair_tally t = tally_of_block(ctx, p, (ckn_block_place){true, frequency, group});
+        const ckn_pair_tally t =
+            tally_of_block(ctx, p, (ckn_block_place){CKN_WITNESS, frequency, group});
         if (ckn_ok(ctx))
-            add_tally(&p->tallies[frequency], &t, p->demands.precision.bits + GUARD_BITS);
+            add_tally(sum, &t, p->demands.precision.bits + GUARD_BITS);
         ckn_scope_end(ctx, scope);
     }
+    sum->settled = p->earlier && is_settled(sum, &p->earlier[frequency], p->demands.ratio_bits);
 }
 
-ckn_pair_pass ckn_run_pass(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES], ckn_ball_demands demands)
+static ckn_pair_pass run_pass(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES],
+                              ckn_ball_demands demands, const ckn_pair_tally *earlier)
 {
     enum { COPIES = 12 }; /* of a block: the pieces, the spans, their products and LAPACK's work */
     const slong bits = demands.precision.bits + GUARD_BITS;
     if (!ckn_ok(ctx))
         return (ckn_pair_pass){0};
-    ckn_pair_pass p = {
-        .pair = ckn_pair_of(ctx, sides), .demands = demands, .total = tally_new(ctx, bits)};
+    ckn_pair_pass p = {.pair = ckn_pair_of(ctx, sides),
+                       .demands = demands,
+                       .earlier = earlier,
+                       .total = tally_new(ctx, bits)};
     p.tallies = CKN_NEW(ctx, ckn_pair_tally, p.pair.period / 2 + 1);
     if (!p.tallies)
         return (ckn_pair_pass){0};
@@ -147,6 +179,11 @@ ckn_pair_pass ckn_run_pass(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES], ckn_ba
     for (int j = 0; j < p.job.pieces && ckn_ok(ctx); j++)
         add_tally(&p.total, &p.tallies[j], bits);
     return ckn_ok(ctx) ? p : (ckn_pair_pass){0};
+}
+
+ckn_pair_pass ckn_pass_in_float64(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES])
+{
+    return run_pass(ctx, sides, (ckn_ball_demands){0}, NULL);
 }
 
 double ckn_log_ratio_error(const ckn_pair_tally *t)
@@ -182,6 +219,7 @@ void ckn_sharpen_pass(ckn_ctx *ctx, ckn_pair_pass *p, int digits, ckn_budget *bu
     ckn_side sides[] = {p->pair.sides[CKN_FIRST], p->pair.sides[CKN_SECOND]};
     ckn_ball_demands demands = {{0, budget}, (slong)(digits * log2(10)) + 4, GUARD_BITS};
     const slong first_bits = (demands.ratio_bits / FLINT_BITS + 2) * FLINT_BITS;
+    const ckn_scope scope = ckn_scope_begin(ctx);
     double gain_bits = 0;
     ckn_afford(ctx, (ckn_precision){first_bits, budget}, p->total.multiplications);
     for (int s = 0; s < CKN_SIDES && ckn_ok(ctx); s++) {
@@ -196,24 +234,22 @@ void ckn_sharpen_pass(ckn_ctx *ctx, ckn_pair_pass *p, int digits, ckn_budget *bu
 
     const double most =
         fmin(MOST_BITS, PATIENCE * (demands.angle_bits + gain_bits + (double)first_bits));
-    ckn_pair_tally before = {.dimensions = {-1}};
+    const ckn_pair_tally *earlier = p->tallies;
     for (slong bits = first_bits; (double)bits <= most && ckn_ok(ctx); bits *= 2) {
-        const ckn_scope scope = ckn_scope_begin(ctx);
         demands.precision.bits = bits;
         for (int s = 0; s < CKN_SIDES && ckn_ok(ctx); s++)
             sides[s].balls =
                 sides[s].problem->ball_blocks(ctx, sides[s].problem, demands.precision);
-        const ckn_pair_pass precise = ckn_run_pass(ctx, sides, demands);
-        const ckn_pair_tally *t = &precise.total;
+        const ckn_pair_pass precise = run_pass(ctx, sides, demands, earlier);
 
-        const bool steady = memcmp(t->dimensions, before.dimensions, sizeof t->dimensions) == 0;
-        if (ckn_ok(ctx) && ckn_log_ratio_error(t) <= -(double)(demands.ratio_bits - 1) * M_LN2 &&
-            (t->certainty == CKN_DIMENSIONS_PROVEN ||
-             (t->certainty == CKN_DIMENSIONS_OBSERVED && steady))) {
+        bool settled = ckn_ok(ctx);
+        for (int j = 0; j < precise.job.pieces; j++)
+            settled &= precise.tallies[j].settled;
+        if (settled) {
             *p = precise;
             return;
         }
-        before = *t;
-        ckn_scope_end(ctx, scope);
+        earlier = precise.tallies;
     }
+    ckn_scope_end(ctx, scope);
 }

@@ -8,8 +8,17 @@
 /* The place of the intersection among the dimensions. */
 enum { CKN_SHARED = CKN_SIDES };
 
+/* How well a block serves for a function to show. */
+typedef enum {
+    CKN_NO_WITNESS,
+    CKN_VAGUE_WITNESS, /* rounding tilts the spaces */
+    CKN_WITNESS,
+    CKN_CLEAR_WITNESS /* the side is the larger here, so it has a function orthogonal to the other
+                       */
+} ckn_witness_merit;
+
 typedef struct {
-    bool found;
+    ckn_witness_merit merit;
     int frequency, group;
 } ckn_block_place;
 
@@ -19,6 +28,7 @@ typedef struct {
     int dimensions[CKN_SIDES + 1];
     arb_ptr log_ratios; /* as in ckn_overlap, once the intersection has a dimension */
     bool ratios_open;
+    bool settled;                  /* a frequency that balls need not visit again */
     bool may_stick_out[CKN_SIDES]; /* the side is not known to lie in the other */
     ckn_block_place costliest[CKN_SIDES], outsiders[CKN_SIDES];
     double log_traces[CKN_SIDES], log_trace_errors[CKN_SIDES];
@@ -28,8 +38,9 @@ typedef struct {
 typedef struct {
     ckn_job job;
     ckn_pair pair;
-    ckn_ball_demands demands; /* without bits in float64 */
-    ckn_pair_tally *tallies;  /* for each frequency */
+    ckn_ball_demands demands;      /* without bits in float64 */
+    ckn_pair_tally *tallies;       /* for each frequency */
+    const ckn_pair_tally *earlier; /* those of the pass before, in balls */
     ckn_pair_tally total;
 } ckn_pair_pass;
 
@@ -44,7 +55,7 @@ static inline bool ckn_pass_believes(const ckn_pair_pass *p, ckn_certainty certa
     return certainty <= (ckn_pass_in_balls(p) ? CKN_DIMENSIONS_OBSERVED : CKN_DIMENSIONS_PROVEN);
 }
 
-ckn_pair_pass ckn_run_pass(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES], ckn_ball_demands demands);
+ckn_pair_pass ckn_pass_in_float64(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES]);
 /* Replaces a pass in float64 by one in balls, unless the budget or the precision runs out. */
 void ckn_sharpen_pass(ckn_ctx *ctx, ckn_pair_pass *p, int digits, ckn_budget *budget);
 ckn_overlap ckn_pass_overlap(ckn_ctx *ctx, const ckn_pair_pass *p, const ckn_common_block *block,

@@ -161,7 +161,7 @@ const char *ckn_outsider_formula(ckn_ctx *ctx, const ckn_pair *pair, const ckn_c
     for (int s = 0; s < CKN_SIDES; s++) {
         const ckn_span *span = &block->spans[s];
         bases[s] = span->balls ? ckn_csvd_of(ctx, span->basis).right : span->basis;
-        error += exp(span->log_noise - span->log_smallest);
+        error += span->tilt;
     }
 
     const ckn_cmat own = bases[side];
