@@ -56,11 +56,11 @@ static void change_one_layer(ckn_ctx *ctx, const ckn_alphabet *signs, experiment
         }
     }
 
-    const ckn_chart by_change = {
-        .axes = {"Changes to one relu layer with a patch of 3", "change", "dimension of the space"},
-        .x = NAME,
-        .count = 1,
-        .curves = {{.y = DIMENSION, .style = CKN_BARS}}};
+    const ckn_chart by_change = {.axes = {"Changes to one relu layer with a patch of 3", "change",
+                                          "dimension of the space", CKN_LINEAR, CKN_LINEAR},
+                                 .x = NAME,
+                                 .count = 1,
+                                 .curves = {{.y = DIMENSION, .style = CKN_BARS}}};
     const ckn_chart by_frequency = {
         .axes = {"Least and most ratio of the squared norms", "frequency (cycles per signal)",
                  "after / before", CKN_LINEAR, CKN_EXPONENTS},
@@ -99,11 +99,13 @@ static void loewner_constants(ckn_ctx *ctx, const ckn_alphabet *signs, experimen
     }
 
     const ckn_chart chart = {
-        .axes = {"Two layers: c K_poly:j is below K_exp", "degree j of the last layer", "factor c"},
+        .axes = {"Two layers: c K_poly:j is below K_exp", "degree j of the last layer", "factor c",
+                 CKN_LINEAR, CKN_LINEAR},
         .x = DEGREE,
         .count = 2,
-        .curves = {{SHARP, "the largest on −1 and 1", CKN_MARKED_LINES},
-                   {COEFFICIENT, "the series coefficient", CKN_MARKED_LINES}}};
+        .curves = {
+            {.y = SHARP, .label = "the largest on −1 and 1", .style = CKN_MARKED_LINES},
+            {.y = COEFFICIENT, .label = "the series coefficient", .style = CKN_MARKED_LINES}}};
     ckn_chart_draw(out->figure, &chart, points);
 }
 

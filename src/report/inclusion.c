@@ -166,20 +166,23 @@ static ckn_table *frequency_table(ckn_ctx *ctx, const ckn_inclusion *inclusion)
 /* For a table whose ratios start in this column, with the dimensions after them. */
 static void add_charts(ckn_report *report, int x, const char *x_label, int ratios)
 {
-    ckn_report_add_chart(report, (ckn_chart){.axes = {"Ratios of the squared norms", x_label,
-                                                      "under the second / under the first",
-                                                      .y_scale = CKN_EXPONENTS},
-                                             .x = x,
-                                             .count = 2,
-                                             .curves = {{ratios + 1, "most", CKN_MARKED_LINES},
-                                                        {ratios, "least", CKN_MARKED_LINES}}});
-    ckn_report_add_chart(report,
-                         (ckn_chart){.axes = {"Dimensions", x_label, "independent functions"},
-                                     .x = x,
-                                     .count = 3,
-                                     .curves = {{ratios + 2, "first space", CKN_MARKED_LINES},
-                                                {ratios + 3, "second space", CKN_MARKED_LINES},
-                                                {ratios + 4, "intersection", CKN_MARKED_LINES}}});
+    ckn_report_add_chart(
+        report,
+        (ckn_chart){.axes = {"Ratios of the squared norms", x_label,
+                             "under the second / under the first", CKN_LINEAR, CKN_EXPONENTS},
+                    .x = x,
+                    .count = 2,
+                    .curves = {{.y = ratios + 1, .label = "most", .style = CKN_MARKED_LINES},
+                               {.y = ratios, .label = "least", .style = CKN_MARKED_LINES}}});
+    ckn_report_add_chart(
+        report,
+        (ckn_chart){
+            .axes = {"Dimensions", x_label, "independent functions", CKN_LINEAR, CKN_LINEAR},
+            .x = x,
+            .count = 3,
+            .curves = {{.y = ratios + 2, .label = "first space", .style = CKN_MARKED_LINES},
+                       {.y = ratios + 3, .label = "second space", .style = CKN_MARKED_LINES},
+                       {.y = ratios + 4, .label = "intersection", .style = CKN_MARKED_LINES}}});
 }
 
 /* With the logarithms of the two ratios, which may be past any double. */

@@ -154,7 +154,8 @@ static ckn_pair_pass run_pass(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES],
                        .demands = demands,
                        .earlier = earlier,
                        .total = tally_new(ctx, bits)};
-    p.tallies = CKN_NEW(ctx, ckn_pair_tally, p.pair.period / 2 + 1);
+    const int frequencies = p.pair.period / 2 + 1;
+    p.tallies = CKN_NEW(ctx, ckn_pair_tally, frequencies);
     if (!p.tallies)
         return (ckn_pair_pass){0};
 
@@ -166,7 +167,7 @@ static ckn_pair_pass run_pass(ckn_ctx *ctx, const ckn_side sides[CKN_SIDES],
     const double entry =
         ckn_pass_in_balls(&p) ? sizeof(acb_struct) + (double)bits / 4 : sizeof(double complex);
     p.job = (ckn_job){.name = ckn_pass_in_balls(&p) ? "precise blocks" : "blocks",
-                      .pieces = p.pair.period / 2 + 1,
+                      .pieces = frequencies,
                       .bytes = COPIES * entry * rows * fmin(rows, rank),
                       .run = add_frequency,
                       .dense = !ckn_pass_in_balls(&p)};
