@@ -45,13 +45,14 @@ struct cli {
     bool reads_no_files;
 
     FILE *out;
-    ckn_text *captured;  /* takes the text in place of `out`; NULL at the terminal */
-    bool keeps_json;     /* makes the JSON beside the text */
-    json_t *json;        /* owned */
-    ckn_array array;     /* for -o */
-    const char *unsaved; /* why there may be no array; NULL for the usual reason */
-    ckn_bytes contents;  /* for -o, in a command's own format */
-    ckn_array terms;     /* for --terms */
+    ckn_text *captured;    /* takes the text in place of `out`; NULL at the terminal */
+    bool keeps_json;       /* makes the JSON beside the text */
+    json_t *json;          /* owned */
+    ckn_array array;       /* for -o */
+    const char *array_key; /* where the JSON would have it; may be NULL */
+    const char *unsaved;   /* why there may be no array; NULL for the usual reason */
+    ckn_bytes contents;    /* for -o, in a command's own format */
+    ckn_array terms;       /* for --terms */
     ckn_figure *figure;
     const ckn_result *result; /* the one that was given; may be NULL */
     cli_exit exit;
@@ -137,9 +138,8 @@ typedef const ckn_result *cli_question(cli *run);
 /* sweep.c: asks the question and gives its result or, with --sweep, compares those of the cases. */
 void cli_run_cases(cli *run, cli_question *question);
 
-/* runner.c: a command line's result in memory, for lessons and the explorer. It prints nothing,
- * writes no file and shares no state, so several contexts may run at once. Progress goes to the
- * context's listener, and ckn_ctx_cancel stops the run. */
+/* runner.c: a command line's result in memory, for lessons and the explorer. It prints nothing
+ * and writes no file. Progress goes to the context's listener. */
 /* Parses words that start with a command's name, and refuses the options that print or write.
  * `where` is for messages, as in "in a lesson". */
 cli cli_prepare_run(ckn_ctx *ctx, ckn_words command, const char *where);

@@ -3,14 +3,12 @@
 
 #include "explorer/explorer.h"
 
-#include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { MOST_PORT = 65535 };
 
@@ -18,7 +16,7 @@ static bool may_run(const cli_command *command)
 {
     static const cli_command *const allowed[] = {&cli_norm,     &cli_spectrum, &cli_learning_curve,
                                                  &cli_response, &cli_steps,    &cli_stability,
-                                                 &cli_operator, &cli_verify};
+                                                 &cli_operator, &cli_verify,   &cli_inclusion};
     bool found = false;
     for (int i = 0; i < CKN_LENGTH(allowed); i++)
         found |= command == allowed[i];
@@ -32,7 +30,8 @@ static cli prepared(ckn_ctx *ctx, ckn_words command)
     run.reads_no_files = true;
     if (!may_run(run.command))
         ckn_fail(ctx, CKN_ERR_INPUT,
-                 "the explorer does not run %s; use norm, spectrum, learning-curve, response, "
+                 "the explorer does not run %s; use norm, spectrum, inclusion, learning-curve, "
+                 "response, "
                  "steps, stability, operator or verify",
                  command.items[0]);
 
@@ -41,44 +40,42 @@ static cli prepared(ckn_ctx *ctx, ckn_words command)
         if (value && strcmp(value, "FILE") == 0)
             cli_refuse(&run, (cli_options)1 << option, "in the explorer, which reads no file");
     }
-    cli_refuse(&run, WITH(THREADS), "in the explorer, whose questions share the threads");
+    cli_refuse(&run, WITH(THREADS), "in the explorer, whose questions share the cores");
     return run;
+}
+
+/* The server starts each question's process as `cknlab explore -`. */
+static bool is_answerer(ckn_words question)
+{
+    return question.count == 1 && strcmp(question.items[0], "-") == 0;
 }
 
 #if CKN_HAS_MICROHTTPD
 
-static ckn_outcome run_question(ckn_ctx *ctx, ckn_words command, bool whole_json)
+static ckn_outcome run_question(ckn_ctx *ctx, ckn_words command)
 {
     cli run = prepared(ctx, command);
-    run.values[OPT_JSON] = whole_json ? "" : NULL;
-    run.keeps_json = run.command == &cli_norm;
+    run.keeps_json = true;
     return cli_capture(&run, command);
 }
 
-/* The browser gets a session of its own, so that Ctrl-C here leaves it open. Returns its process,
- * or 0 where there is no screen to open it on. */
-static pid_t open_browser(const char *address)
+static void note_no_browser(ckn_ctx *ctx)
+{
+    ckn_note(ctx, "xdg-open could not start a browser; open the address in one");
+}
+
+/* Returns the process that opens it, or 0 where there is no screen to open it on. */
+static pid_t open_browser(ckn_ctx *ctx, const char *address)
 {
     if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY") && !getenv("BROWSER"))
         return 0;
 
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_t streams;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    posix_spawn_file_actions_init(&streams);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
-
     char name[] = "xdg-open";
     char *const arguments[] = {name, strdup(address), NULL};
-    pid_t child = 0;
-    if (!arguments[1] || posix_spawnp(&child, name, &streams, &attributes, arguments, environ) != 0)
-        child = 0;
-
+    const pid_t child = arguments[1] ? ckn_spawn(name, arguments, -1) : 0;
     free(arguments[1]);
-    posix_spawn_file_actions_destroy(&streams);
-    posix_spawnattr_destroy(&attributes);
+    if (!child)
+        note_no_browser(ctx);
     return child;
 }
 
@@ -90,12 +87,10 @@ static void interrupt(int number)
     interrupted = 1;
 }
 
-/* A factorisation cannot be cancelled, so a second signal ends the process at once. */
 static void catch_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = interrupt,
-                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
     for (int i = 0; i < CKN_LENGTH(numbers); i++) {
         struct sigaction before;
         sigaction(numbers[i], &action, &before);
@@ -107,24 +102,34 @@ static void catch_signals(void)
 
 static void serve(cli *run, int port, ckn_words question)
 {
+    enum { PAUSE_MS = 100 };
+    static char words[][sizeof "explore"] = {"cknlab", "explore", "-"};
+    static char *const answerer[] = {words[0], words[1], words[2], NULL};
     ckn_ctx *ctx = run->ctx;
+    if (is_answerer(question)) {
+        ckn_explorer_answer(ctx, (ckn_explorer_host){run_question, cli_course});
+        return;
+    }
+
     catch_signals();
-    ckn_explorer *explorer =
-        ckn_explorer_start(ctx, (ckn_explorer_host){run_question, cli_course}, port);
+    ckn_explorer *explorer = ckn_explorer_start(ctx, answerer, port);
     if (!explorer)
         return;
 
     cli_say(run, "%s\n", ckn_explorer_address(ctx, explorer, question, false));
-    pid_t opener = cli_has(run, OPT_NO_BROWSER)
-                       ? 0
-                       : open_browser(ckn_explorer_address(ctx, explorer, question, true));
-    ckn_note(ctx, "%s; Ctrl-C ends the explorer",
-             opener ? "a browser is opening this address" : "open this address in a browser");
+    ckn_note(ctx, "this is the page's address; Ctrl-C ends the explorer");
+    const pid_t opener =
+        cli_has(run, OPT_NO_BROWSER)
+            ? 0
+            : open_browser(ctx, ckn_explorer_address(ctx, explorer, question, true));
 
     while (!interrupted && ckn_ok(ctx)) {
-        ckn_explorer_watch(explorer);
-        if (opener && waitpid(opener, NULL, WNOHANG) != 0)
-            opener = 0;
+        int status = 0;
+        const pid_t ended = waitpid(-1, &status, WNOHANG);
+        if (ended <= 0)
+            poll(NULL, 0, PAUSE_MS);
+        else if (ended == opener && status != 0)
+            note_no_browser(ctx);
     }
 }
 
@@ -145,7 +150,7 @@ static void run_explore(cli *run)
 {
     const int port = cli_int(run, OPT_PORT, 0, 0, MOST_PORT);
     const ckn_words question = {run->argument_count, run->arguments};
-    if (question.count > 0)
+    if (question.count > 0 && !is_answerer(question))
         prepared(run->ctx, question);
 
     cli_progress_stop();

@@ -61,13 +61,13 @@ static ckn_bytes page_of(cli *run)
 {
     ckn_ctx *ctx = run->ctx;
     int count = run->argument_count;
-    while (run->argument_count == 0 && ckn_lesson_at(count))
+    while (run->argument_count == 0 && ckn_course[count].path)
         count++;
     ckn_lesson *lessons = CKN_NEW(ctx, ckn_lesson, count);
     for (int i = 0; lessons && i < count; i++)
         lessons[i] = run->argument_count > 0
                          ? ckn_lesson_read(ctx, run->arguments[i], run->values[OPT_ENCODING])
-                         : *ckn_lesson_at(i);
+                         : ckn_course[i];
 
     lesson_host host = {{is_formula, check, run_frame, will_read}, run};
     return ckn_ok(ctx) ? ckn_lessons_page(ctx, &host.host, count, lessons) : (ckn_bytes){"", 0};

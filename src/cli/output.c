@@ -157,43 +157,22 @@ void cli_give_result(cli *run, const ckn_result *result)
     run->result = result;
 }
 
-/* Rows along the last axis, grouped by each axis before it in turn. */
-static json_t *nested(ckn_array array, ckn_mat rows)
-{
-    json_t *list = json_array();
-    for (int i = 0; i < rows.rows; i++)
-        json_array_append_new(list, ckn_json_row(ckn_mat_rows(rows, i, 1)));
-    for (int axis = array.axes - 2; axis > 0; axis--) {
-        json_t *groups = json_array();
-        for (size_t i = 0; i < json_array_size(list); i++) {
-            if (i % (size_t)array.shape[axis] == 0)
-                json_array_append_new(groups, json_array());
-            json_array_append(json_array_get(groups, json_array_size(groups) - 1),
-                              json_array_get(list, i));
-        }
-        json_decref(list);
-        list = groups;
-    }
-    return list;
-}
-
 void cli_give_array(cli *run, const char *key, ckn_array array)
 {
     if (!ckn_ok(run->ctx))
         return;
+
     json_t *shape = json_array();
-    ckn_mat rows = {1, array.shape[array.axes - 1], array.data};
-    for (int axis = 0; axis < array.axes; axis++) {
+    for (int axis = 0; axis < array.axes; axis++)
         json_array_append_new(shape, json_integer(array.shape[axis]));
-        rows.rows *= axis + 1 < array.axes ? array.shape[axis] : 1;
-    }
     ckn_json_set(run->json, "shape", shape);
     run->array = array;
+    run->array_key = key;
+
     if (cli_has(run, OPT_OUTPUT))
         return;
-    if (cli_has(run, OPT_JSON) &&
-        ckn_fits(run->ctx, 64.0 * ckn_mat_size(rows), "the JSON", "save the array with -o"))
-        ckn_json_set(run->json, key, nested(array, rows));
+    if (cli_has(run, OPT_JSON))
+        ckn_json_set(run->json, key, ckn_json_array(run->ctx, array));
     else if (!cli_has(run, OPT_PLOT))
         cli_say(run, "%s", ckn_array_csv(run->ctx, array).data);
 }

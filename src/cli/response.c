@@ -18,7 +18,7 @@ static const ckn_result *ask_responses(cli *run)
 static void run_response(cli *run)
 {
     cli_run_cases(run, ask_responses);
-    if (cli_has(run, OPT_JSON) || cli_has(run, OPT_OUTPUT))
+    if (cli_has(run, OPT_JSON) || cli_has(run, OPT_OUTPUT) || run->keeps_json)
         cli_give_array(run, "responses", run->array);
 }
 

@@ -32,6 +32,20 @@ static void pass_progress(ckn_listener *self, const char *task, double fraction)
         outer->progress(outer, task, fraction);
 }
 
+/* A command that draws its array does not print it, but a page has room for both. */
+static void say_array(cli *run)
+{
+    const double most_entries = 4096;
+    double entries = 1;
+    for (int axis = 0; axis < run->array.axes; axis++)
+        entries *= run->array.shape[axis];
+
+    if (entries <= most_entries)
+        cli_say(run, "%s", ckn_array_csv(run->ctx, run->array).data);
+    else
+        cli_say(run, "The array has %.0f entries, which are too many to list here.\n", entries);
+}
+
 cli cli_prepare_run(ckn_ctx *ctx, ckn_words command, const char *where)
 {
     cli run = {.ctx = ctx};
@@ -63,6 +77,8 @@ ckn_outcome cli_capture(cli *run, ckn_words command)
     if (ckn_ok(ctx))
         run->command->run(run);
     ckn_ctx_listen(ctx, taker.outer);
+    if (text.size == 0 && run->array_key)
+        say_array(run);
     run->captured = NULL;
 
     if (json_is_object(run->json))
@@ -75,5 +91,7 @@ ckn_outcome cli_capture(cli *run, ckn_words command)
                          .figure = run->figure,
                          .result = run->result,
                          .report = run->result ? run->result->report : (ckn_report){0},
-                         .json = json};
+                         .json = json,
+                         .array_key = run->array_key,
+                         .array = run->array};
 }

@@ -1,5 +1,4 @@
-/* Pictures for the page: an SVG for each panel, at the size that it is shown in. */
-#include "explorer/replies.h"
+#include "explorer/drawings.h"
 #include "plot/placement.h"
 
 #include <math.h>
@@ -9,16 +8,11 @@ static const double POINTS_PER_PIXEL = 0.75;
 enum { NARROWEST_PANEL = 210, WIDEST_PANEL = 385, SMALL_FONT_UNDER = 280 };
 enum { FILTER_WIDTH = 280, FILTER_HEIGHT = 72 };
 
-ckn_drawings ckn_drawings_new(ckn_ctx *ctx)
-{
-    return (ckn_drawings){ctx, ckn_json_adopt(ctx, json_array())};
-}
-
-void ckn_drawings_check_size(ckn_ctx *ctx, const ckn_figure *figure)
+void ckn_check_points(ckn_ctx *ctx, const ckn_figure *figure)
 {
     enum { MOST_POINTS = 100000 };
     double points = 0;
-    for (int p = 0; figure && p < figure->count; p++)
+    for (int p = 0; p < figure->count; p++)
         for (int s = 0; s < figure->panels[p].count; s++)
             points += figure->panels[p].series[s].points.rows;
 
@@ -29,53 +23,50 @@ void ckn_drawings_check_size(ckn_ctx *ctx, const ckn_figure *figure)
                  points, MOST_POINTS);
 }
 
-/* The frame's left, top, right and bottom as fractions of the picture, for the page's handles. */
-static json_t *frame_of(ckn_ctx *ctx, const ckn_figure *single)
+/* For the page's handles: a value v of x or y lies at a + b v, as a fraction of the picture from
+ * its top left corner. A new list of the two pairs. */
+static json_t *axes_of(ckn_ctx *ctx, const ckn_figure *single)
 {
     const ckn_placement *placed = ckn_placement_of(ctx, single, CKN_SVG);
     if (!placed)
         return NULL;
 
     const ckn_box box = placed->panels[0].frame;
-    return json_pack("[ffff]", box.left / placed->width, 1 - box.top / placed->height,
-                     box.right / placed->width, 1 - box.bottom / placed->height);
+    const ckn_axis *x = &placed->panels[0].axes[CKN_X];
+    const ckn_axis *y = &placed->panels[0].axes[CKN_Y];
+    const double right = (box.right - box.left) / (x->high - x->low) / placed->width;
+    const double down = (box.bottom - box.top) / (y->high - y->low) / placed->height;
+    return json_pack("[[ff][ff]]", box.left / placed->width - right * x->low, right,
+                     1 - box.bottom / placed->height - down * y->low, down);
 }
 
-static json_t *add_picture(ckn_drawings *drawings, const ckn_panel *panel, ckn_look look)
+json_t *ckn_draw_panels(ckn_ctx *ctx, const ckn_cases *cases, int room)
 {
-    ckn_ctx *ctx = drawings->ctx;
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_figure single = {.ctx = ctx, .count = 1, .panels = {*panel}, .look = look};
-    if (panel->topic) /* the page has the result that its title gives */
-        single.panels[0].axes.title = panel->topic;
-
-    json_t *picture = ckn_picture_data(ctx, &single);
-    if (panel->image.data)
-        ckn_json_set(picture, "frame", frame_of(ctx, &single));
-
-    if (ckn_ok(ctx))
-        json_array_append(drawings->pending, picture);
-    ckn_scope_end(ctx, scope);
-    return picture;
-}
-
-json_t *ckn_drawings_add_panels(ckn_drawings *drawings, const ckn_figure *figure, int room)
-{
-    json_t *pictures = json_array();
-    ckn_drawings_check_size(drawings->ctx, figure);
-    if (!ckn_ok(drawings->ctx) || !figure || figure->count == 0)
-        return pictures;
-
-    const int most_columns = ckn_max(1, room / NARROWEST_PANEL);
-    const int rows = (figure->count + most_columns - 1) / most_columns;
-    const int columns = (figure->count + rows - 1) / rows;
+    const ckn_figure *figure = &cases->figure;
+    const int most_columns = ckn_max(
+        1, ckn_min(room / NARROWEST_PANEL, cases->side_by_side ? cases->count : figure->count));
+    const int rows = ckn_max(1, (figure->count + most_columns - 1) / most_columns);
+    const int columns = ckn_max(1, (figure->count + rows - 1) / rows);
     const int width = ckn_max(NARROWEST_PANEL, ckn_min(WIDEST_PANEL, room / columns));
     const ckn_look look = {.width = POINTS_PER_PIXEL * width,
                            .font_size = width < SMALL_FONT_UNDER ? 8.5 : 10,
                            .transparent = true};
-    for (int p = 0; p < figure->count; p++)
-        json_array_append_new(pictures, add_picture(drawings, &figure->panels[p], look));
-    return pictures;
+    ckn_check_points(ctx, figure);
+
+    json_t *pictures = ckn_json_adopt(ctx, json_array());
+    for (int p = 0; p < figure->count && ckn_ok(ctx); p++) {
+        /* The page has the result that a title may give. */
+        ckn_figure single = {.ctx = ctx, .count = 1, .panels = {figure->panels[p]}, .look = look};
+        single.panels[0].axes.title = ckn_panel_name(single.panels);
+
+        json_t *picture = ckn_picture_data(ctx, &single);
+        ckn_json_set(picture, "axes", axes_of(ctx, &single));
+        ckn_json_set(picture, "origin",
+                     json_pack("[ii]", cases->origins[p][0], cases->origins[p][1]));
+        json_array_append_new(pictures, picture);
+    }
+    ckn_draw_scripts(ctx, pictures);
+    return ckn_ok(ctx) ? pictures : NULL;
 }
 
 /* Rows of an offset and its tap. The range is fixed for short filters, so that one is seen to widen
@@ -101,25 +92,19 @@ static ckn_mat taps_of(ckn_ctx *ctx, ckn_layer layer)
     return points;
 }
 
-json_t *ckn_drawings_add_filters(ckn_drawings *drawings, const ckn_arch *arch)
+json_t *ckn_draw_filters(ckn_ctx *ctx, const ckn_arch *arch)
 {
-    ckn_ctx *ctx = drawings->ctx;
     const ckn_look look = {.width = POINTS_PER_PIXEL * FILTER_WIDTH,
                            .height = POINTS_PER_PIXEL * FILTER_HEIGHT,
                            .font_size = 8,
                            .transparent = true};
-    json_t *pictures = json_array();
-    for (int l = 0; l < ckn_arch_depth(arch); l++) {
-        ckn_figure *figure = ckn_figure_new(ctx);
-        ckn_figure_panel(figure, (ckn_axes){.y_label = "tap h"});
-        ckn_figure_series(figure, NULL, CKN_BARS, taps_of(ctx, ckn_arch_layer(arch, l)));
-        if (ckn_ok(ctx))
-            json_array_append_new(pictures, add_picture(drawings, &figure->panels[0], look));
+    json_t *pictures = ckn_json_adopt(ctx, json_array());
+    for (int l = 0; l < ckn_arch_depth(arch) && ckn_ok(ctx); l++) {
+        ckn_figure figure = {.ctx = ctx, .look = look};
+        ckn_figure_panel(&figure, (ckn_axes){.y_label = "tap h"});
+        ckn_figure_series(&figure, NULL, CKN_BARS, taps_of(ctx, ckn_arch_layer(arch, l)));
+        json_array_append_new(pictures, ckn_picture_data(ctx, &figure));
     }
-    return pictures;
-}
-
-void ckn_drawings_finish(ckn_drawings *drawings)
-{
-    ckn_draw_scripts(drawings->ctx, drawings->pending);
+    ckn_draw_scripts(ctx, pictures);
+    return ckn_ok(ctx) ? pictures : NULL;
 }

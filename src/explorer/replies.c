@@ -1,19 +1,28 @@
 /* From the page's request to its reply. */
 #include "explorer/replies.h"
+#include "explorer/drawings.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_WORDS = 256, MOST_TEXT_BYTES = 1 << 16, MESSAGE_SIZE = 2048 };
-/* In pixels, as explorer.css lays the pictures out. */
-enum { USUAL_ROOM = 900, ROOM_FOR_TWO = 580, GAP = 20 };
+enum { USUAL_ROOM = 900, MOST_ROOM = 100000 }; /* in pixels */
+enum { MOST_INCHES = 20, POINTS_PER_INCH = 72 };
 
-/* No words for a key that is absent. */
+ckn_bytes ckn_page_file(const char *name)
+{
+    const ckn_embedded_file *file = ckn_explorer_files;
+    while (file->name && strcmp(file->name, name) != 0)
+        file++;
+    return file->contents;
+}
+
 static ckn_words words_at(ckn_ctx *ctx, const json_t *request, const char *key)
 {
     const json_t *list = json_object_get(request, key);
     const size_t count = json_array_size(list);
-    bool sound = !list || (count > 0 && count <= MOST_WORDS);
+    bool sound = count > 0 && count <= MOST_WORDS;
     const char **words = sound ? CKN_NEW(ctx, const char *, (double)count) : NULL;
     for (size_t i = 0; words && i < count; i++) {
         words[i] = json_string_value(json_array_get(list, i));
@@ -29,9 +38,9 @@ static ckn_words words_at(ckn_ctx *ctx, const json_t *request, const char *key)
 static ckn_reply json_reply(ckn_ctx *ctx, const json_t *json, size_t flags)
 {
     char *text = ckn_ok(ctx) ? json_dumps(json, flags) : NULL;
-    if (!ckn_adopt(ctx, text, free) || !text)
-        return (ckn_reply){0};
-    return (ckn_reply){"application/json", {text, strlen(text)}};
+    if (!ckn_adopt(ctx, text, free))
+        text = NULL;
+    return (ckn_reply){"application/json", {text, text ? strlen(text) : 0}, false};
 }
 
 /* A long table ends at a whole line. */
@@ -46,121 +55,110 @@ static const char *start_of(ckn_ctx *ctx, const char *text)
     return ckn_format(ctx, "%.*s… (the saved JSON has the rest)\n", (int)size, text);
 }
 
-/* A new object. A figure that cannot be drawn does not cost the numbers. */
-static json_t *answer_of(ckn_drawings *drawings, const ckn_outcome *outcome,
-                         const ckn_figure *figure, int room)
+static void answer(ckn_ctx *ctx, ckn_explorer_host host, const json_t *asked, ckn_cases *cases)
 {
-    ckn_ctx *ctx = drawings->ctx;
-    if (!ckn_ok(ctx))
-        return NULL;
+    const size_t count = json_array_size(asked);
+    *cases = (ckn_cases){0};
+    if (count < 1 || count > CKN_MAX_CASES)
+        ckn_fail(ctx, CKN_ERR_INPUT, "the request cannot be read; send 1 to %d cases",
+                 CKN_MAX_CASES);
 
-    json_t *answer = ckn_outcome_data(outcome);
-    ckn_json_set(answer, "text", ckn_json_text(start_of(ctx, outcome->text)));
-    ckn_json_set(answer, "json", json_deep_copy(outcome->json));
-    if (!ckn_ok(ctx))
-        return answer;
-
-    char reason[MESSAGE_SIZE];
-    json_t *pictures = ckn_drawings_add_panels(drawings, figure, room);
-    if (!ckn_ok(ctx))
-        json_array_clear(pictures);
-    ckn_take_error(ctx, reason, sizeof reason);
-    ckn_json_set(answer, "pictures", pictures);
-    ckn_json_set(answer, "undrawn", ckn_json_text(reason));
-    return answer;
+    for (size_t c = 0; c < count && ckn_ok(ctx); c++) {
+        const json_t *one = json_array_get(asked, c);
+        const char *name = json_string_value(json_object_get(one, "name"));
+        const ckn_words command = words_at(ctx, one, "command");
+        ckn_outcome *outcome = &cases->outcomes[c];
+        cases->names[c] = name ? name : "";
+        if (command.count > 0)
+            *outcome = host.run(ctx, command);
+        if (json_object_get(one, "panels"))
+            outcome->figure = ckn_named_panels(ctx, outcome->figure, words_at(ctx, one, "panels"));
+        cases->count += ckn_ok(ctx);
+    }
+    if (ckn_ok(ctx))
+        ckn_cases_draw(ctx, cases);
 }
 
-/* Without gnuplot, the numbers still come. */
-static void finish_answers(ckn_drawings *drawings, json_t *reply)
+/* A figure that cannot be drawn does not cost the numbers. */
+static ckn_reply shown(ckn_ctx *ctx, const ckn_cases *cases, double room)
 {
-    if (!ckn_ok(drawings->ctx))
-        return;
+    json_t *reports = ckn_json_adopt(ctx, json_array());
+    for (const ckn_outcome *o = cases->outcomes; o < cases->outcomes + cases->count; o++) {
+        json_t *report = ckn_outcome_data(o);
+        ckn_json_set(report, "text", ckn_json_text(start_of(ctx, o->text)));
+        ckn_json_set(report, "peaks", json_incref(json_object_get(o->json, "peaks")));
+        ckn_json_set(report, "best_pool", json_incref(json_object_get(o->json, "best_pool")));
+        json_array_append_new(reports, report);
+    }
 
-    char reason[MESSAGE_SIZE];
-    ckn_drawings_finish(drawings);
-    ckn_take_error(drawings->ctx, reason, sizeof reason);
-    if (!*reason)
-        return;
+    const char *limited =
+        ckn_met_memory_limit(ctx)
+            ? ckn_format(ctx,
+                         "The explorer's limit of %g GB of memory refused a step. In a shell, the "
+                         "command may be exact where this is a bound or an estimate.\n",
+                         CKN_QUESTION_BYTES / 1e9)
+            : "";
+    char undrawn[MESSAGE_SIZE];
+    json_t *pictures =
+        ckn_draw_panels(ctx, cases, room >= 1 && room < MOST_ROOM ? (int)room : USUAL_ROOM);
+    ckn_take_error(ctx, undrawn, sizeof undrawn);
 
-    ckn_json_set(reply, "undrawn", ckn_json_text(reason));
-    json_array_clear(json_object_get(reply, "pictures"));
-    json_array_clear(json_object_get(json_object_get(reply, "pinned"), "pictures"));
+    json_t *reply = json_pack("{sO so so}", "reports", reports, "pictures",
+                              pictures ? json_incref(pictures) : json_array(), "notes",
+                              ckn_json_text(ckn_format(ctx, "%s%s", limited, undrawn)));
+    return json_reply(ctx, ckn_json_adopt(ctx, reply), JSON_COMPACT);
 }
 
-/* Both results' curves on the same axes; NULL where they are not curves of one kind. */
-static const ckn_figure *overlay_of(ckn_ctx *ctx, const ckn_outcome *now, const ckn_outcome *pinned)
+/* The command's own or, for several cases, an object with that of each under its name. */
+static ckn_reply saved_json(ckn_ctx *ctx, const ckn_cases *cases)
 {
-    static const char *const labels[] = {"now", "pinned"};
-    const ckn_result *const results[] = {now->result, pinned->result};
-    if (!ckn_ok(ctx) || !now->result || !pinned->result || now->report.chart_count == 0 ||
-        now->report.charts[0].x == CKN_NO_COLUMN)
-        return NULL;
-
-    const ckn_presentation only_figure = {.forms = {.figure = true}};
-    ckn_ctx_present(ctx, &only_figure);
-    const ckn_result *both = ckn_result_of_comparison(ctx, "case", 2, labels, results);
-    ckn_ctx_present(ctx, NULL);
-
-    char unlike[MESSAGE_SIZE];
-    ckn_take_error(ctx, unlike, sizeof unlike);
-    return both ? both->report.figure : NULL;
+    json_t *all = ckn_json_adopt(ctx, json_object());
+    json_t *json = NULL;
+    for (int c = 0; c < cases->count; c++) {
+        const ckn_outcome *outcome = &cases->outcomes[c];
+        json = ckn_json_adopt(ctx, json_deep_copy(outcome->json));
+        if (outcome->array_key)
+            ckn_json_set(json, outcome->array_key, ckn_json_array(ctx, outcome->array));
+        if (ckn_ok(ctx))
+            json_object_set(all, cases->names[c], json);
+    }
+    return json_reply(ctx, cases->count > 1 ? all : json, JSON_INDENT(2));
 }
 
-static ckn_reply saved(ckn_ctx *ctx, const ckn_outcome *outcome, const ckn_figure *figure,
-                       const char *format)
+static ckn_reply saved(ckn_ctx *ctx, const ckn_cases *cases, const char *format, const char *size)
 {
+    ckn_figure figure = cases->figure;
     if (strcmp(format, "json") == 0)
-        return json_reply(ctx, outcome->json, JSON_INDENT(2));
-    if (!figure || figure->count == 0) {
+        return saved_json(ctx, cases);
+    if (figure.count == 0)
         ckn_fail(ctx, CKN_ERR_INPUT, "this result has no figure; save its JSON");
-        return (ckn_reply){0};
-    }
     if (strcmp(format, "csv") == 0)
-        return (ckn_reply){"text/csv; charset=utf-8", ckn_figure_data(ctx, figure)};
+        return (ckn_reply){"text/csv; charset=utf-8", ckn_figure_data(ctx, &figure), false};
 
-    ckn_drawings_check_size(ctx, figure);
-    return (ckn_reply){"application/octet-stream", ckn_figure_draw(ctx, figure, format)};
+    ckn_check_points(ctx, &figure);
+    ckn_figure_set_look(&figure, size && *size ? size : NULL, NULL);
+    if (fmax(figure.look.width, figure.look.height) > MOST_INCHES * POINTS_PER_INCH)
+        ckn_fail(ctx, CKN_ERR_LIMIT, "the explorer draws up to %din a side; give a smaller size",
+                 MOST_INCHES);
+    return (ckn_reply){"application/octet-stream", ckn_figure_draw(ctx, &figure, format), false};
 }
 
-static ckn_reply reply_to_command(ckn_ctx *ctx, ckn_explorer_host host, const json_t *request)
+static ckn_reply reply_to_cases(ckn_ctx *ctx, ckn_explorer_host host, ckn_answered *answered,
+                                const json_t *request)
 {
-    const ckn_words command = words_at(ctx, request, "command");
-    const ckn_words pinned_command = words_at(ctx, request, "pinned");
-    const char *format = json_string_value(json_object_get(request, "save"));
-    const double wanted_room = json_number_value(json_object_get(request, "room"));
-    const int room = wanted_room >= 1 && wanted_room < 1e5 ? (int)wanted_room : USUAL_ROOM;
-    const bool whole_json = format && strcmp(format, "json") == 0;
-    if (command.count == 0) {
-        ckn_fail(ctx, CKN_ERR_INPUT, "the request asks nothing; send a command or filters");
-        return (ckn_reply){0};
+    const json_t *asked = json_object_get(request, "cases");
+    if (!json_equal(asked, answered->asked)) {
+        answer(ctx, host, asked, &answered->cases);
+        answered->asked = ckn_ok(ctx) ? asked : NULL;
     }
-
-    const ckn_outcome now = host.run(ctx, command, whole_json);
     if (!ckn_ok(ctx))
         return (ckn_reply){0};
 
-    /* A pinned question that fails does not cost the present one. */
-    char pinned_error[MESSAGE_SIZE];
-    const bool compares = pinned_command.count > 0 && !whole_json;
-    const ckn_outcome pinned = compares ? host.run(ctx, pinned_command, false) : (ckn_outcome){0};
-    ckn_take_error(ctx, pinned_error, sizeof pinned_error);
-    const bool has_pinned = compares && !*pinned_error;
-    const ckn_figure *overlay = has_pinned ? overlay_of(ctx, &now, &pinned) : NULL;
-    const ckn_figure *figure = overlay ? overlay : now.figure;
-    if (format)
-        return saved(ctx, &now, figure, format);
-
-    /* Pictures that do not share their axes stand side by side, unless the screen is narrow. */
-    const int share = has_pinned && !overlay && room >= ROOM_FOR_TWO ? (room - GAP) / 2 : room;
-    ckn_drawings drawings = ckn_drawings_new(ctx);
-    json_t *reply = ckn_json_adopt(ctx, answer_of(&drawings, &now, figure, share));
-    if (has_pinned)
-        ckn_json_set(reply, "pinned",
-                     answer_of(&drawings, &pinned, overlay ? NULL : pinned.figure, share));
-    else if (compares)
-        ckn_json_set(reply, "pinned_error", ckn_json_text(pinned_error));
-    finish_answers(&drawings, reply);
-    return json_reply(ctx, reply, JSON_COMPACT);
+    const char *format = json_string_value(json_object_get(request, "save"));
+    const char *size = json_string_value(json_object_get(request, "size"));
+    return format
+               ? saved(ctx, &answered->cases, format, size)
+               : shown(ctx, &answered->cases, json_number_value(json_object_get(request, "room")));
 }
 
 static ckn_reply reply_with_filters(ckn_ctx *ctx, const json_t *request)
@@ -169,22 +167,48 @@ static ckn_reply reply_with_filters(ckn_ctx *ctx, const json_t *request)
     const json_int_t length = json_integer_value(json_object_get(request, "length"));
     const ckn_arch *arch = ckn_arch_parse(
         ctx, length > 0 && length <= CKN_MAX_LENGTH ? (int)length : 0, layers.count, layers.items);
-
-    ckn_drawings drawings = ckn_drawings_new(ctx);
-    json_t *reply = ckn_json_adopt(ctx, json_object());
-    ckn_json_set(reply, "pictures", ckn_drawings_add_filters(&drawings, arch));
-    ckn_drawings_finish(&drawings);
-    return json_reply(ctx, reply, JSON_COMPACT);
+    return json_reply(ctx, ckn_draw_filters(ctx, arch), JSON_COMPACT);
 }
 
-ckn_reply ckn_explorer_reply(ckn_ctx *ctx, ckn_explorer_host host, ckn_bytes request)
+/* With the script that links its blocks to the explorer. */
+static ckn_reply reply_with_course(ckn_ctx *ctx, ckn_explorer_host host, ckn_answered *answered)
+{
+    if (!answered->course) {
+        const char *page = ckn_format(ctx, "%s<script type=\"module\">\n%s</script>\n",
+                                      host.course(ctx).data, ckn_page_file("course.js").data);
+        if (!ckn_ok(ctx))
+            return (ckn_reply){0};
+        answered->course = page;
+    }
+    return (ckn_reply){
+        "text/html; charset=utf-8", {answered->course, strlen(answered->course)}, false};
+}
+
+/* Clears the context's error. */
+static ckn_reply refusal(ckn_ctx *ctx, const ckn_cases *cases)
+{
+    const char *name = cases->count < CKN_MAX_CASES ? cases->names[cases->count] : NULL;
+    json_t *json = json_pack("{so si ss?}", "message", ckn_json_text(ckn_ctx_message(ctx)), "place",
+                             ckn_error_place(ctx), "case", name);
+    ckn_ctx_clear(ctx);
+
+    ckn_reply reply = json_reply(ctx, ckn_json_adopt(ctx, json), JSON_COMPACT);
+    reply.refuses = true;
+    return reply;
+}
+
+ckn_reply ckn_explorer_reply(ckn_ctx *ctx, ckn_explorer_host host, ckn_answered *answered,
+                             ckn_bytes request)
 {
     json_t *json = json_loadb(request.data, request.size, 0, NULL);
     if (!json_is_object(json))
         ckn_fail(ctx, CKN_ERR_INPUT, "the request cannot be read; send a JSON object");
     if (!ckn_json_adopt(ctx, json))
-        return (ckn_reply){0};
+        return refusal(ctx, &answered->cases);
 
-    return json_object_get(json, "filters") ? reply_with_filters(ctx, json)
-                                            : reply_to_command(ctx, host, json);
+    const ckn_reply reply = json_object_get(json, "course") ? reply_with_course(ctx, host, answered)
+                            : json_object_get(json, "filters")
+                                ? reply_with_filters(ctx, json)
+                                : reply_to_cases(ctx, host, answered, json);
+    return ckn_ok(ctx) ? reply : refusal(ctx, &answered->cases);
 }

@@ -1,43 +1,42 @@
-/* What the server says to the page. Nothing here knows HTTP. */
+/* What a question's process says to the page. Nothing here knows HTTP. */
 #ifndef CKN_EXPLORER_REPLIES_H
 #define CKN_EXPLORER_REPLIES_H
 
+#include "explorer/cases.h"
 #include "explorer/explorer.h"
+
+#define CKN_QUESTION_BYTES 1e9
 
 typedef struct {
     const char *type; /* as Content-Type gives it */
     ckn_bytes body;
+    bool refuses; /* the body has a message, its place in the formula, and the case at fault */
 } ckn_reply;
 
+/* What the process has computed, and need not compute again. */
+typedef struct {
+    const json_t *asked;
+    ckn_cases cases;
+    const char *course;
+} ckn_answered;
+
 /* The request is a JSON object with one of these:
- *   command  a list of words. `pinned` is another such list, to compare with. `room` is the width
- *            for the pictures in pixels. `save` asks for svg, png, pdf, csv or json in place of the
- *            answer for the page.
- *   filters  a list of layers, for a picture of each one's filter on signals of `length`. */
-ckn_reply ckn_explorer_reply(ckn_ctx *ctx, ckn_explorer_host host, ckn_bytes request);
+ * - `cases`, a list with a `name`, a `command` of words and perhaps the names of its `panels`, for
+ *   each architecture. `room` is the width for the pictures in pixels. `save` asks for svg, png or
+ *   pdf, of an optional `size`, or for csv or json, in place of the answer for the page.
+ * - `filters`, a list of layers, for a picture of each one's filter on signals of `length`.
+ * - `course`, for the course's page. */
+ckn_reply ckn_explorer_reply(ckn_ctx *ctx, ckn_explorer_host host, ckn_answered *answered,
+                             ckn_bytes request);
 
-/* drawings.c: the pictures of one reply, which one run of gnuplot draws. */
+/* The file of the page that has this name, or no bytes. cmake/explorer.cmake embeds them. */
+ckn_bytes ckn_page_file(const char *name);
+
 typedef struct {
-    ckn_ctx *ctx;
-    json_t *pending; /* each picture, with its script until it is drawn */
-} ckn_drawings;
-
-ckn_drawings ckn_drawings_new(ckn_ctx *ctx);
-/* A new list with a picture for each panel, in columns that fill so many pixels. */
-json_t *ckn_drawings_add_panels(ckn_drawings *drawings, const ckn_figure *figure, int room);
-/* A new list with a small picture of each layer's filter. */
-json_t *ckn_drawings_add_filters(ckn_drawings *drawings, const ckn_arch *arch);
-/* Gives every picture its "svg". */
-void ckn_drawings_finish(ckn_drawings *drawings);
-/* Fails for a figure that would keep gnuplot, which cannot be cancelled, busy for long. */
-void ckn_drawings_check_size(ckn_ctx *ctx, const ckn_figure *figure);
-
-/* The page's files, which cmake/explorer.cmake turns into strings. The last has no name. */
-typedef struct {
-    const char *name;
+    const char *name; /* NULL in the last */
     ckn_bytes contents;
-} ckn_page_file;
+} ckn_embedded_file;
 
-extern const ckn_page_file ckn_explorer_files[];
+extern const ckn_embedded_file ckn_explorer_files[];
 
 #endif

@@ -1,44 +1,42 @@
 /* The explorer's HTTP, through libmicrohttpd: the guards, the paths, and a thread for each
- * connection, on which its questions are answered.
+ * connection. Every address that it gives is relative, so a proxy may put a path before it.
  *
- *   GET  /?token=T        the page            GET  /T/course?job=NAME     the course
- *   GET  /?once=KEY       sends on to that    POST /T/ask?job=NAME        see replies.h
- *   GET  /T/FILE          the page's files    GET  /T/progress?job=NAME   of that request */
+ *   GET  /?token=T, /?once=KEY  lead to the page     POST /T/ask?page=P       see replies.h
+ *   GET  /T/, /T/FILE           the page, its files  POST /T/again?page=P     of a kept answer
+ *   GET  /T/course              the course           GET  /T/progress?page=P  of its question
+ *                                                    POST /T/leave?page=P     the page is closed */
 #include "explorer/jobs.h"
 #include "explorer/replies.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <microhttpd.h>
-#include <poll.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 
-enum { SECRET_BYTES = 16, SECRET_LENGTH = 2 * SECRET_BYTES, MESSAGE_SIZE = 2048 };
+enum { SECRET_BYTES = 16, SECRET_LENGTH = 2 * SECRET_BYTES, MESSAGE_SIZE = 256 };
 enum { MOST_REQUEST_BYTES = 1 << 17, MOST_CONNECTIONS = 64, IDLE_SECONDS = 30 };
+/* A browser sends the cookies of every other server on this machine, whatever its port. */
+enum { MOST_HEADER_BYTES = 1 << 19 };
 /* Older and newer versions of libmicrohttpd name these differently. */
 enum { TOO_LARGE = 413, UNANSWERABLE = 422 };
 
 static const char HTML[] = "text/html; charset=utf-8";
 static const char POLICY[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; "
-    "base-uri 'self'; form-action 'none'; frame-ancestors 'none'";
-/* The course states the rest of its policy itself. */
-static const char COURSE_POLICY[] = "frame-ancestors 'none'";
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/* The course and the page for a wrong token state the rest of their policies themselves. */
+static const char OWN_POLICY[] = "frame-ancestors 'none'";
 
 struct ckn_explorer {
-    ckn_explorer_host host;
     struct MHD_Daemon *daemon;
     int port;
     char token[SECRET_LENGTH + 1], once[SECRET_LENGTH + 1];
     atomic_bool once_used;
-    const char *page;
     ckn_jobs jobs;
-    pthread_mutex_t course_lock;
-    char *course; /* made on the first request for it */
 };
 
 typedef struct {
@@ -60,10 +58,9 @@ static const char *parameter(connection *c, const char *name)
 }
 
 /* `name` and `value` are one more header. */
-static enum MHD_Result send_with(connection *c, unsigned status, ckn_reply reply, const char *name,
-                                 const char *value)
+static enum MHD_Result send_with(connection *c, unsigned status, const char *type, ckn_bytes body,
+                                 const char *name, const char *value)
 {
-    const ckn_bytes body = reply.body;
     void *copy = malloc(body.size + 1);
     struct MHD_Response *response =
         copy ? MHD_create_response_from_buffer(body.size, memcpy(copy, body.data, body.size),
@@ -74,7 +71,7 @@ static enum MHD_Result send_with(connection *c, unsigned status, ckn_reply reply
         return MHD_NO;
     }
 
-    MHD_add_response_header(response, "Content-Type", reply.type);
+    MHD_add_response_header(response, "Content-Type", type);
     MHD_add_response_header(response, "Cache-Control", "no-store");
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
     MHD_add_response_header(response, "Referrer-Policy", "same-origin");
@@ -84,19 +81,16 @@ static enum MHD_Result send_with(connection *c, unsigned status, ckn_reply reply
     return result;
 }
 
-static enum MHD_Result send_reply(connection *c, unsigned status, ckn_reply reply)
+static enum MHD_Result send_under(connection *c, const char *policy, unsigned status,
+                                  const char *type, ckn_bytes body)
 {
-    return send_with(c, status, reply, "Content-Security-Policy", POLICY);
+    return send_with(c, status, type, body, "Content-Security-Policy", policy);
 }
 
-static ckn_reply text_reply(const char *type, const char *text)
+static enum MHD_Result send_text(connection *c, unsigned status, const char *text)
 {
-    return (ckn_reply){type, {text, strlen(text)}};
-}
-
-static enum MHD_Result refuse(connection *c, unsigned status, const char *message)
-{
-    return send_reply(c, status, text_reply("text/plain; charset=utf-8", message));
+    return send_under(c, POLICY, status, "text/plain; charset=utf-8",
+                      (ckn_bytes){text, strlen(text)});
 }
 
 /* In a time that does not tell how much of it is right. */
@@ -132,131 +126,109 @@ static bool comes_from_own_page(connection *c)
 }
 
 /* What the path names after the token, which is "" for the page; NULL without the token. */
-static const char *wanted_name(const ckn_explorer *e, connection *c, const char *path)
+static const char *wanted_name(const ckn_explorer *e, const char *path)
 {
-    if (*path != '/')
-        return NULL;
-
-    const char *token = parameter(c, "token");
-    if (is_secret(e->token, token, strlen(token)))
-        return path + 1;
-    const size_t size = strcspn(path + 1, "/");
+    const size_t size = *path == '/' ? strcspn(path + 1, "/") : 0;
     return is_secret(e->token, path + 1, size) && path[1 + size] ? path + size + 2 : NULL;
 }
 
-static enum MHD_Result admit_once(ckn_explorer *e, connection *c)
+/* For a path without the token. */
+static enum MHD_Result admit(ckn_explorer *e, connection *c)
 {
+    const char *token = parameter(c, "token");
     const char *key = parameter(c, "once");
-    if (!is_secret(e->once, key, strlen(key)) || atomic_exchange(&e->once_used, true))
-        return refuse(c, MHD_HTTP_FORBIDDEN,
-                      "this address lacks the token; open the one that cknlab explore printed");
+    if (!is_secret(e->token, token, strlen(token)) &&
+        (!is_secret(e->once, key, strlen(key)) || atomic_exchange(&e->once_used, true)))
+        return send_under(c, OWN_POLICY, MHD_HTTP_FORBIDDEN, HTML, ckn_page_file("carry.html"));
 
-    char address[sizeof "/?token=" + SECRET_LENGTH];
-    snprintf(address, sizeof address, "/?token=%s", e->token);
-    return send_with(c, MHD_HTTP_SEE_OTHER, text_reply(HTML, ""), "Location", address);
+    char address[SECRET_LENGTH + sizeof "/"];
+    snprintf(address, sizeof address, "%s/", e->token);
+    return send_with(c, MHD_HTTP_SEE_OTHER, HTML, (ckn_bytes){"", 0}, "Location", address);
 }
 
-/* Empty for a name that the page has no file of. */
-static ckn_bytes page_file(const char *name)
+static enum MHD_Result do_job(ckn_explorer *e, connection *c, const char *page, bool again,
+                              ckn_bytes request, const char *policy)
 {
-    const ckn_page_file *file = ckn_explorer_files;
-    while (file->name && strcmp(file->name, name) != 0)
-        file++;
-    return file->contents;
-}
-
-/* The text with `addition` after the first `mark`. */
-static const char *inserted(ckn_ctx *ctx, const char *text, const char *mark, const char *addition)
-{
-    const char *found = strstr(text, mark);
-    const char *rest = found ? found + strlen(mark) : text;
-    return ckn_format(ctx, "%.*s%s%s", (int)(rest - text), text, addition, rest);
-}
-
-static ckn_reply course_reply(ckn_ctx *ctx, ckn_explorer *e)
-{
-    pthread_mutex_lock(&e->course_lock);
-    if (!e->course) {
-        const char *script =
-            ckn_format(ctx, "\n<script type=\"module\">\n%s</script>", page_file("course.js").data);
-        const char *page = inserted(ctx, e->host.course(ctx).data, "</body>", script);
-        e->course = ckn_ok(ctx) ? strdup(page) : NULL;
-    }
-    const char *course = e->course;
-    pthread_mutex_unlock(&e->course_lock);
-
-    if (!course)
-        ckn_fail(ctx, CKN_ERR_LIMIT, "out of memory; free some, and open the course again");
-    return text_reply(HTML, course ? course : "");
-}
-
-/* Answers a request's body or, for NULL, gives the course. */
-static enum MHD_Result do_job(ckn_explorer *e, connection *c, const upload *body)
-{
-    double seconds = 0;
-    ckn_parse_real(parameter(c, "seconds"), &seconds);
-    const int socket = MHD_get_connection_info(c, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    ckn_job *job = ckn_job_begin(&e->jobs, socket, parameter(c, "job"), seconds);
+    double limit = 0;
+    if (!ckn_parse_real(parameter(c, "seconds"), &limit) || limit <= 0 || limit > CKN_JOB_SECONDS)
+        limit = CKN_JOB_SECONDS;
+    ckn_job *job = ckn_job_begin(&e->jobs, page, again);
     if (!job)
-        return refuse(c, MHD_HTTP_SERVICE_UNAVAILABLE,
-                      "the explorer is busy with other questions; ask again in a moment");
+        return send_text(c, MHD_HTTP_SERVICE_UNAVAILABLE,
+                         "the explorer is busy with other questions; ask again in a moment");
 
     /* A connection is not idle while its answer is being computed. */
+    const int client = MHD_get_connection_info(c, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    double seconds = limit;
+    ckn_message reply;
     MHD_set_connection_option(c, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
-    const ckn_reply reply =
-        body ? ckn_explorer_reply(job->ctx, e->host, (ckn_bytes){body->bytes, body->size})
-             : course_reply(job->ctx, e);
+    char *body = ckn_job_ask(&e->jobs, job, client, request, &seconds, &reply);
     MHD_set_connection_option(c, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)IDLE_SECONDS);
 
-    char failure[MESSAGE_SIZE];
-    ckn_job_failure(job, failure, sizeof failure);
-    json_t *error =
-        json_pack("{so si}", "message", ckn_json_text(failure), "place", ckn_error_place(job->ctx));
-    char *text = json_dumps(error, JSON_COMPACT);
-    json_decref(error);
-    const enum MHD_Result result =
-        ckn_ok(job->ctx)
-            ? send_with(c, MHD_HTTP_OK, reply, "Content-Security-Policy",
-                        body ? POLICY : COURSE_POLICY)
-            : send_reply(c, UNANSWERABLE, text_reply("application/json", text ? text : "{}"));
-    free(text);
-    ckn_job_end(job);
-    return result;
+    if (body) {
+        const enum MHD_Result result =
+            send_under(c, policy, reply.kind == CKN_ANSWER ? MHD_HTTP_OK : UNANSWERABLE,
+                       reply.label, (ckn_bytes){body, reply.size});
+        free(body);
+        return result;
+    }
+    if (seconds > 0)
+        return send_text(c, MHD_HTTP_INTERNAL_SERVER_ERROR,
+                         "this question's process ended without an answer; run its command in a "
+                         "shell to see why");
+
+    char message[MESSAGE_SIZE];
+    snprintf(message, sizeof message,
+             "this takes more than the explorer's limit of %g s; ask a smaller question, or run "
+             "its command in a shell",
+             limit);
+    return send_text(c, MHD_HTTP_GATEWAY_TIMEOUT, message);
+}
+
+static enum MHD_Result serve_post(ckn_explorer *e, connection *c, const char *name, ckn_bytes body)
+{
+    if (strcmp(name, "leave") != 0)
+        return do_job(e, c, parameter(c, "page"), strcmp(name, "again") == 0, body, POLICY);
+
+    ckn_jobs_forget(&e->jobs, parameter(c, "page"));
+    return send_text(c, MHD_HTTP_OK, "");
 }
 
 static enum MHD_Result send_progress(ckn_explorer *e, connection *c)
 {
-    json_t *progress = ckn_jobs_progress(&e->jobs, parameter(c, "job"));
-    char *text = json_dumps(progress, JSON_COMPACT);
-    const enum MHD_Result result =
-        text ? send_reply(c, MHD_HTTP_OK, text_reply("application/json", text)) : MHD_NO;
-    free(text);
+    char text[MESSAGE_SIZE];
+    json_t *progress = ckn_jobs_progress(&e->jobs, parameter(c, "page"));
+    const size_t size = json_dumpb(progress, text, sizeof text, JSON_COMPACT);
     json_decref(progress);
-    return result;
+    return size > sizeof text
+               ? MHD_NO
+               : send_under(c, POLICY, MHD_HTTP_OK, "application/json", (ckn_bytes){text, size});
 }
 
 static enum MHD_Result serve_get(ckn_explorer *e, connection *c, const char *name)
 {
-    if (!*name)
-        return send_reply(c, MHD_HTTP_OK, text_reply(HTML, e->page));
+    static const char COURSE[] = "{\"course\": true}";
     if (strcmp(name, "progress") == 0)
         return send_progress(e, c);
     if (strcmp(name, "course") == 0)
-        return do_job(e, c, NULL);
+        return do_job(e, c, name, true, (ckn_bytes){COURSE, strlen(COURSE)}, OWN_POLICY);
 
-    const ckn_bytes file = page_file(name);
+    const ckn_bytes file = ckn_page_file(*name ? name : "explorer.html");
+    const char *type = ckn_path_ends(name, ".js")    ? "text/javascript; charset=utf-8"
+                       : ckn_path_ends(name, ".css") ? "text/css; charset=utf-8"
+                                                     : HTML;
     if (!file.data)
-        return refuse(c, MHD_HTTP_NOT_FOUND, "there is no such page; open the explorer's address");
-    const char *type =
-        ckn_path_ends(name, ".js") ? "text/javascript; charset=utf-8" : "text/css; charset=utf-8";
-    return send_reply(c, MHD_HTTP_OK, (ckn_reply){type, file});
+        return send_text(c, MHD_HTTP_NOT_FOUND,
+                         "there is no such page; open the explorer's address");
+    return send_under(c, POLICY, MHD_HTTP_OK, type, file);
 }
 
 static enum MHD_Result refuse_size(connection *c)
 {
-    return refuse(c, TOO_LARGE,
-                  "the request is past the explorer's limit of 128 KiB; ask a shorter question, or "
-                  "run its command in a shell");
+    return send_text(
+        c, TOO_LARGE,
+        "the request is past the explorer's limit of 128 KiB; ask a shorter question, or "
+        "run its command in a shell");
 }
 
 /* libmicrohttpd calls this for the headers, then for each piece of the body, and then once more. */
@@ -267,14 +239,17 @@ static enum MHD_Result handle(void *explorer, connection *c, const char *path, c
     (void)version;
     ckn_explorer *e = explorer;
     if (!comes_from_own_page(c))
-        return refuse(c, MHD_HTTP_FORBIDDEN,
-                      "the explorer answers only its own page; open it at 127.0.0.1 or localhost");
-    const char *name = wanted_name(e, c, path);
+        return send_text(
+            c, MHD_HTTP_FORBIDDEN,
+            "the explorer answers only its own page; open it at 127.0.0.1 or localhost");
+    const char *name = wanted_name(e, path);
     if (!name)
-        return admit_once(e, c);
-    const bool asks = strcmp(name, "ask") == 0;
-    if (strcmp(method, asks ? "POST" : "GET") != 0)
-        return refuse(c, MHD_HTTP_METHOD_NOT_ALLOWED, "use POST for a question, and otherwise GET");
+        return admit(e, c);
+    const bool posts =
+        strcmp(name, "ask") == 0 || strcmp(name, "again") == 0 || strcmp(name, "leave") == 0;
+    if (strcmp(method, posts ? "POST" : "GET") != 0)
+        return send_text(c, MHD_HTTP_METHOD_NOT_ALLOWED,
+                         "use POST for a question, and otherwise GET");
 
     upload *body = *state;
     if (!body) {
@@ -294,7 +269,8 @@ static enum MHD_Result handle(void *explorer, connection *c, const char *path, c
 
     if (body->size > MOST_REQUEST_BYTES)
         return refuse_size(c);
-    return asks ? do_job(e, c, body) : serve_get(e, c, name);
+    return posts ? serve_post(e, c, name, (ckn_bytes){body->bytes, body->size})
+                 : serve_get(e, c, name);
 }
 
 static void forget_upload(void *unused, connection *c, void **state,
@@ -314,28 +290,25 @@ static void make_secret(ckn_ctx *ctx, char secret[SECRET_LENGTH + 1])
         snprintf(secret + 2 * i, 3, "%02x", bytes[i]);
 }
 
+/* Stopping the daemon shuts the connections, which ends the busy jobs. */
 static void stop(void *explorer)
 {
     ckn_explorer *e = explorer;
+    if (e->daemon)
+        MHD_stop_daemon(e->daemon);
     ckn_jobs_close(&e->jobs);
-    MHD_stop_daemon(e->daemon);
-    free(e->course);
 }
 
-ckn_explorer *ckn_explorer_start(ckn_ctx *ctx, ckn_explorer_host host, int port)
+ckn_explorer *ckn_explorer_start(ckn_ctx *ctx, char *const *arguments, int port)
 {
     ckn_explorer *e = CKN_NEW(ctx, ckn_explorer, 1);
     if (!e)
         return NULL;
 
-    e->host = host;
-    pthread_mutex_init(&e->jobs.lock, NULL);
-    pthread_mutex_init(&e->course_lock, NULL);
     make_secret(ctx, e->token);
     make_secret(ctx, e->once);
-    e->page = inserted(ctx, page_file("explorer.html").data, "<base href=\"/",
-                       ckn_format(ctx, "%s/", e->token));
-    if (!ckn_ok(ctx))
+    ckn_jobs_open(&e->jobs, arguments);
+    if (!ckn_adopt(ctx, e, stop))
         return NULL;
 
     /* Without an address, libmicrohttpd would listen on every one. */
@@ -346,7 +319,8 @@ ckn_explorer *ckn_explorer_start(ckn_ctx *ctx, ckn_explorer_host host, int port)
         MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, (uint16_t)port,
         NULL, NULL, handle, e, MHD_OPTION_SOCK_ADDR, &loopback, MHD_OPTION_CONNECTION_LIMIT,
         (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-        MHD_OPTION_NOTIFY_COMPLETED, forget_upload, NULL, MHD_OPTION_END);
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MOST_HEADER_BYTES, MHD_OPTION_NOTIFY_COMPLETED,
+        forget_upload, NULL, MHD_OPTION_END);
     if (!e->daemon) {
         ckn_fail(ctx, CKN_ERR_IO,
                  "cannot listen on port %d, which is in use or reserved; choose another, or 0 for "
@@ -356,7 +330,7 @@ ckn_explorer *ckn_explorer_start(ckn_ctx *ctx, ckn_explorer_host host, int port)
     }
 
     e->port = MHD_get_daemon_info(e->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
-    return ckn_adopt(ctx, e, stop) ? e : NULL;
+    return e;
 }
 
 const char *ckn_explorer_address(ckn_ctx *ctx, const ckn_explorer *e, ckn_words command,
@@ -374,11 +348,4 @@ const char *ckn_explorer_address(ckn_ctx *ctx, const ckn_explorer *e, ckn_words 
             ckn_text_add(&address, "%%%02X", byte);
     }
     return ckn_text_bytes(&address).data;
-}
-
-void ckn_explorer_watch(ckn_explorer *e)
-{
-    enum { MILLISECONDS = 20 };
-    poll(NULL, 0, MILLISECONDS);
-    ckn_jobs_review(&e->jobs);
 }

@@ -17,7 +17,5 @@ typedef struct {
 extern const ckn_font ckn_katex_fonts[];
 /* The libraries that the build did not find; "" when it has all. */
 extern const char ckn_lessons_missing[];
-/* The last has no path. */
-extern const ckn_lesson ckn_course[];
 
 #endif

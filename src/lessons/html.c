@@ -1,6 +1,8 @@
 #include "lessons/html.h"
 #include "io/file.h"
 
+#include <strings.h>
+
 const char *ckn_html(ckn_ctx *ctx, const char *text)
 {
     ckn_text out = ckn_text_new(ctx);
@@ -12,20 +14,14 @@ const char *ckn_html(ckn_ctx *ctx, const char *text)
     return ckn_text_bytes(&out).data;
 }
 
-/* "</" and "<!" stand only in strings and patterns, where the escape means the same. */
-const char *ckn_html_script(ckn_ctx *ctx, const char *source)
+/* Only "</script" can end the element, and "<!--" can keep it from ending. */
+const char *ckn_html_script(ckn_ctx *ctx, const char *json)
 {
     ckn_text out = ckn_text_new(ctx);
-    while (*source && ckn_ok(ctx)) {
-        size_t size = 0;
-        while (source[size] && !ckn_starts(source + size, "</") && !ckn_starts(source + size, "<!"))
-            size++;
-        ckn_text_append(&out, source, size);
-        source += size;
-        if (*source) {
-            ckn_text_append(&out, "\\u003c", strlen("\\u003c"));
-            source++;
-        }
+    for (const char *c = json; *c; c++) {
+        const bool harms =
+            *c == '<' && (c[1] == '!' || strncasecmp(c, "</script", strlen("</script")) == 0);
+        ckn_text_append(&out, harms ? "\\u003c" : c, harms ? strlen("\\u003c") : 1);
     }
     return ckn_text_bytes(&out).data;
 }

@@ -11,8 +11,8 @@
 
 /* On one line. */
 const char *ckn_html(ckn_ctx *ctx, const char *text);
-/* JavaScript or JSON that cannot end the script element that holds it. */
-const char *ckn_html_script(ckn_ctx *ctx, const char *source);
+/* JSON that cannot end the script element that holds it. */
+const char *ckn_html_script(ckn_ctx *ctx, const char *json);
 void ckn_add_base64(ckn_text *out, ckn_bytes bytes);
 /* An address that holds the picture of this file. */
 const char *ckn_picture_address(ckn_ctx *ctx, const char *path);

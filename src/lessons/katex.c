@@ -29,6 +29,20 @@ static bool is_known(const ckn_text *defined, const char *name)
     return strstr(ckn_katex_js, quoted) || strstr(ckn_text_bytes(defined).data, quoted);
 }
 
+/* KaTeX's source lists the names of its environments, as in names:["align","align*"]. */
+static void check_environment(ckn_ctx *ctx, ckn_place place, const char *braces)
+{
+    const char *name = braces + strspn(braces, " {");
+    const char *quoted = ckn_format(ctx, "\"%.*s\"", (int)strcspn(name, "}"), name);
+    const char *found = strstr(ckn_katex_js, quoted);
+    while (found && ckn_ok(ctx) &&
+           !(strchr("[,", found[-1]) && strchr(",]", found[strlen(quoted)])))
+        found = strstr(found + 1, quoted);
+    if (!found)
+        ckn_fail_at(ctx, place, "KaTeX has no environment %.40s; use one such as align or gather",
+                    quoted);
+}
+
 void ckn_check_formula(ckn_text *defined, ckn_place place, const char *tex)
 {
     static const char *const definers[] = {"newcommand", "renewcommand", "providecommand", "def",
@@ -63,6 +77,8 @@ void ckn_check_formula(ckn_text *defined, ckn_place place, const char *tex)
             ckn_fail_at(ctx, here,
                         "KaTeX has no command \\%.40s; correct it, or define it with \\newcommand",
                         name);
+        if (strcmp(name, "begin") == 0)
+            check_environment(ctx, here, c + 1 + size);
         fences += (strcmp(name, "left") == 0) - (strcmp(name, "right") == 0);
         environments += (strcmp(name, "begin") == 0) - (strcmp(name, "end") == 0);
         defining = is_among(name, definers, CKN_LENGTH(definers));

@@ -17,6 +17,8 @@ typedef struct {
     const ckn_result *result; /* NULL for a sweep or an array */
     ckn_report report;        /* all zeros without one */
     const json_t *json;       /* the keys of the command's JSON that were made */
+    const char *array_key;    /* of an array that belongs in it too; may be NULL */
+    ckn_array array;
 } ckn_outcome;
 
 /* The front end, which knows the commands. To carry state, make it a struct's first member. */
@@ -34,8 +36,8 @@ struct ckn_lesson_host {
 
 /* Fails where this build lacks a library that the page needs. */
 void ckn_lessons_check_build(ckn_ctx *ctx);
-/* The built-in course; NULL past its last lesson. */
-const ckn_lesson *ckn_lesson_at(int index);
+/* The built-in course, whose last entry has no path. */
+extern const ckn_lesson ckn_course[];
 /* The encoding is NULL for UTF-8. */
 ckn_lesson ckn_lesson_read(ckn_ctx *ctx, const char *path, const char *encoding);
 /* The path of a file that a lesson names. Its contents go into a page that is meant for publishing,

@@ -13,7 +13,6 @@ struct queued {
 typedef struct {
     ckn_ctx *ctx;
     ckn_lesson_host *host;
-    ckn_outline outline;
     ckn_text sections, macros;
     queued *blocks, **end;
     int frames;
@@ -43,33 +42,7 @@ static void read_lesson(reading *r, ckn_lesson lesson)
             r->end = &entry->next;
         }
     }
-    ckn_text_add(&r->sections, "%s", ckn_section_html(r->ctx, r->host, &r->outline, markdown));
-}
-
-/* The lessons' titles or, for a single one, its second headings. */
-static const char *contents_html(const reading *r, int lessons)
-{
-    const ckn_text *list = &r->outline.lists[lessons == 1 || r->outline.lists[0].size == 0];
-    if (list->size == 0)
-        return "";
-    return ckn_format(r->ctx, "<nav aria-label=\"Contents\"><ul>\n%s</ul></nav>\n", list->data);
-}
-
-static const char *main_html(const reading *r, int lessons)
-{
-    const char *contents = contents_html(r, lessons);
-    const char *sections = ckn_text_bytes(&r->sections).data;
-    const char *mark = strstr(sections, CKN_CONTENTS_MARK);
-    ckn_text html = ckn_text_new(r->ctx);
-    if (lessons > 1 && !mark)
-        ckn_text_add(&html, "%s", contents);
-
-    for (; mark; mark = strstr(sections, CKN_CONTENTS_MARK)) {
-        ckn_text_add(&html, "%.*s%s", (int)(mark - sections), sections, contents);
-        sections = mark + strlen(CKN_CONTENTS_MARK);
-    }
-    ckn_text_add(&html, "%s", sections);
-    return ckn_text_bytes(&html).data;
+    ckn_text_add(&r->sections, "%s", ckn_section_html(r->ctx, r->host, markdown));
 }
 
 typedef struct {
@@ -95,16 +68,9 @@ ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
                            const ckn_lesson *lessons)
 {
     reading r = {
-        .ctx = ctx,
-        .host = host,
-        .outline = {.ids = ckn_text_new(ctx), .lists = {ckn_text_new(ctx), ckn_text_new(ctx)}},
-        .sections = ckn_text_new(ctx),
-        .macros = ckn_text_new(ctx)};
+        .ctx = ctx, .host = host, .sections = ckn_text_new(ctx), .macros = ckn_text_new(ctx)};
     r.end = &r.blocks;
     ckn_lessons_check_build(ctx);
-    /* The template has the first two. KaTeX would take an element of the third name for a module.
-     */
-    ckn_text_add(&r.outline.ids, " frames block exports ");
     for (int i = 0; i < count && ckn_ok(ctx); i++)
         read_lesson(&r, lessons[i]);
 
@@ -117,11 +83,10 @@ ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
                    "<details><summary>The formulas are set by KaTeX in its fonts, under this "
                    "licence</summary><pre>%s</pre></details>",
                    ckn_html(ctx, ckn_katex_licence));
-    const slot slots[] = {{"{title}", r.outline.title ? r.outline.title : "Lessons"},
-                          {"{katex style}", r.has_formulas ? ckn_katex_style(ctx) : ""},
+    const slot slots[] = {{"{katex style}", r.has_formulas ? ckn_katex_style(ctx) : ""},
                           {"{report style}", ckn_report_css},
                           {"{style}", ckn_page_css},
-                          {"{main}", main_html(&r, count)},
+                          {"{main}", ckn_text_bytes(&r.sections).data},
                           {"{version}", CKN_VERSION},
                           {"{licence}", r.has_formulas ? licence : ""},
                           {"{data}", ckn_stage_finish(&stage)},

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_SHOWN = 2 * CKN_MAX_PANELS };
+enum { MOST_SHOWN = 12 };
 
 static const char *or_nothing(const char *text)
 {
@@ -126,7 +126,7 @@ static const ckn_series *only_line(const ckn_panel *panel)
     const ckn_series *line = NULL;
     int lines = 0;
     for (int s = 0; panel && s < panel->count; s++)
-        if (!panel->series[s].unjoined && !panel->series[s].background) {
+        if (!panel->series[s].unjoined) {
             line = &panel->series[s];
             lines++;
         }
@@ -139,33 +139,44 @@ static bool same_points(ckn_mat a, ckn_mat b)
     return a.rows == b.rows && a.cols == b.cols && ckn_mat_gap(a, b) == 0;
 }
 
-/* Puts the curves of the first slider's other values behind the panel's own. */
-static void add_background(ckn_ctx *ctx, const ckn_code_block *block, const ckn_panels *frames,
-                           int frame, int p)
+/* The panel with the curves of the first slider's other values. A few rivals each keep their name
+ * and their colour, and lack only the marks. More lie behind in grey. */
+static ckn_panel with_other_values(ckn_ctx *ctx, const ckn_code_block *block,
+                                   const ckn_panels *frames, int frame, int p)
 {
+    enum { MOST_RIVALS = 3 };
     const double gap[] = {NAN, NAN};
-    ckn_panel *panel = &frames[frame].items[p];
-    const ckn_series *own = only_line(panel);
-    if (!own || panel->count == CKN_MAX_SERIES)
-        return;
+    const ckn_slider *slider = &block->sliders[0];
+    ckn_panel panel = frames[frame].items[p];
+    const ckn_series *own = only_line(&frames[frame].items[p]);
+    if (!own || panel.count + MOST_RIVALS > CKN_MAX_SERIES)
+        return panel;
 
     ckn_mat all = {0};
-    for (int position = 0; position < block->sliders[0].values.count; position++) {
+    for (int position = 0; position < slider->values.count; position++) {
         const ckn_panels *other = &frames[ckn_frame_with(block, frame, 0, position)];
         const ckn_series *line = only_line(counterpart(&frames[frame], p, other));
-        if (!line || line == own || same_points(line->points, own->points))
-            continue;
-        all = ckn_mat_stack(ctx, all, ckn_mat_block(ctx, line->points, 0, 0, line->points.rows, 2));
-        all = ckn_mat_stack(ctx, all, ckn_mat_of(ctx, 1, CKN_LENGTH(gap), gap));
+        if (line && slider->values.count <= MOST_RIVALS) {
+            ckn_series *rival =
+                &panel.series[line == own ? own - frames[frame].items[p].series : panel.count++];
+            *rival = *line;
+            rival->label = slider->names.items[position];
+            rival->colour = position;
+            rival->style = line == own ? CKN_MARKED_LINES : CKN_LINES;
+        } else if (line && !same_points(line->points, own->points)) {
+            all = ckn_mat_stack(ctx, all,
+                                ckn_mat_block(ctx, line->points, 0, 0, line->points.rows, 2));
+            all = ckn_mat_stack(ctx, all, ckn_mat_of(ctx, 1, CKN_LENGTH(gap), gap));
+        }
     }
     if (!all.data)
-        return;
+        return panel;
 
-    memmove(panel->series + 1, panel->series, (size_t)panel->count++ * sizeof *panel->series);
-    panel->series[0] =
-        (ckn_series){.label = ckn_format(ctx, "%s: other values", block->sliders[0].label),
-                     .points = all,
-                     .background = true};
+    memmove(panel.series + 1, panel.series, (size_t)panel.count++ * sizeof *panel.series);
+    panel.series[0] = (ckn_series){.label = ckn_format(ctx, "%s: other values", slider->label),
+                                   .points = all,
+                                   .background = true};
+    return panel;
 }
 
 const ckn_panels *ckn_code_block_panels(ckn_ctx *ctx, const ckn_code_block *block,
@@ -181,10 +192,15 @@ const ckn_panels *ckn_code_block_panels(ckn_ctx *ctx, const ckn_code_block *bloc
         return frames;
 
     fix_axes(block, frames);
-    if (block->sliders[0].values.count <= MOST_BACKGROUNDS &&
-        !ckn_frames_make_curves(block, outcomes))
-        for (int frame = 0; frame < block->frames; frame++)
-            for (int p = 0; p < frames[frame].count; p++)
-                add_background(ctx, block, frames, frame, p);
-    return ckn_ok(ctx) ? frames : NULL;
+    if (block->sliders[0].values.count > MOST_BACKGROUNDS ||
+        ckn_frames_make_curves(block, outcomes))
+        return frames;
+
+    ckn_panels *shown = CKN_NEW(ctx, ckn_panels, block->frames);
+    for (int frame = 0; shown && frame < block->frames; frame++) {
+        shown[frame] = (ckn_panels){frames[frame].count, CKN_NEW(ctx, ckn_panel, MOST_SHOWN)};
+        for (int p = 0; shown[frame].items && p < shown[frame].count; p++)
+            shown[frame].items[p] = with_other_values(ctx, block, frames, frame, p);
+    }
+    return ckn_ok(ctx) ? shown : NULL;
 }

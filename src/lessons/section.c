@@ -5,19 +5,11 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { DEEPEST_FOLD = 64 };
-
-static const char CONTENTS[] = "<p>[TOC]</p>";
-
 typedef struct {
     ckn_ctx *ctx;
     ckn_lesson_host *host;
-    ckn_outline *outline;
     ckn_text html;
     const ckn_element *elements;
-    bool has_contents;
-    int quotes;
-    bool folded[DEEPEST_FOLD]; /* of the open quotes */
 } section;
 
 static const char *past(const char *text, const char *end)
@@ -35,61 +27,7 @@ static ckn_place take_element(section *s)
     return place;
 }
 
-/* Without tags. A list of contents keeps those of formulas. */
-static const char *bare_text(ckn_ctx *ctx, const char *start, const char *end, bool formulas)
-{
-    ckn_text text = ckn_text_new(ctx);
-    for (const char *c = start; c < end;) {
-        const size_t size = *c == '<' ? (size_t)(past(c, ">") - c) : 1;
-        const bool formula = ckn_starts(c, "<x-equation") || ckn_starts(c, "</x-equation");
-        if (*c != '<' || (formulas && formula))
-            ckn_text_append(&text, c, size);
-        c += size;
-    }
-    return ckn_text_bytes(&text).data;
-}
-
-/* As code forges make them, so that a link to a heading works there too. */
-static const char *id_for(section *s, const char *heading)
-{
-    ckn_text slug = ckn_text_new(s->ctx);
-    for (const char *c = heading; *c; c++)
-        if (*c == '&')
-            c = past(c, ";") - 1;
-        else if (isalnum((unsigned char)*c) || (unsigned char)*c >= 0x80 || strchr("-_ ", *c))
-            ckn_text_add(&slug, "%c", *c == ' ' ? '-' : tolower((unsigned char)*c));
-
-    const char *stem = slug.size > 0 ? ckn_text_bytes(&slug).data : "section";
-    const char *id = stem;
-    for (int copy = 1;
-         ckn_ok(s->ctx) && strstr(s->outline->ids.data, ckn_format(s->ctx, " %s ", id)); copy++)
-        id = ckn_format(s->ctx, "%s-%d", stem, copy);
-    ckn_text_add(&s->outline->ids, "%s ", id);
-    return id;
-}
-
 /* Each of these is given its tag, and returns where md4c's HTML goes on. */
-static const char *heading(section *s, const char *tag)
-{
-    if (!isdigit((unsigned char)tag[2])) { /* a rule */
-        ckn_text_add(&s->html, "<h");
-        return tag + strlen("<h");
-    }
-
-    const int level = tag[2] - '0';
-    const char *start = past(tag, ">");
-    const char *end = past(start, "</h") - strlen("</h");
-    const char *text = bare_text(s->ctx, start, end, false);
-    const char *id = id_for(s, text);
-    if (!s->outline->title)
-        s->outline->title = text;
-    if (level <= CKN_LISTED_LEVELS && !(level == 1 && s->has_contents))
-        ckn_text_add(&s->outline->lists[level - 1], "<li><a href=\"#%s\">%s</a></li>\n", id,
-                     bare_text(s->ctx, start, end, true));
-    ckn_text_add(&s->html, "<h%d id=\"%s\">", level, id);
-    return start;
-}
-
 static const char *block(section *s, const char *tag)
 {
     take_element(s);
@@ -159,63 +97,15 @@ static const char *image(section *s, const char *tag)
     return past(address, "\"");
 }
 
-/* The rest of the line after the mark is the fold's label. */
-static const char *quote(section *s, const char *tag)
-{
-    static const char FOLD[] = "<blockquote>\n<p>[!fold]";
-    const bool folded = s->quotes < DEEPEST_FOLD && strncasecmp(tag, FOLD, strlen(FOLD)) == 0;
-    if (s->quotes < DEEPEST_FOLD)
-        s->folded[s->quotes] = folded;
-    s->quotes++;
-    if (!folded) {
-        ckn_text_add(&s->html, "<blockquote>");
-        return past(tag, ">");
-    }
-
-    const char *label = tag + strlen(FOLD) + strspn(tag + strlen(FOLD), " ");
-    const char *end = label + strcspn(label, "\n");
-    const char *text = bare_text(s->ctx, label, end, true);
-    for (const char *c = label; c < end; c++)
-        if (ckn_starts(c, "<a href") || ckn_starts(c, "<img"))
-            take_element(s);
-    ckn_text_add(&s->html, "<details class=\"fold\"><summary>%s</summary>%s",
-                 *text ? text : "Answer", ckn_starts(end - strlen("</p>"), "</p>") ? "" : "<p>");
-    return end;
-}
-
-static const char *quote_end(section *s, const char *tag)
-{
-    s->quotes--;
-    const bool folded = s->quotes < DEEPEST_FOLD && s->folded[s->quotes];
-    ckn_text_add(&s->html, "</%s>", folded ? "details" : "blockquote");
-    return past(tag, ">");
-}
-
-static const char *contents(section *s, const char *tag)
-{
-    ckn_text_add(&s->html, CKN_CONTENTS_MARK);
-    return tag + strlen(CONTENTS);
-}
-
-const char *ckn_section_html(ckn_ctx *ctx, ckn_lesson_host *host, ckn_outline *outline,
-                             ckn_markdown markdown)
+const char *ckn_section_html(ckn_ctx *ctx, ckn_lesson_host *host, ckn_markdown markdown)
 {
     static const struct {
         const char *start;
         const char *(*rewrite)(section *, const char *);
-    } tags[] = {{"<h", heading},
-                {"<pre><code class=\"language-cknlab\">", block},
+    } tags[] = {{"<pre><code class=\"language-cknlab\">", block},
                 {"<a href=\"", link},
-                {"<img src=\"", image},
-                {"<blockquote>", quote},
-                {CONTENTS, contents},
-                {"</blockquote>", quote_end}};
-    section s = {.ctx = ctx,
-                 .host = host,
-                 .outline = outline,
-                 .html = ckn_text_new(ctx),
-                 .elements = markdown.elements,
-                 .has_contents = strstr(markdown.html, CONTENTS) != NULL};
+                {"<img src=\"", image}};
+    section s = {ctx, host, ckn_text_new(ctx), markdown.elements};
 
     ckn_text_add(&s.html, "<section>\n");
     for (const char *c = markdown.html; *c && ckn_ok(ctx);) {

@@ -11,14 +11,6 @@ void ckn_lessons_check_build(ckn_ctx *ctx)
                  ckn_lessons_missing);
 }
 
-const ckn_lesson *ckn_lesson_at(int index)
-{
-    for (int i = 0; ckn_course[i].path; i++)
-        if (i == index)
-            return &ckn_course[i];
-    return NULL;
-}
-
 ckn_lesson ckn_lesson_read(ckn_ctx *ctx, const char *path, const char *encoding)
 {
     static const char ORDER_MARK[] = "\xEF\xBB\xBF";

@@ -104,7 +104,7 @@ static void add_drawn_rows(writer *w, const ckn_figure *figure, const ckn_panel_
         add_image(w, rows[p].pixel_width, rows[p].pixel_height);
 
         for (const ckn_series *s = w->panel->series; s < w->panel->series + w->panel->count; s++) {
-            const char *start = row_start(w, s->label);
+            const char *start = row_start(w, s->name ? s->name : s->label);
             for (int i = 0; i < s->points.rows; i++)
                 add_row(w, start, ckn_mat_row(s->points, i), s->style == CKN_ERROR_BARS ? 3 : 2,
                         ckn_point_caveats(w->panel, s, i));

@@ -8,7 +8,7 @@
 
 #include <cknlab/plot.h>
 
-enum { CKN_MAX_PANELS = 9, CKN_MAX_SERIES = 16, CKN_MAX_FONT_NAME = 64 };
+enum { CKN_MAX_PANELS = 32, CKN_MAX_SERIES = 16, CKN_MAX_FONT_NAME = 64 };
 
 typedef enum {
     CKN_LINEAR,
@@ -31,6 +31,7 @@ typedef enum {
 
 typedef struct {
     const char *label;
+    const char *name; /* in the data, for one that shares another's label; may be NULL */
     ckn_style style;
     ckn_mat points;
     int colour;                 /* its place in the palette */

@@ -125,6 +125,8 @@ static void add_series(const drawing *d, const ckn_curve *curve, int leader, int
     ckn_series *series =
         ckn_figure_add(d->figure, series_label(d, curve, leader), curve->style, points);
     if (series) {
+        const ckn_curve named = {.label = ckn_table_heading(d->table, curve->y)};
+        series->name = curve->paired ? series_label(d, &named, leader) : NULL;
         series->colour = colour;
         series->unjoined = curve->unjoined || d->panel->categories.count > 0;
         series->caveats = caveats;

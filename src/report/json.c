@@ -44,6 +44,32 @@ json_t *ckn_json_row(ckn_mat values)
     return list;
 }
 
+json_t *ckn_json_array(ckn_ctx *ctx, ckn_array array)
+{
+    const double bytes_per_number = 64;
+    ckn_mat rows = {1, array.shape[array.axes - 1], array.data};
+    for (int axis = 0; axis + 1 < array.axes; axis++)
+        rows.rows *= array.shape[axis];
+    if (!ckn_fits(ctx, bytes_per_number * ckn_mat_size(rows), "the JSON", "save the array with -o"))
+        return NULL;
+
+    json_t *list = json_array();
+    for (int i = 0; i < rows.rows; i++)
+        json_array_append_new(list, ckn_json_row(ckn_mat_rows(rows, i, 1)));
+    for (int axis = array.axes - 2; axis > 0; axis--) {
+        json_t *groups = json_array();
+        for (size_t i = 0; i < json_array_size(list); i++) {
+            if (i % (size_t)array.shape[axis] == 0)
+                json_array_append_new(groups, json_array());
+            json_array_append(json_array_get(groups, json_array_size(groups) - 1),
+                              json_array_get(list, i));
+        }
+        json_decref(list);
+        list = groups;
+    }
+    return list;
+}
+
 json_t *ckn_json_records(ckn_ctx *ctx, ckn_mat rows, const char *keys)
 {
     const ckn_words names = ckn_split(ctx, keys, ' ');

@@ -3,6 +3,7 @@
 #define CKN_REPORT_JSON_H
 
 #include "base/context.h"
+#include <cknlab/io.h>
 #include <cknlab/kernel.h>
 #include <jansson.h>
 
@@ -17,6 +18,8 @@ json_t *ckn_json_power_of_ten(double exponent);
 /* Sets the key to the power, and log10_KEY to the exponent. */
 void ckn_json_set_power(ckn_ctx *ctx, json_t *object, const char *key, double exponent);
 json_t *ckn_json_row(ckn_mat values);
+/* Rows along the last axis, grouped by each axis before it in turn. */
+json_t *ckn_json_array(ckn_ctx *ctx, ckn_array array);
 /* A list with an object for each row; the keys have blanks between them. */
 json_t *ckn_json_records(ckn_ctx *ctx, ckn_mat rows, const char *keys);
 json_t *ckn_json_layers(ckn_ctx *ctx, const ckn_arch *arch);

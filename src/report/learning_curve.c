@@ -162,6 +162,10 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
         ckn_format(ctx, "%s error %s with %.0f examples", measured ? "Measured" : "Predicted",
                    ckn_cell_text(ctx, error), curve->examples.data[last]);
 
+    if (predicted && curve->measured.data)
+        ckn_report_fact(report, CKN_LEADING, "measured", "%s with %.0f examples, by real fits",
+                        ckn_cell_text(ctx, ckn_table_at(report->table, last, MEASURED)),
+                        curve->examples.data[last]);
     (curve->sampled ? say_measured : say_predicted)(report, curve);
     ckn_report_say_table(report);
     ckn_report_draw_charts(report);

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from urllib.parse import quote
 
-from explorer_support import Server, wait_until
+from explorer_support import FACTORISATION, Server, wait_until
 from support import COMMAND
 
 REPEATS = 21
@@ -26,6 +26,14 @@ CASES = [
         "norm --length 64 --layer patch=3,kernel=exp,pool=gauss:1 --function '{}'",
         "#formula",
         ["tanh(x(u)*x(u+1)+x(u+2))", "tanh(x(u)*x(u+2)+x(u+1))"],
+    ),
+    (
+        "A bump",
+        "norm --length 32 --layer pool=gauss:1 --layer patch=9,kernel=power:2,pool=gauss:2 "
+        "--within 10% --weights '(exp(-(dist(u,v)-{0})^2/8)+exp(-(dist(u,v)+{0})^2/8))"
+        "*exp(-dist(u+(mod(v-u+n/2,n)-n/2)/2,16)^2/32)/sqrt(8)'",
+        "#apart",
+        "45",
     ),
 ]
 # Ends when the frame with the new, decoded pictures starts.
@@ -56,7 +64,10 @@ def measure(server: Server, browser: object, folder: str) -> None:
 
     print("Median ms        --plot png  --plot svg  server  page  page / png  page / svg")
     for name, template, control, values in CASES:
-        if browser:
+        if browser and control == "#apart":
+            browser.execute_script("document.querySelector(`[value='A bump']`).click()")
+            browser.execute_async_script(INPUT, control, values[1])
+        elif browser:
             browser.get(f"{server.address}#command={quote(template.format(values[1]))}")
             wait_until(lambda: browser.execute_script("return document.querySelector('.picture')"))
 
@@ -76,6 +87,15 @@ def measure(server: Server, browser: object, folder: str) -> None:
         print(f"{name:15}  {times}  {page / png:10.2f}  {page / svg:10.2f}")
 
 
+def measure_cancelling(server: Server) -> None:
+    before = len(server.processes())
+    connection = server.start_slow("slow", FACTORISATION)
+    time.sleep(2)
+    connection.close()
+    ended = seconds(wait_until, lambda: len(server.processes()) == before)
+    print(f"A cancelled factorisation of length 3,000 ends after {1000 * ended:.0f} ms")
+
+
 def main() -> None:
     if b"MHD_start_daemon" not in COMMAND.read_bytes():
         print("This build has no explorer to measure.", file=sys.stderr)
@@ -89,6 +109,7 @@ def main() -> None:
             browser.set_window_size(1280, 860)
         with tempfile.TemporaryDirectory() as folder:
             measure(server, browser, folder)
+        measure_cancelling(server)
     finally:
         if browser:
             browser.quit()

@@ -8,14 +8,17 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from urllib.parse import unquote
 
 from selenium import webdriver
+from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.firefox.service import Service as FirefoxService
 from selenium.webdriver.support.wait import WebDriverWait
 
+from course_steps import STEPS, is_kept
 from relations import RELATIONS
 from support import COMMAND, ROOT
 
@@ -39,6 +42,34 @@ const [figure, done] = arguments, seen = [];
         seen.push([input.id, steps.length, new Set(steps).size]);
     }
 })().then(() => done(seen), (error) => done(String(error)));
+"""
+# At each position of all of a block's sliders together: how much the page is too wide, and where the result and the pictures are.
+VISIT = """
+const figure = arguments[0], inputs = [...figure.querySelectorAll("input")], page = document.documentElement, seen = [];
+const box = (selector) => figure.querySelector(selector).getBoundingClientRect();
+const move = (input, value) => { input.value = value; input.dispatchEvent(new Event("input")); };
+function visit([input, ...rest]) {
+    if (!input) return seen.push([page.scrollWidth - page.clientWidth, box(".result").top, box(".result").bottom,
+        box(".panels").top, box(innerWidth > 1000 ? ".panels" : "img").bottom]);
+    for (let step = 0; step <= input.max; step++) { move(input, step); visit(rest); }
+    move(input, input.defaultValue);
+}
+const replaceState = history.replaceState; // browsers limit how often an address may change
+history.replaceState = () => {};
+figure.scrollIntoView();
+visit(inputs);
+history.replaceState = replaceState;
+return seen;
+"""
+SET = """
+const [number, names] = arguments, figure = document.getElementById(`e${number}`);
+const { sliders } = (window.blocks ??= JSON.parse(document.getElementById("frames").textContent).blocks)[number - 1];
+figure.querySelectorAll("input").forEach((input, i) => {
+    input.value = sliders[i].names.indexOf(names[i]);
+    input.dispatchEvent(new Event("input"));
+});
+const shown = [...figure.querySelectorAll(".sliders b")].map((name) => name.textContent);
+return [shown, figure.querySelector(".result").innerText, figure.querySelector(".output").textContent];
 """
 EXTENT = """
 const figure = arguments[0], box = (selector) => figure.querySelector(selector).getBoundingClientRect();
@@ -95,6 +126,29 @@ $\R$ $Q$ and $\left(WIDE\right)$, in a line.
 
 $$WIDE$$
 """.replace("WIDE", "+".join(["x_u"] * 40))
+PAPER = r"""# On $\alpha^2$
+
+[TOC]
+
+$\newcommand*{\mine}{z}$
+
+## With $\mine$
+
+> [!fold] Why *this* $x$
+> Because.
+>
+> > [!FOLD]
+> >
+> > Within.
+
+> A quote.
+
+| Number |
+|---:|
+| 1 |
+
+\begin{equation} WIDE \end{equation}
+""".replace("WIDE", "+".join(["x_u"] * 20))
 # Sets the two sides of a formula "a, b" in turn, each in the same place.
 SIDE = """
 const [formula, side] = arguments;
@@ -121,6 +175,8 @@ def setUpModule():
     unittest.addModuleCleanup(folder.cleanup)
     FOLDER = Path(folder.name)
     (FOLDER / "own.md").write_text(OWN)
+    (FOLDER / "paper.md").write_text(PAPER)
+    (FOLDER / "twice.md").write_text("# One & two\n\n## Frames\n")
     (FOLDER / "long.md").write_text(LONG)
     blocks = [f"```cknlab\n{relation.line}\n```\n" for relation in RELATIONS.values()]
     (FOLDER / "relations.md").write_text("".join(blocks))
@@ -128,6 +184,8 @@ def setUpModule():
     for words in (
         ["-o", "lessons.html"],
         ["relations.md", "-o", "relations.html"],
+        ["twice.md", "twice.md", "-o", "twice.html"],
+        ["paper.md", "-o", "paper.html"],
         ["own.md", "-o", "own.html"],
         [fonts, "long.md", "-o", "fonts.html"],
     ):
@@ -160,7 +218,7 @@ class Page:
 
     def test_every_step_of_every_slider_draws_a_new_picture(self):
         figures = self.find_all(".experiment")
-        self.assertEqual(len(figures), 19)
+        self.assertEqual(len(figures), 20)
         for figure in figures:
             sliders = self.browser.execute_async_script(SLIDE, figure)
             self.assertIsInstance(sliders, list)
@@ -288,15 +346,68 @@ class Page:
             self.find("textarea").get_property("value"), self.find("#e2 .command").text
         )
 
-    def test_sliders_result_and_picture_share_the_screen(self):
+    def test_at_every_position_the_result_and_a_steady_picture_share_the_screen(self):
         for width, height in ((1280, 720), (375, 667)):
             self.resize(width, height)
-            self.assertEqual(self.script(OVERFLOW), 0)
             self.assertEqual(self.script(STRAY), 0)
-            for figure in self.find_all(".experiment"):
-                top, result, first, last = self.script(EXTENT, figure)
-                self.assertLess(result - top, 260)
-                self.assertLess((last if width > 1000 else first) - top, height)
+            for number, figure in enumerate(self.find_all(".experiment"), 1):
+                with self.subTest(width=width, block=number):
+                    excess, tops, bottoms, starts, ends = zip(*self.script(VISIT, figure))
+                    self.assertEqual(set(excess), {0})
+                    self.assertGreaterEqual(min(tops), 0)
+                    self.assertLessEqual(max(bottoms), min(starts) + 1)
+                    self.assertLess(max(starts) - min(starts), 1)
+                    self.assertLess(max(ends), height)
+
+    def test_each_step_of_the_course_shows_what_its_text_promises(self):
+        for words, number, names, promise in STEPS:
+            shown, result, output = self.script(SET, number, names)
+            self.assertEqual(shown, names)
+            self.assertTrue(is_kept(promise, result, output), (words, result))
+
+        self.script(SET, 20, ["ReLU", "relu"])
+        self.assertNotIn("If you meant", self.find("#e20").text)
+        legend = unquote(self.find("#e18 img").get_attribute("src"))
+        for rival in ("no pooling", "Gaussian pooling", "warping"):
+            self.assertIn(f">{rival}<", legend)
+
+    def test_releasing_a_slider_keeps_the_picture_that_is_watched(self):
+        self.resize(375, 667)
+        self.script("document.querySelector('#e1 img:last-child').scrollIntoView(false)")
+        before = self.script("return scrollY")
+        slider = self.browser.find_element(By.ID, "e1.pool")
+        ActionChains(self.browser).move_to_element_with_offset(slider, -100, 0).click().perform()
+        self.assertNotEqual(slider.get_property("value"), slider.get_property("defaultValue"))
+        self.assertEqual(self.script("return scrollY"), before)
+
+    def test_folds_and_contents(self):
+        def each(selector, name):
+            return [element.get_property(name) for element in self.find_all(selector)]
+
+        self.assertEqual(len(self.find_all(".fold")), 11)
+        self.assertEqual(len(self.find_all("nav a")), 11)
+        self.assertTrue(self.browser.title.startswith("How patches and pooling"))
+
+        self.open("paper.html")
+        self.assertEqual(each("nav a", "hash"), ["#with-mine"])
+        self.assertEqual(each("blockquote", "innerText"), ["A quote."])
+        self.assertRegex(self.find(".fold").text, r"^Why this\s+x$")
+        self.find(".fold summary").click()
+        self.assertRegex(self.find(".fold").text, r"x\s+Because.\s+Answer$")
+
+        self.open("twice.html")
+        self.assertEqual(each("main > nav:first-child a", "hash"), ["#one--two", "#one--two-1"])
+        self.assertEqual(each("h1, h2", "id"), ["one--two", "frames-1", "one--two-1", "frames-2"])
+
+    def test_a_papers_tex_and_tables_come_as_written(self):
+        self.open("paper.html")
+        self.resize(375, 667)
+        self.assertEqual([e.text for e in self.find_all(".wrong")], [])
+        self.assertEqual(self.browser.title, "On α2")
+        self.assertRegex(self.find("td").value_of_css_property("text-align"), "right$")
+        self.assertRegex(self.find("th").value_of_css_property("text-align"), "right$")
+        formula, number = (self.find_all(f".katex-display {part}")[-1].rect for part in (".base", ".tag"))
+        self.assertLessEqual(formula["x"] + formula["width"], number["x"])
 
     def test_a_lesson_cannot_run_script(self):
         self.open("own.html")

@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from explorer_support import LAYER, NORM, SLOW, Server, wait_until
+from explorer_support import LAYER, NORM, SLOW, Server, asking, wait_until
 from support import Case
 
 CLIENTS, REQUESTS, ROUNDS = 4, 2000, 10
@@ -29,7 +29,7 @@ QUESTIONS = [
     f"response {LAYER} --p 3 --at 2,9",
     f"verify prop2-support {LAYER}",
 ]
-MALFORMED = [b"", b"{", b"\xff\xfe", b'{"command": [1]}', b'{"filters": ["pool=?"], "length": 8}']
+MALFORMED = [b"", b"{", b"\xff\xfe", b'{"cases": [1]}', b'{"filters": ["pool=?"], "length": 8}']
 # ASan holds freed memory back, and would otherwise grow until it has 256 MB of it.
 SANITIZER = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=4"
 
@@ -37,7 +37,10 @@ SANITIZER = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=4"
 class Load(Case):
     def setUp(self) -> None:
         super().setUp()
-        self.expected = {line: self.json(line) for line in QUESTIONS}
+        self.expected = {
+            line: self.json(line + " --plot p.svg" * (not line.startswith("verify")))
+            for line in QUESTIONS
+        }
         self.server = Server(ASAN_OPTIONS=SANITIZER)
         self.addCleanup(self.server.stop)
 
@@ -46,25 +49,27 @@ class Load(Case):
         self.assertEqual(self.server.ask(line, save="json").json(), self.expected[line], line)
 
     def pictures(self, rng: random.Random) -> None:
-        answer = self.server.ask(NORM, pinned=shlex.split(rng.choice(QUESTIONS))).json()
-        self.assertEqual(answer["json"]["norm_squared"], self.expected[NORM]["norm_squared"])
+        answer = self.server.fetch("ask", asking(NORM, rng.choice(QUESTIONS))).json()
+        shown = float(answer["reports"][0]["headline"].split()[-1])
+        self.assertAlmostEqual(shown / self.expected[NORM]["norm_squared"], 1, 10)
         self.assertTrue(answer["pictures"][0]["svg"].endswith("</svg>"))
 
     def cancelled(self, rng: random.Random) -> None:
         """At any moment of the work. Its place is free again before this client goes on."""
         job = f"{rng.getrandbits(64):x}"
-        words = shlex.split(rng.choice([*QUESTIONS, SLOW, SLOW]))
-        connection = self.server.send(f"ask?job={job}", {"command": words, "save": "csv"})
+        request = asking(rng.choice([*QUESTIONS, SLOW, SLOW]))
+        connection = self.server.send(f"ask?page={job}", {**request, "save": "csv"})
         time.sleep(rng.uniform(0, 0.01))
         connection.close()
         wait_until(lambda: not self.server.progress(job))
+        self.server.fetch(f"leave?page={job}", b"")
 
     def mistyped(self, rng: random.Random) -> None:
         words = shlex.split(NORM)
         index = rng.randrange(len(words))
         at = rng.randrange(len(words[index]))
         words[index] = words[index][:at] + rng.choice("é$@#") + words[index][at:]
-        self.assertEqual(self.server.fetch("ask", {"command": words}).status, 422, words)
+        self.assertEqual(self.server.ask(shlex.join(words)).status, 422, words)
 
     def malformed(self, rng: random.Random) -> None:
         self.assertEqual(self.server.fetch("ask", rng.choice(MALFORMED)).status, 422)
@@ -92,12 +97,14 @@ class Load(Case):
 
     def test_every_answer_is_right_and_memory_stays_flat(self) -> None:
         process = Path(f"/proc/{self.server.process.pid}")
+        self.server.wait_for_processes(0)
         descriptors = len(list((process / "fd").iterdir()))
         megabytes = []
         with ThreadPoolExecutor(CLIENTS) as pool:
             for first in range(0, ROUNDS * CLIENTS, CLIENTS):
                 list(pool.map(self.client, range(first, first + CLIENTS)))
                 wait_until(lambda: len(list((process / "fd").iterdir())) <= descriptors)
+                self.server.wait_for_processes(0)
                 pages = int((process / "statm").read_text().split()[1])
                 megabytes.append(round(pages * os.sysconf("SC_PAGE_SIZE") / 1e6))
 

@@ -7,6 +7,7 @@ import re
 import shlex
 from typing import Any
 
+from course_steps import STEPS, is_kept
 from support import COMMAND, ROOT, Case
 
 INPUTS = ROOT / "tests" / "data" / "lessons"
@@ -44,7 +45,10 @@ class Lessons(Case):
         return self.page("my.md")
 
     def results(self, *lines: str) -> list[str]:
-        return [frame["report"]["summary"] for frame in self.make(block(*lines))[1]["blocks"][0]["frames"]]
+        return [
+            frame["report"]["summary"]
+            for frame in self.make(block(*lines))[1]["blocks"][0]["frames"]
+        ]
 
     def test_the_course(self) -> None:
         main, data = self.page("")
@@ -54,46 +58,15 @@ class Lessons(Case):
             words = shlex.split(frame["command"])
             self.assertEqual(self.call([COMMAND, *words[1:]]).stdout, frame["output"])
 
-        # Each number that the text quotes: the words, the block, the sliders, and its result.
-        for words, number, names, value in (
-            ("equal shares reach 0.25", 2, ["4"], 0.25),
-            ("frequency 2 costs 1.85", 3, ["2", "2"], 1.85),
-            ("frequency 6 costs 258", 3, ["2", "6"], 258),
-            ("which is 3.2", 4, ["0", "5"], 3.2),
-            ("Without pooling it costs 32.4", 8, ["0", "global"], 32.4),
-            ("gives about 415", 8, ["0.7", "global"], 415),
-            ("stays at 31.7", 8, ["0.7", "relative"], 31.7),
-            ("from 96 to 36", 12, ["0"], 96),
-            ("from 96 to 36", 12, ["1.25"], 36),
-            ("4.6 without pooling", 14, ["0", "everywhere"], 4.6),
-            ("and 0.041 with", 14, ["1.25", "everywhere"], 0.041),
-            ("0.14 without pooling", 14, ["0", "at position 0 only"], 0.14),
-            ("and 0.68 with", 14, ["1.25", "at position 0 only"], 0.68),
-            ("from 0.45 to 0.15", 15, ["0", "3"], 0.45),
-            ("from 0.45 to 0.15", 15, ["100", "3"], 0.15),
-            ("settles at a cost of 27.1", 19, ["softplus", "relu"], 27.1),
-        ):
+        for words, number, names, promise in STEPS:
             self.assertIn(words, " ".join(main.split()))
-            shown = float(re.search(r"\d[\d.]*", frame_at(data, number, names)["report"]["summary"])[0])
-            self.assertEqual(round(shown, len(str(value).partition(".")[2])), value, words)
-
-        # The same for numbers that stand in a command's output.
-        for value, number, names in (
-            ("9.316", 6, ["0.5", "2"]),
-            ("428.1", 6, ["1", "2"]),
-            ("3.743", 17, ["no pooling", "everywhere"]),
-            ("0.1185", 17, ["Gaussian pooling", "everywhere"]),
-            ("0.07584", 17, ["warping", "everywhere"]),
-            ("0.292", 17, ["Gaussian pooling", "slowly varying"]),
-            ("2.241", 17, ["warping", "slowly varying"]),
-        ):
-            self.assertIn(value, main)
-            self.assertIn(value, frame_at(data, number, names)["output"].split())
+            frame = frame_at(data, number, names)
+            self.assertTrue(is_kept(promise, frame["report"]["summary"], frame["output"]), words)
 
         # Each word is set in bold where it is first used.
-        for word in ("stride", "interaction", "ReLU"):
+        for word in ("stride", "interaction", "ReLU", "member", "tap"):
             self.assertEqual(main.index(word), main.index(f"<strong>{word}") + len("<strong>"))
-        self.assertLess(main.index("E_{pq}"), main.index("<figure>", main.index('id="4-')))
+        self.assertLess(main.index("E_{pq}"), main.index("<figure>", main.index("<h1>4.")))
 
         claims = data["blocks"][-1]["frames"][0]["report"]["claims"]
         erratum = next(claim for claim in claims if claim["id"] == "localized")
@@ -104,10 +77,15 @@ class Lessons(Case):
         for label, text in sections.items():
             self.assertIn(f"{label} {text}", explained)
 
+    def test_the_gain_that_the_lesson_on_warping_quotes(self) -> None:
+        spectrum = self.json("spectrum filter --length 16 --layer pool=gauss:2")["spectra"][0]
+        gain = spectrum["values"][1]["value"]
+        text = (ROOT / "experiments" / "lessons" / "09-warping.md").read_text()
+        self.assertIn(f"{gain:.3}, so that part costs {gain**-2:.3} times", text)
+
     def test_the_example_of_the_manual(self) -> None:
         manual = (ROOT / "docs" / "lessons.md").read_text()
-        main, data = self.make(re.search(r"````markdown\n(.*?)````", manual, re.S)[1])
-        self.assertIn('<details class="fold"><summary>Answer</summary>', main)
+        _, data = self.make(re.search(r"````markdown\n(.*?)````", manual, re.S)[1])
         frames = data["blocks"][0]["frames"]
         costs = [f"squared norm {16 / ways:.4g}" for ways in (5, 8, 6, 4, 2)]
         reports = [frame["report"] for frame in frames]
@@ -265,18 +243,12 @@ class Lessons(Case):
             ("x\\[u\\] \\[1, 2\\] \\[x^2\\]", ["$$x^2"], "x[u] [1, 2] @"),
             ("<https://example.org/?$a=1;$b> [c]($d$)", [], "https://example.org/?$a=1;$b c"),
             ("*$a*b$* $\\text{if $c$}$", ["a*b", "\\text{if $c$}"], "@ @"),
-            ("> [!fold] $a$\n> $$b % {\n> > c$$", ["a", "$$b % {\n > c"], "@ @"),
+            ("> [!fold] $a$\n> $$b % {\n> > c$$", ["a", "$$b % {\n > c"], "[!fold] @ @"),
             (align, ["$$" + align], "@"),
         ):
             self.assertEqual(self.formulas(text), (formulas, words))
         (self.folder / "a.png").write_bytes(b"")
         self.assertIn('alt="of x&#60;y"', self.make("![of $x<y$](a.png)")[0])
-
-    def test_several_lessons_get_contents(self) -> None:
-        (self.folder / "a.md").write_text("# One & two\n\n## Part\n")
-        main, _ = self.page("a.md a.md")
-        self.assertEqual(re.findall('href="#(.*?)"', main), ["one--two", "one--two-1"])
-        self.assertEqual(re.findall('<h1 id="(.*?)"', main), ["one--two", "one--two-1"])
 
     def test_a_mistake_names_its_file_and_line(self) -> None:
         (self.folder / "page.html").write_text("old")
@@ -303,6 +275,7 @@ class Lessons(Case):
             ("a\n\n$$ 1\n\n2", 3, "$$ is not closed"),
             ("a\n$b\nc$ \\(d", 3, "\\( is not closed"),
             ("a\n\n$x + y and $z$ is", 3, "write \\$ for"),
+            ("a\n\\begin{multline} x \\end{multline}", 2, "no environment"),
             ("a\n\\begin{align} x", 2, "\\end{align}"),
             ("a\nat $p = 5% + q$", 2, "\\% for a per cent"),
             ("$$\na\n$$\n\n| a |\n|---|\n| b \\| c |\n| d | e |", 8, "more cells"),

@@ -1,9 +1,10 @@
 // The controls: each changes the question, and all are set from it.
-import { addRings, diracsOf, positionsOf, showSliders } from "./diracs.js";
-import { button, buttonsOf, find, input, make, part, press, setValue } from "./dom.js";
-import { showLayers, withSetting } from "./layers.js";
-import { PRESETS, questionOf } from "./presets.js";
-import { formulaKey, layersOf, pinnedOf, toAddress } from "./question.js";
+import { architecturesOf, editing, layersOf, MOST_ARCHITECTURES, namesOf, withSetting } from "./architectures.js";
+import { button, buttonsOf, find, input, make, part, press, resize, setValue } from "./dom.js";
+import { showLayers } from "./layers.js";
+import { showStory } from "./presets.js";
+import { diracsOf, formulaKey, positionsOf, weighsPairs } from "./question.js";
+import { change, current } from "./state.js";
 
 /** @typedef {import("./question.js").Question} Question */
 /** @typedef {import("./question.js").Key} Key */
@@ -53,133 +54,140 @@ function showFormula(formula) {
     field.style.height = `${field.scrollHeight + field.offsetHeight - field.clientHeight}px`;
 }
 
-export class Controls {
-    /**
-     * @param {() => Question} current
-     * @param {(changes: Partial<Question>, gesture?: string) => void} change Changes of one gesture are one step of Back.
-     */
-    constructor(current, change) {
-        this.current = current;
-        this.change = change;
-        this.#listenToFields();
-        this.#listenToButtons();
-    }
+/**
+ * The arrow keys step a whole number, in a field that passes any other text on as it is typed.
+ * @param {KeyboardEvent} event
+ */
+function stepNumber(event) {
+    const field = event.target;
+    const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!by || !(field instanceof HTMLInputElement) || field.inputMode !== "numeric" || !/^\d+$/.test(field.value)) return;
 
-    #listenToFields() {
-        for (const { field, key } of plainFields())
-            field.addEventListener("input", () => {
-                const unchecked = field instanceof HTMLInputElement && field.type === "checkbox" && !field.checked;
-                this.change({ [key]: unchecked ? "" : field.value }, field.type === "checkbox" ? "" : key);
-            });
-
-        const [formula, warp] = [find("#formula", HTMLTextAreaElement), input("warp")];
-        warp.max = String(WARPS.length - 1);
-        warp.addEventListener("input", () => this.change({ warp: WARPS[warp.valueAsNumber] }, "warp"));
-        formula.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
-        formula.addEventListener("input", () => {
-            this.change({ [formulaKey(this.current())]: formula.value.replaceAll("\n", " ") }, "formula");
-        });
-    }
-
-    #listenToButtons() {
-        for (const preset of PRESETS) {
-            const choice = Object.assign(make("button", "", preset.name), { value: preset.name });
-            choice.addEventListener("click", () => this.change(questionOf(preset)));
-            part("presets").append(choice);
-        }
-        for (const tab of buttonsOf("tabs")) tab.addEventListener("click", () => this.change({ view: tab.value }));
-
-        button("add-layer").addEventListener("click", () => this.change({ layers: [...layersOf(this.current()), NEW_LAYER].join(" ") }));
-        button("pin").addEventListener("click", () => this.change({ pinned: this.#asPinned() }));
-        button("remove-dirac").addEventListener("click", () => this.change({ at: diracsOf(this.current()).slice(0, -1).join() }));
-        button("add-dirac").addEventListener("click", () => {
-            const question = this.current();
-            this.change({ at: [...diracsOf(question), Math.floor(positionsOf(question) / 2)].join() });
-        });
-
-        // These two buttons vanish when they are used, so the focus moves to one that stays.
-        button("unpin").addEventListener("click", () => {
-            button("pin").focus();
-            this.change({ pinned: "" });
-        });
-        button("use-best").addEventListener("click", () => {
-            button("pin").focus();
-            this.#useFilter(button("use-best").value);
-        });
-    }
-
-    /** @param {Partial<Question>} [changes] */
-    #asPinned(changes) {
-        return toAddress({ ...this.current(), ...changes, pinned: "", preset: "" }) || "view=norm";
-    }
-
-    /**
-     * Gives the last layer this filter, and pins the one that it had.
-     * @param {string} pool
-     */
-    #useFilter(pool) {
-        const layers = layersOf(this.current());
-        layers.push(withSetting(layers.pop() ?? "", "pool", pool));
-        this.change({ layers: layers.join(" "), best: "", pinned: this.#asPinned({ best: "" }) });
-    }
-
-    /** @type {import("./layers.js").Edits} */
-    #edits = {
-        set: (index, key, value) => {
-            const layers = layersOf(this.current());
-            layers[index] = withSetting(layers[index], key, value);
-            this.change({ layers: layers.join(" ") }, `layer ${index} ${key}`);
-        },
-        remove: (index) => {
-            button("add-layer").focus();
-            this.change({ layers: layersOf(this.current()).filter((_, each) => each !== index).join(" ") });
-        },
-    };
-
-    /** @type {import("./diracs.js").Move} */
-    #moveDirac = (index, position) => {
-        const diracs = diracsOf(this.current());
-        diracs[index] = String(position);
-        this.change({ at: diracs.join() }, `dirac ${index}`);
-    };
-
-    /**
-     * @param {Question} question
-     * @param {import("./server.js").Answer} answer
-     */
-    addHandles(question, answer) {
-        if (question.view === "response") addRings(question, answer, this.#moveDirac);
-    }
-
-    show() {
-        const question = this.current();
-        const key = formulaKey(question);
-        for (const element of document.querySelectorAll("[data-views]"))
-            element.toggleAttribute("hidden", !element.getAttribute("data-views")?.split(" ").includes(question.view));
-        if (key === "weights") part("signals").hidden = part("warping").hidden = true;
-
-        for (const { field, key: own } of plainFields()) showField(field, question[own]);
-        showFormula(question[key]);
-        part("formula-hint").textContent = HINTS[key];
-
-        const warp = question.warp || "off";
-        input("warp").value = String(WARPS.findLastIndex((each) => Number(each) <= Number(question.warp)));
-        input("warp").setAttribute("aria-valuetext", warp);
-        find("#warping output", HTMLOutputElement).value = warp;
-
-        showLayers(layersOf(question), this.#edits);
-        showSliders(question, this.#moveDirac);
-        button("unpin").hidden = !pinnedOf(question);
-        button("pin").textContent = question.pinned ? "Pin this" : "Pin to compare";
-        button("add-layer").disabled = layersOf(question).length >= MOST_LAYERS;
-        button("add-dirac").disabled = diracsOf(question).length >= MOST_DIRACS;
-        button("remove-dirac").disabled = diracsOf(question).length <= 1;
-
-        const preset = PRESETS.find(({ name }) => name === question.preset);
-        const tells = preset !== undefined && questionOf(preset).view === question.view;
-        part("story").hidden = !tells;
-        part("story").textContent = preset?.story ?? "";
-        press("presets", tells ? question.preset : "");
-        press("tabs", question.view);
-    }
+    event.preventDefault();
+    field.value = String(Math.max(1, Number(field.value) + by));
+    field.dispatchEvent(new Event("input"));
 }
+
+/** @param {Question} question Gets one more Dirac, in the middle of the widest gap. */
+function withNewDirac(question) {
+    const positions = positionsOf(question);
+    const sorted = diracsOf(question).sort((a, b) => a - b);
+    const gaps = sorted.map((position, index) => (sorted[index + 1] ?? sorted[0] + positions) - position);
+    const widest = gaps.indexOf(Math.max(...gaps));
+    return { at: [...diracsOf(question), (sorted[widest] + Math.floor(gaps[widest] / 2)) % positions].join() };
+}
+
+/**
+ * Adds an architecture with these layers and the present warping, to be edited. Without room, it takes the present one's place.
+ * @param {Question} question
+ * @param {string} layers
+ */
+function withCopy(question, layers) {
+    const all = [...architecturesOf(question), { layers, warp: question.warp }];
+    return all.length > MOST_ARCHITECTURES ? { layers } : editing(all, all.length - 1);
+}
+
+function listenToFields() {
+    for (const { field, key } of plainFields())
+        field.addEventListener("input", () => {
+            const unchecked = field instanceof HTMLInputElement && field.type === "checkbox" && !field.checked;
+            change({ [key]: unchecked ? "" : field.value }, field.type === "checkbox" ? "" : key);
+        });
+
+    addEventListener("keydown", stepNumber);
+    const [formula, warp] = [find("#formula", HTMLTextAreaElement), input("warp")];
+    warp.max = String(WARPS.length - 1);
+    warp.addEventListener("input", () => change({ warp: WARPS[warp.valueAsNumber] }, "warp"));
+    formula.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+    formula.addEventListener("input", () => {
+        change({ [formulaKey(current())]: formula.value.replaceAll("\n", " ") }, "formula");
+    });
+}
+
+function listenToButtons() {
+    /** @type {(id: string, changes: (question: Question) => Partial<Question>) => void} */
+    const on = (id, changes) => button(id).addEventListener("click", () => change(changes(current())));
+    for (const tab of buttonsOf("tabs")) tab.addEventListener("click", () => change({ view: tab.value }));
+    for (const example of buttonsOf("commands"))
+        example.addEventListener("click", () => {
+            input("line").focus();
+            change({ line: example.textContent ?? "" });
+        });
+
+    on("add-layer", (question) => ({ layers: `${question.layers} ${NEW_LAYER}` }));
+    on("add-dirac", withNewDirac);
+    on("remove-dirac", (question) => ({ at: diracsOf(question).slice(0, -1).join() }));
+    on("compare", (question) => withCopy(question, question.layers));
+
+    // These two buttons vanish when they are used, so the focus moves to one that stays.
+    on("drop", (question) => {
+        queueMicrotask(() => button("compare").focus());
+        return editing(architecturesOf(question).toSpliced(Number(question.edited), 1), 0);
+    });
+    on("use-best", (question) => {
+        const layers = layersOf(question);
+        layers.push(withSetting(layers.pop() ?? "", "pool", button("use-best").value));
+        input("best").focus();
+        return { ...withCopy(question, layers.join(" ")), best: "" };
+    });
+}
+
+/** @param {Question} question */
+function showArchitectures(question) {
+    const names = namesOf(architecturesOf(question));
+    resize("architectures", names.length > 1 ? names.length : 0, (index) => {
+        const choice = Object.assign(make("button", ""), { value: String(index) });
+        choice.addEventListener("click", () => change(editing(architecturesOf(current()), index)));
+        return choice;
+    }).forEach((choice, index) => (choice.textContent = names[index]));
+    press("architectures", question.edited);
+    button("compare").disabled = names.length === MOST_ARCHITECTURES;
+    button("drop").hidden = names.length === 1;
+}
+
+/** @param {Question} question */
+function showDiracs(question) {
+    const diracs = diracsOf(question);
+    resize("handles", diracs.length, (index) => {
+        const slider = Object.assign(make("input", ""), { type: "range" });
+        slider.addEventListener("input", () => {
+            change({ at: diracsOf(current()).with(index, slider.valueAsNumber).join() }, `dirac ${index}`);
+        });
+        return make("label", "slider", `Dirac ${index + 1}`, slider, make("output", ""));
+    }).forEach((label, index) => {
+        const slider = Object.assign(find("input", HTMLInputElement, label), { max: String(positionsOf(question) - 1) });
+        showField(slider, String(diracs[index]));
+    });
+    button("add-dirac").disabled = diracs.length >= Math.min(MOST_DIRACS, positionsOf(question));
+    button("remove-dirac").disabled = diracs.length <= 1;
+}
+
+/** @param {Question} question */
+export function showControls(question) {
+    const key = formulaKey(question);
+    for (const element of document.querySelectorAll("[data-views]"))
+        element.toggleAttribute("hidden", !element.getAttribute("data-views")?.split(" ").includes(question.view));
+    if (key === "weights") part("signals").hidden = part("warping").hidden = true;
+    if (!weighsPairs(question)) for (const slider of document.querySelectorAll(".pairs")) slider.toggleAttribute("hidden", true);
+
+    input("centre").max = String(Number(question.length) - 1);
+    input("apart").max = String(Number(question.length) / 2);
+    for (const { field, key: own } of plainFields()) showField(field, question[own]);
+    showFormula(question[key]);
+    part("formula-hint").textContent = HINTS[key];
+
+    const warp = question.warp || "off";
+    input("warp").value = String(WARPS.findLastIndex((each) => Number(each) <= Number(question.warp)));
+    input("warp").setAttribute("aria-valuetext", warp);
+    find("#warping output", HTMLOutputElement).value = warp;
+
+    showLayers(layersOf(question));
+    button("add-layer").disabled = layersOf(question).length >= MOST_LAYERS;
+    showArchitectures(question);
+    showDiracs(question);
+    showStory(question);
+    press("tabs", question.view);
+}
+
+listenToFields();
+listenToButtons();

@@ -10,9 +10,9 @@ function linkTo(command) {
     return { link, point };
 }
 
-for (const figure of document.querySelectorAll("figure.experiment")) {
+for (const figure of document.querySelectorAll(".experiment")) {
     const shown = figure.querySelector(".command");
-    const { link, point } = linkTo(() => (shown?.textContent ?? "").replace(/^cknlab | --plot \S+$/g, ""));
+    const { link, point } = linkTo(() => (shown?.textContent ?? "").replace(/ --plot \S+$/, ""));
     figure.addEventListener("input", point);
     figure.querySelector(".line")?.after(link);
 }

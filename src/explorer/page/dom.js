@@ -33,6 +33,19 @@ export function press(id, value) {
 }
 
 /**
+ * Gives a list so many children. It keeps those that it has, so that a control keeps its focus and its drag.
+ * @param {string} id
+ * @param {number} count
+ * @param {(index: number) => Element} create
+ */
+export function resize(id, count, create) {
+    const list = part(id);
+    while (list.children.length > count) list.lastElementChild?.remove();
+    while (list.children.length < count) list.append(create(list.children.length));
+    return [...list.children];
+}
+
+/**
  * Leaves a field alone that has the value already, and so keeps its caret.
  * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} field
  * @param {string} value

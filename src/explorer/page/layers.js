@@ -1,5 +1,7 @@
 // The layers' cards.
-import { find, make, part, setValue } from "./dom.js";
+import { layersOf, settingsOf, withSetting } from "./architectures.js";
+import { find, part, resize, setValue } from "./dom.js";
+import { change, current } from "./state.js";
 
 /**
  * A kernel or a filter. One with a range has a slider for the number after its colon.
@@ -25,27 +27,6 @@ const FAMILIES = {
         { name: "other", label: "other…", first: "taps:1:2:1" },
     ],
 };
-/** @type {Record<string, string>} */
-const DEFAULTS = { patch: "1", kernel: "linear", pool: "dirac", stride: "1" };
-
-/**
- * @param {string} layer
- * @returns {Record<string, string>} Every key's value.
- */
-export const settingsOf = (layer) => ({ ...DEFAULTS, ...Object.fromEntries(layer.split(",").map((each) => each.split("="))) });
-
-/**
- * The layer with one key changed. Global pooling takes no stride.
- * @param {string} layer
- * @param {string} key
- * @param {string} value
- */
-export function withSetting(layer, key, value) {
-    const settings = { ...settingsOf(layer), [key]: value.replace(/[\s,=]/g, "") };
-    if (settings.pool === "global") settings.stride = DEFAULTS.stride;
-    const said = Object.keys(DEFAULTS).filter((each) => each === "pool" || settings[each] !== DEFAULTS[each]);
-    return said.map((each) => `${each}=${settings[each]}`).join(",");
-}
 
 /** @param {Element} row */
 function controlsOf(row) {
@@ -80,42 +61,31 @@ function showFamily(row, families, value) {
 }
 
 /**
- * The arrow keys step a whole number, in a field that may also hold offsets such as 0:1:3.
- * @param {HTMLInputElement} field
- * @param {KeyboardEvent} event
+ * @param {number} index
+ * @param {string} key
+ * @param {string} value
  */
-function step(field, event) {
-    const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-    if (!by || !/^\d+$/.test(field.value)) return;
-
-    event.preventDefault();
-    field.value = String(Math.max(1, Number(field.value) + by));
-    field.dispatchEvent(new Event("input"));
+function set(index, key, value) {
+    const layers = layersOf(current());
+    change({ layers: layers.with(index, withSetting(layers[index], key, value)).join(" ") }, `layer ${index} ${key}`);
 }
 
-/**
- * @typedef {object} Edits
- * @property {(index: number, key: string, value: string) => void} set
- * @property {(index: number) => void} remove
- */
-
-/**
- * @param {number} index
- * @param {Edits} edits
- */
-function newCard(index, edits) {
+/** @param {number} index */
+function newCard(index) {
     const card = find("li", HTMLLIElement, document.importNode(find("#layer", HTMLTemplateElement).content, true));
     const title = `Layer ${index + 1}`;
     find("h2", HTMLElement, card).textContent = title;
     const remove = find(".remove", HTMLButtonElement, card);
     remove.setAttribute("aria-label", `Remove layer ${index + 1}`);
-    remove.addEventListener("click", () => edits.remove(index));
+    remove.addEventListener("click", () => {
+        part("add-layer").focus();
+        change({ layers: layersOf(current()).toSpliced(index, 1).join(" ") });
+    });
 
     for (const key of ["patch", "stride"]) {
         const field = find(`.${key}`, HTMLInputElement, card);
         field.setAttribute("aria-label", `${title}: ${key}`);
-        field.addEventListener("input", () => edits.set(index, key, field.value));
-        field.addEventListener("keydown", (event) => step(field, event));
+        field.addEventListener("input", () => set(index, key, field.value));
     }
 
     for (const [key, families] of Object.entries(FAMILIES)) {
@@ -126,25 +96,17 @@ function newCard(index, edits) {
         choice.setAttribute("aria-label", label);
         slider.setAttribute("aria-label", `${label}’s parameter`);
         text.setAttribute("aria-label", `${label}, as text`);
-        choice.addEventListener("change", () => edits.set(index, key, families[choice.selectedIndex].first));
-        slider.addEventListener("input", () => edits.set(index, key, `${choice.value}:${slider.value}`));
-        text.addEventListener("input", () => edits.set(index, key, text.value));
+        choice.addEventListener("change", () => set(index, key, families[choice.selectedIndex].first));
+        slider.addEventListener("input", () => set(index, key, `${choice.value}:${slider.value}`));
+        text.addEventListener("input", () => set(index, key, text.value));
     }
     return card;
 }
 
-/**
- * Keeps the cards that there are, so that a control keeps its focus and its drag.
- * @param {string[]} layers
- * @param {Edits} edits
- */
-export function showLayers(layers, edits) {
-    const list = part("layers");
-    while (list.children.length > layers.length) list.lastElementChild?.remove();
-    while (list.children.length < layers.length) list.append(newCard(list.children.length, edits));
-
-    layers.map(settingsOf).forEach((settings, index) => {
-        const card = list.children[index];
+/** @param {string[]} layers */
+export function showLayers(layers) {
+    resize("layers", layers.length, newCard).forEach((card, index) => {
+        const settings = settingsOf(layers[index]);
         const stride = find(".stride", HTMLInputElement, card);
         setValue(find(".patch", HTMLInputElement, card), settings.patch);
         setValue(stride, settings.stride);
@@ -159,6 +121,6 @@ export function showLayers(layers, edits) {
 export function showTaps(images) {
     part("layers").querySelectorAll(".taps").forEach((place, index) => {
         if (images[index]) images[index].alt = `The taps of layer ${index + 1}’s filter, against their offsets`;
-        place.replaceChildren(images[index] ?? make("span", ""));
+        place.replaceChildren(images[index] ?? "");
     });
 }

@@ -1,20 +1,23 @@
-// The explorer: a change of the question goes into the address, the controls and a request.
+// The explorer: a change of the question goes into the controls and a request.
 import { clearAnswer, imagesOf, roomForPictures, showAnswer, showError } from "./answer.js";
-import { Controls } from "./controls.js";
-import { button, buttonsOf, find, make, part, press } from "./dom.js";
+import { layersOf } from "./architectures.js";
+import { showControls } from "./controls.js";
+import { button, buttonsOf, find, input, make, part, press } from "./dom.js";
 import { showTaps } from "./layers.js";
-import { commandOf, formulaKey, fromAddress, layersOf, pinnedOf, pythonOf, shellLine, toAddress } from "./question.js";
-import { Gone, Latest, newJobName, progressOf, Refusal, request } from "./server.js";
+import { pythonOf } from "./python.js";
+import { casesOf, shellLine, toAddress, wantsHelp } from "./question.js";
+import { copy } from "./report.js";
+import { addRings } from "./rings.js";
+import { Gone, Latest, PAGE, request } from "./server.js";
+import { current } from "./state.js";
 
-/** @typedef {import("./question.js").Question} Question */
 /** @typedef {"current" | "working" | "failed" | "stopped" | "gone"} State */
 
 const PROGRESS_MS = 400;
 const HEARTBEAT_MS = 3000;
-/** A pause this long ends a gesture. */
-const GESTURE_MS = 1000;
-/** Browsers limit how often an address may change. */
-const ADDRESS_MS = 100;
+/** A server that is silent for this long counts as gone. */
+const SILENCE_MS = 8000;
+const RESIZE_MS = 200;
 const FILTER_SECONDS = 10;
 
 /** @type {Record<State, string>} */
@@ -26,13 +29,12 @@ const STATUS = {
     gone: "No answer without the server",
 };
 
-let question = fromAddress(location.hash.slice(1));
 let language = "shell";
-/** What was last sent, so that a change that asks the same is not asked again. */
-const sent = { view: "", answer: "", filters: "" };
+/** @type {import("./question.js").Case[]} What was last sent, so that a change that asks the same is not asked again. */
+let cases = [];
+const sent = { view: "", filters: "", room: 0 };
 const answers = new Latest();
 const filters = new Latest();
-const controls = new Controls(() => question, change);
 const main = find("main", HTMLElement);
 
 /** @param {State} state */
@@ -48,84 +50,55 @@ function showState(state) {
     if (state !== "working") button("stop").hidden = part("progress").hidden = true;
 
     const hasFigure = part("pictures").hasChildNodes();
-    for (const each of buttonsOf("save")) each.disabled = state !== "current" || !(hasFigure || each.value === "json");
+    for (const each of buttonsOf("save")) each.disabled = state !== "current" || !(each.value === "json" ? cases.length : hasFigure);
 }
 
 /** @param {unknown} error */
 function showFailure(error) {
-    const hasFormula = !part("formula").closest("[hidden]");
-    showError(error instanceof Error ? error.message : String(error), hasFormula ? question[formulaKey(question)] : null,
-        error instanceof Refusal ? error.place : 0);
+    showError(error);
     showState(error instanceof Gone ? "gone" : "failed");
 }
 
-/**
- * Once a job has taken a moment, shows its progress and the Stop button until it ends.
- * @template T
- * @param {AbortSignal} signal
- * @param {(job: string) => Promise<T>} work
- */
-async function withProgress(signal, work) {
-    const job = newJobName();
+async function showProgress() {
     const bar = find("#progress", HTMLProgressElement);
-    let running = true;
-    bar.removeAttribute("value");
-    const timer = setInterval(async () => {
-        button("stop").hidden = bar.hidden = false;
-        const { task, fraction } = await progressOf(job).catch(() => ({ task: "", fraction: null }));
-        if (!running || signal.aborted) return;
-        if (fraction) bar.value = fraction;
-        else bar.removeAttribute("value");
-        part("status").textContent = task ? `Working: ${task}` : STATUS.working;
-    }, PROGRESS_MS);
-    signal.addEventListener("abort", () => clearInterval(timer));
+    button("stop").hidden = bar.hidden = false;
+    const { task, fraction } = await request(`progress?${PAGE}`, AbortSignal.timeout(PROGRESS_MS)).then((reply) => reply.json(), () => ({}));
+    if (bar.hidden) return;
 
-    try {
-        return await work(job);
-    } finally {
-        running = false;
-        clearInterval(timer);
-    }
+    if (task && fraction) bar.value = fraction;
+    else bar.removeAttribute("value");
+    part("status").textContent = task ? `Working: ${task}` : STATUS.working;
 }
 
-/** @param {Question} asked */
-function commandsOf(asked) {
-    const pinned = pinnedOf(asked);
-    return { command: commandOf(asked), pinned: pinned ? commandOf(pinned) : undefined };
-}
-
-/**
- * @param {Question} asked
- * @param {AbortSignal} signal
- */
-async function answer(asked, signal) {
-    const { command, pinned } = commandsOf(asked);
-    if (["norm", "learning"].includes(asked.view) && !asked[formulaKey(asked)]) throw new Error("Type a formula for the function.");
-
-    const response = await withProgress(signal, (job) => request(`ask?job=${job}`, signal, { command, pinned, room: roomForPictures() }));
-    /** @type {import("./server.js").Answer} */
-    const reply = await response.json();
-    const [images, pinnedImages] = await Promise.all([imagesOf(reply.pictures), imagesOf(reply.pinned?.pictures ?? [])]);
-    if (signal.aborted || asked.view !== question.view) return;
-
-    showAnswer({ answer: reply, command, pinnedCommand: pinned ?? [], images, pinnedImages });
-    controls.addHandles(asked, reply);
-    if (answers.superseded) return;
-    showError("", null);
-    showState("current");
-}
-
-function ask() {
-    const asked = question;
-    sent.answer = JSON.stringify(commandsOf(asked));
+/** @param {string} [path] "again" draws the answer that the server has kept. */
+function ask(path = "ask") {
+    const [asked, own] = [current(), cases];
     showState("working");
-    answers.run((signal) => answer(asked, signal).catch((error) => {
-        if (!signal.aborted && !answers.superseded) showFailure(error);
-    }));
+    answers.run(async (signal) => {
+        const timer = setInterval(showProgress, PROGRESS_MS);
+        try {
+            sent.room = roomForPictures();
+            /** @type {import("./server.js").Answer} */
+            const answer = await (await request(`${path}?${PAGE}`, signal, { cases: own, room: sent.room })).json();
+            const images = await imagesOf(answer.pictures);
+            if (signal.aborted || asked.view !== current().view) return;
+
+            showAnswer(answer, own.map(({ name }) => name), images, Number(asked.edited));
+            addRings(asked, answer);
+            if (answers.superseded) return;
+            showError(null);
+            showState("current");
+        } catch (error) {
+            if (!signal.aborted && !answers.superseded) showFailure(error);
+        } finally {
+            clearInterval(timer);
+        }
+    });
 }
 
 /** A mistake in the layers is the answer's to report. */
 function drawFilters() {
+    const question = current();
     const body = { length: Number(question.length), filters: layersOf(question).map((layer) => layer.replace(/(patch|kernel)=[^,]*,/g, "")) };
     if (JSON.stringify(body) === sent.filters) return;
 
@@ -133,7 +106,7 @@ function drawFilters() {
     part("layers").setAttribute("aria-busy", "true");
     filters.run(async (signal) => {
         const images = await request(`ask?seconds=${FILTER_SECONDS}`, signal, body)
-            .then(async (response) => imagesOf((await response.json()).pictures))
+            .then(async (response) => imagesOf(await response.json()))
             .catch(() => []);
         if (signal.aborted) return;
         showTaps(images);
@@ -142,99 +115,67 @@ function drawFilters() {
 }
 
 function showCode() {
-    const words = commandOf(question);
-    const unbroken = words.flatMap((word) => [" ", make("span", "", shellLine([word]))]);
-    part("code").replaceChildren(...(language === "python" ? [pythonOf(words)] : ["cknlab", ...unbroken]));
+    const lines = cases.flatMap(({ name, command }, index) => [
+        index > 0 ? "\ncknlab" : "cknlab",
+        ...command.flatMap((word) => [" ", make("span", "", shellLine([word]))]),
+        cases.length > 1 ? `  # ${name}` : "",
+    ]);
+    part("code").replaceChildren(...(language === "python" && cases.length > 0 ? [pythonOf(cases)] : lines));
     button("copy").textContent = "Copy";
     press("languages", language);
 }
 
 function show() {
-    controls.show();
-    showCode();
-    if (question.view !== sent.view) {
+    const question = current();
+    const before = question.view === sent.view ? JSON.stringify(cases) : "";
+    const helps = wantsHelp(question);
+    showControls(question);
+    part("commands").hidden = !helps;
+    if (question.view !== sent.view || helps) {
         clearAnswer();
-        showError("", null);
-        sent.answer = "";
+        showError(null);
     }
     sent.view = question.view;
-    if (JSON.stringify(commandsOf(question)) !== sent.answer) ask();
+
+    try {
+        cases = helps ? [] : casesOf(question);
+        if (helps) showState("current");
+        else if (JSON.stringify(cases) !== before) ask();
+    } catch (error) {
+        cases = [];
+        showFailure(error);
+    }
+    if (cases.length === 0) answers.stop();
+    showCode();
     drawFilters();
 }
 
-const last = { gesture: "", time: 0, timer: 0 };
-const address = () => `${location.pathname}${location.search}#${toAddress(question)}`;
-
-function writeAddress() {
-    clearTimeout(last.timer);
-    last.timer = 0;
-    history.replaceState(null, "", address());
-}
-
 /**
- * @param {Partial<Question>} changes
- * @param {string} [gesture] Changes of one gesture, such as a drag, are one step of Back.
+ * It goes on beside any newer question.
+ * @param {string} format
  */
-function change(changes, gesture = "") {
-    const changed = { ...question, ...changes };
-    if (toAddress(changed) === toAddress(question)) return;
-
-    const continues = gesture !== "" && gesture === last.gesture && performance.now() - last.time < GESTURE_MS;
-    if (!continues && last.timer) writeAddress();
-    question = changed;
-    if (continues) last.timer ||= setTimeout(writeAddress, ADDRESS_MS);
-    else history.pushState(null, "", address());
-    Object.assign(last, { gesture, time: performance.now() });
-    show();
-}
-
-/**
- * Long work beside the answer, which has the same progress and Stop button.
- * @param {(job: string, signal: AbortSignal) => Promise<void>} work
- */
-function runErrand(work) {
-    const answered = main.dataset.state === "current";
-    showState("working");
-    answers.run(async (signal) => {
-        try {
-            await withProgress(signal, (job) => work(job, signal));
-            if (signal.aborted || answers.superseded) return;
-            if (answered) showState("current");
-            else ask();
-        } catch (error) {
-            if (!signal.aborted && !answers.superseded) showFailure(error);
-        }
-    });
-}
-
-/** @param {string} format */
-function save(format) {
-    const commands = commandsOf(question);
-    runErrand(async (job, signal) => {
-        const response = await request(`ask?job=${job}`, signal, { ...commands, save: format });
-        const href = URL.createObjectURL(await response.blob());
-        Object.assign(document.createElement("a"), { href, download: `${commands.command[0]}.${format}` }).click();
-        setTimeout(() => URL.revokeObjectURL(href), HEARTBEAT_MS);
-    });
-}
-
-async function copy() {
+async function save(format) {
+    const download = `${cases[0].command[0]}.${format}`;
+    part("save").setAttribute("aria-busy", "true");
     try {
-        await navigator.clipboard.writeText(part("code").textContent ?? "");
-        button("copy").textContent = "Copied";
-    } catch {
-        getSelection()?.selectAllChildren(part("code"));
-        button("copy").textContent = "Selected";
+        const response = await request(`again?${PAGE}`, null, { cases, save: format, size: input("size").value });
+        const href = URL.createObjectURL(await response.blob());
+        Object.assign(make("a", ""), { href, download }).click();
+        setTimeout(() => URL.revokeObjectURL(href), HEARTBEAT_MS);
+        if (main.dataset.state === "current") showError(null);
+    } catch (error) {
+        showError(new Error(`${download} was not saved: ${(error instanceof Error && error.message) || "the server does not answer"}`));
     }
+    part("save").setAttribute("aria-busy", "false");
 }
 
 async function checkServer() {
-    const alive = await progressOf(newJobName()).then(() => true, (error) => !(error instanceof Gone));
+    const alive = await request(`progress?${PAGE}`, AbortSignal.timeout(SILENCE_MS)).then(() => true, () => false);
     if (!alive) {
         answers.stop();
         showState("gone");
     } else if (main.dataset.state === "gone") {
-        sent.answer = sent.filters = "";
+        sent.view = sent.filters = "";
         show();
     }
     setTimeout(checkServer, HEARTBEAT_MS);
@@ -246,29 +187,26 @@ for (const each of buttonsOf("languages"))
         language = each.value;
         showCode();
     });
-button("copy").addEventListener("click", copy);
-button("again").addEventListener("click", ask);
+button("copy").addEventListener("click", () => copy(part("code"), button("copy")));
+button("again").addEventListener("click", () => ask());
 button("stop").addEventListener("click", () => {
     answers.stop();
     showState("stopped");
 });
-
-// The server takes some seconds to make the course for its first reader.
-part("course").addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    runErrand(async (job, signal) => {
-        await (await request(`course?job=${job}`, signal)).blob();
-        location.assign("course");
-    });
+input("carry").addEventListener("change", () => {
+    const { value } = input("carry");
+    if (/^https?:/.test(value)) location.assign(`${value.split("#")[0]}#${toAddress(current())}`);
 });
 
-addEventListener("popstate", () => {
-    clearTimeout(last.timer);
-    Object.assign(last, { gesture: "", timer: 0 });
-    question = fromAddress(location.hash.slice(1));
-    show();
+let resizing = 0;
+addEventListener("resize", () => {
+    clearTimeout(resizing);
+    resizing = setTimeout(() => {
+        if (main.dataset.state === "current" && cases.length > 0 && roomForPictures() !== sent.room) ask("again");
+    }, RESIZE_MS);
 });
+addEventListener("pagehide", () => navigator.sendBeacon(`leave?${PAGE}`));
+addEventListener("question", show);
 
 show();
 setTimeout(checkServer, HEARTBEAT_MS);

@@ -1,26 +1,19 @@
-// Requests to the server, which cancels a request's work when its connection is closed.
+// Requests to the server, which ends a request's process when its connection is closed.
 
 /**
- * A heat map's frame is its left, top, right and bottom, as fractions.
- * @typedef {import("./report.js").Picture & {frame?: number[]}} Picture
+ * A value v of x or y lies at a + b v, as a fraction of the picture. Its origin is its case, and its panel of that one.
+ * @typedef {import("./report.js").Picture & {axes: [a: number, b: number][], origin: number[]}} Picture
  */
 
-/**
- * @typedef {object} Extras
- * @property {string} text
- * @property {string} undrawn Why there are no pictures, or "".
- * @property {Picture[]} pictures
- * @property {{best_pool?: string, peaks?: Record<string, number>[]}} json
- * @property {Answer} [pinned]
- * @property {string} [pinned_error]
- */
-
-/** @typedef {import("./report.js").Report & Extras} Answer */
+/** @typedef {{text: string, best_pool: string | null, peaks: Record<string, number>[] | null}} Extras */
+/** @typedef {{reports: (import("./report.js").Report & Extras)[], pictures: Picture[], notes: string}} Answer */
 
 /** A question without an answer. */
 export class Refusal extends Error {
     /** The character of the formula that is at fault, counted from 1; 0 for none. */
     place = 0;
+    /** @type {string | null} The name of the architecture that has none. */
+    case = null;
 }
 
 /** The server cannot be reached, or is another one with another token. */
@@ -28,6 +21,8 @@ export class Gone extends Error {}
 
 const FORBIDDEN = 403;
 const UNANSWERABLE = 422;
+/** The server keeps the last answer under this name, so that saving it need not compute it again. */
+export const PAGE = `page=${Math.random().toString(36).slice(2)}`;
 
 /**
  * Rejects with the server's message for a question that it cannot answer.
@@ -37,24 +32,13 @@ const UNANSWERABLE = 422;
  */
 export async function request(path, signal, body) {
     const response = await fetch(path, { signal, ...(body && { method: "POST", body: JSON.stringify(body) }) }).catch(
-        (error) => Promise.reject(signal?.aborted ? error : new Gone()),
+        (error) => Promise.reject(error.name === "AbortError" ? error : new Gone()),
     );
     if (response.status === FORBIDDEN) throw new Gone();
     if (response.status === UNANSWERABLE) throw Object.assign(new Refusal(), await response.json());
     if (!response.ok) throw new Error(await response.text());
     return response;
 }
-
-/**
- * The task of a job, and the fraction that is done, where the server knows them.
- * @param {string} job
- * @returns {Promise<{task?: string, fraction?: number | null}>}
- */
-export async function progressOf(job) {
-    return (await request(`progress?job=${job}`, null)).json();
-}
-
-export const newJobName = () => Math.random().toString(36).slice(2);
 
 /**
  * Runs one task at a time, and lets the newest win. A task gets a moment to finish before a newer one cancels it,

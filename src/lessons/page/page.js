@@ -14,7 +14,7 @@ function setFormulas() {
     // Papers define names that KaTeX has already, such as \R, so every definition is a redefinition.
     const macros = { "\\newcommand": "\\renewcommand" };
     for (const formula of document.querySelectorAll("x-equation")) {
-        const tex = formula.textContent;
+        const tex = formula.textContent.replace(/(\\(?:new|renew|provide)command)\*/g, "$1");
         const displayMode = formula.getAttribute("type") === "display";
         for (const [, name] of tex.matchAll(/\\newcommand[\s{]*(\\[a-zA-Z]+|\\.)/g)) macros[name] ??= "";
         try {
@@ -27,11 +27,60 @@ function setFormulas() {
     }
 }
 
+// A quote that starts with [!fold] is folded away, under the rest of that line.
+function setFolds() {
+    for (const first of document.querySelectorAll("blockquote > p:first-child")) {
+        if (!(first.firstChild instanceof Text) || !/^\[!fold\]/i.test(first.firstChild.data)) continue;
+
+        first.firstChild.data = first.firstChild.data.replace(/^\S*?\] */, "");
+        const nodes = [...first.childNodes];
+        const last = nodes.find((node) => node instanceof Text && node.data.includes("\n"));
+        last?.splitText(last.data.indexOf("\n"));
+        const label = make("summary", "", ...nodes.slice(0, last ? nodes.indexOf(last) + 1 : Infinity));
+        if (!label.textContent) label.append("Answer");
+        first.parentElement.replaceWith(make("details", "fold", label, ...first.parentElement.childNodes));
+        if (!last) first.remove();
+    }
+}
+
+// A copy without links, and without the parts of its formulas that match the selector.
+function plainCopy(heading, unwanted) {
+    const plain = heading.cloneNode(true);
+    for (const link of plain.querySelectorAll("a")) link.replaceWith(...link.childNodes);
+    for (const part of plain.querySelectorAll(unwanted)) part.remove();
+    return plain;
+}
+
+// The title, and each heading's id. Those are made as code forges make them, so that a link to a heading works there too.
+function setHeadings() {
+    const headings = document.querySelectorAll("main :is(h1, h2, h3, h4, h5, h6)");
+    if (headings.length > 0) document.title = plainCopy(headings[0], "annotation, .katex-html").textContent;
+    for (const heading of headings) {
+        const text = plainCopy(heading, ".katex-html, semantics > :not(annotation)").textContent;
+        const stem = text.toLowerCase().replace(/[^\w\u0080-\uffff -]/g, "").replaceAll(" ", "-") || "section";
+        let id = stem;
+        for (let copies = 1; document.getElementById(id); copies++) id = `${stem}-${copies}`;
+        heading.id = id;
+    }
+}
+
+// The lessons' titles or, for a single lesson, its second headings. They replace [TOC], or else start a page of several.
+function setContents() {
+    const marks = [...document.querySelectorAll("main p")].filter((paragraph) => paragraph.innerHTML === "[TOC]");
+    const several = document.querySelectorAll("section").length > 1;
+    if (several && marks.length === 0) marks.push(document.querySelector("main").insertAdjacentElement("afterbegin", make("p", "")));
+
+    const titles = [...document.querySelectorAll("h1")].filter((title) => !marks.some((mark) => title.closest("section").contains(mark)));
+    const listed = several && titles.length > 0 ? titles : [...document.querySelectorAll("h2")];
+    const itemOf = (heading) => make("li", "", Object.assign(make("a", "", ...plainCopy(heading, "img").childNodes), { href: `#${heading.id}` }));
+    for (const mark of marks) mark.replaceWith(Object.assign(make("nav", "", make("ul", "", ...listed.map(itemOf))), { ariaLabel: "Contents" }));
+}
+
 // Scrolls as little as shows the sliders and all their pictures, or else as many as fit.
-function showPictures(figure) {
+function showPictures(figure, mayGoBack) {
     const top = figure.getBoundingClientRect().top;
     const below = figure.querySelector(".panels").getBoundingClientRect().bottom - innerHeight;
-    scrollBy(0, Math.min(top, Math.max(0, below)));
+    if (mayGoBack || top > 0) scrollBy(0, Math.min(top, Math.max(0, below)));
 }
 
 function showBelowControls(figure, element) {
@@ -40,16 +89,16 @@ function showBelowControls(figure, element) {
     scrollBy(0, Math.min(0, element.getBoundingClientRect().top - covered));
 }
 
-// Nothing moves under a pressed pointer, nor when the reader comes back from another window.
+// A pointer keeps the picture that the reader has scrolled to. Nothing moves while it is pressed, nor when the reader comes back from another window.
 function followFocus(figure) {
     let kept = null;
     figure.addEventListener("focusout", ({ target }) => (kept = document.activeElement === target ? target : null));
     figure.addEventListener("focusin", ({ target }) => {
         if (target === kept || target.matches(":active")) return;
-        if (target.matches("input")) showPictures(figure);
+        if (target.matches("input")) showPictures(figure, target.matches(":focus-visible"));
         else showBelowControls(figure, target);
     });
-    figure.querySelector(".sliders").addEventListener("pointerup", () => showPictures(figure));
+    figure.querySelector(".sliders").addEventListener("pointerup", () => showPictures(figure, false));
 }
 
 // The address holds each slider that is not at its start, as in ?e3.d=2#e3.
@@ -61,16 +110,6 @@ function remember(hash) {
         history.replaceState(null, "", location.pathname + (query && "?" + query) + hash);
     } catch {
         // A preview in a sandbox has no address to change, and the sliders work without one.
-    }
-}
-
-async function copy(command, button) {
-    try {
-        await navigator.clipboard.writeText(command.textContent);
-        button.textContent = "Copied";
-    } catch {
-        getSelection().selectAllChildren(command);
-        button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
     }
 }
 
@@ -125,24 +164,27 @@ function setUpExperiment(figure, { sliders, frames }) {
     show();
 }
 
-function setUpClaims(figure, { command, report }) {
-    Object.assign(figure, { className: "claims" }).dataset.command = command;
+function setUpClaims(figure, { report }) {
+    figure.className = "claims";
     for (const [id, row] of claimsOf(report.claims))
         figure.append(Object.assign(row, { id: `claim-${id}`, open: !row.matches(".holds") }));
 }
 
 function openTarget() {
-    const target = document.getElementById(location.hash.slice(1));
+    const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
     if (target?.matches("details")) target.open = true;
     target?.scrollIntoView();
 }
 
+setFolds();
 setFormulas();
 document.querySelectorAll("figure").forEach((figure, i) => {
     const { frames } = data.blocks[i];
     if (frames.length === 1 && frames[0].report.claims) setUpClaims(figure, frames[0]);
     else setUpExperiment(figure, data.blocks[i]);
 });
+setHeadings();
+setContents();
 openTarget();
 addEventListener("hashchange", openTarget);
 

@@ -33,6 +33,20 @@ export function make(tag, className, ...children) {
 export const capitalised = (text) => text.replace(/^[a-z]{2}/, (start) => start[0].toUpperCase() + start[1]);
 
 /**
+ * @param {Element} code
+ * @param {Element} button Says how it went.
+ */
+export async function copy(code, button) {
+    try {
+        await navigator.clipboard.writeText(code.textContent ?? "");
+        button.textContent = "Copied";
+    } catch {
+        getSelection()?.selectAllChildren(code);
+        button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+    }
+}
+
+/**
  * An image, in which no script runs.
  * @param {Picture} picture
  * @param {string} style Goes inside it, so that it follows the page's theme.

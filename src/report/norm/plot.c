@@ -114,6 +114,10 @@ static void draw_member(ckn_figure *figure, const ckn_norm_case *c)
 
     ckn_panel *panel = ckn_figure_last_panel(figure);
     if (panel) {
+        if (c->order == 2 && figure->count > 1 && panel[-1].image.data) { /* f's own weights */
+            ckn_panel_share_colours(panel, panel - 1);
+            ckn_panel_share_colours(panel - 1, panel);
+        }
         panel->topic = topic;
         panel->spare = c->order > 0 && member.error == 0; /* it has f's own weights */
     }

@@ -4,6 +4,8 @@
 #include "solve/block_answer.h"
 #include "solve/value.h"
 
+#include <string.h>
+
 static const char *why_no_verdict(ckn_ctx *ctx, const ckn_patch_sum *sum)
 {
     const int k = sum->patch.size;
@@ -27,15 +29,19 @@ static const char *why_no_verdict(ckn_ctx *ctx, const ckn_patch_sum *sum)
         low = ckn_min(low, sum->patch.offsets[v]);
         high = ckn_max(high, sum->patch.offsets[v]);
     }
-    return ckn_format(ctx,
-                      "%s reads %d of the patch's %d samples. Unless it is linear or other parts "
-                      "cancel it, f has a corner where what it reads is 0, and a member has "
-                      "corners only where a whole patch is 0. If you meant the patch's norm, take "
-                      "it over all %d samples%s",
-                      name, open->reads, k, k,
-                      sum->formula && high - low + 1 == k
-                          ? ckn_format(ctx, ", as in norm(x(u..u+%d))", k - 1)
-                          : "");
+    const char *example = sum->formula && high - low + 1 == k
+                              ? ckn_format(ctx, ", as in norm(x(u..u+%d))", k - 1)
+                              : "";
+    const bool has_norm = !sum->formula || strstr(name, "norm(") || strstr(name, "sqrt(");
+    return ckn_format(
+        ctx,
+        "%s reads %d of the patch's %d samples. Unless it is linear or other parts "
+        "cancel it, f has a corner where what it reads is 0, and a member has "
+        "corners only where a whole patch is 0%s",
+        name, open->reads, k,
+        has_norm ? ckn_format(ctx, ". If you meant the patch's norm, take it over all %d samples%s",
+                              k, example)
+                 : "");
 }
 
 /* Short of a form that proves it, f may not be homogeneous at all. The sum is NULL where f is not
