@@ -13,7 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-FOLDERS = ["operator", "kernel", "spectral", "norm", "warp"]
+FOLDERS = ["operator", "kernel", "blocks", "solve", "routes", "ask", "warp"]
 # Signs, constants, bounds and dropped terms.
 RULES = [
     (r" \+ ", " - "),
@@ -32,7 +32,9 @@ SKIPPED = re.compile(r'^\s*(/\*|\*|#)|"|ckn_(spend|afford|fits|progress)|CKN_COS
 ENVIRONMENT = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # The quick ones first. Those of claims and contexts repeat what verify does.
 SUITES = ["!(claims|context|window|routes)/*", "@(window|routes)/*"]
-MODULES = "invariance products no_false_answer real sampling commands explorer precise"
+MODULES = (
+    "invariance products no_false_answer rounding real sampling commands explorer precise prices"
+)
 END_TO_END = [f"test_{name}" for name in MODULES.split()]
 
 Site = tuple[Path, int, tuple[int, int], str]

@@ -141,8 +141,8 @@ class Architecture:
         values on all_signals. Weights are a formula, a callable of the positions, or an array. A
         decomposition is priced beside the least one, and without weights it defines the function.
         `digits` lets ball arithmetic run until it has so many. `curve` adds the least norm for each
-        allowed error. Numbers other than whole ones carry the rounding of their type, unless `exact`
-        says that they are meant as the decimals that they show.
+        allowed error. Numbers other than whole ones carry the rounding of their type, unless
+        `exact` says that they are meant as the decimals that they show.
 
         `within`, such as 0.01, asks for the least squared norm of a member within that relative
         error of f. It is `result.within[0]`, between "low" and "high", which an exact route makes
@@ -304,7 +304,7 @@ class Architecture:
         return results.Response(partial(questions.responses, self._design, *request))
 
     def nested_response(self, alpha: Iterable[int], at: Iterable[int]) -> results.Response:
-        """E_alpha of three layers, for alpha = (p, q, r, p', q', r'), as two maps for each Dirac."""
+        """E_alpha of three layers, for alpha = (p, q, r, p', q', r'), as two maps a Dirac."""
         indices = v.wholes(alpha, "alpha")
         if len(indices) != 6:
             raise ValueError(f"alpha has {len(indices)} indices; give six")

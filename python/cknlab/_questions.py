@@ -60,7 +60,9 @@ def c_norm_options(ctx: Context, options: NormOptions) -> CData:
     return ctx.new("ckn_norm_options *", {**fields, **sampling, **invariance, **wanted})
 
 
-def norm(design: Design, f: CData, given: v.Floats | None, options: NormOptions, ctx: Context) -> CData:
+def norm(
+    design: Design, f: CData, given: v.Floats | None, options: NormOptions, ctx: Context
+) -> CData:
     if options.exact and f:
         f = ctx.call(lib.ckn_function_rounded, f, 0)
     asked = (v.c_matrix(ctx, given), c_norm_options(ctx, options))

@@ -80,7 +80,7 @@ static void add_penalty(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solu
             const ckn_mode *mode = ckn_mode_at(modes, index, i);
             off += sqrt(mode->energy) * mode->error;
         }
-    if (!inside && isfinite(modes->total.log_unresolved))
+    if (!inside && modes->total.log_unresolved > CKN_LOG_ZERO)
         off = 1;
 
     const double penalty_error =
@@ -139,7 +139,7 @@ ckn_answer ckn_warped_answer(ckn_ctx *ctx, ckn_problem *problem, const ckn_quest
     modes.total.log_residual = 2 * norm->distance.log10_value * M_LN10;
     ckn_ridge ridge =
         ckn_ridge_of(ctx, &modes, problem->target.level + problem->rounding, CKN_EXACT);
-    if (!ckn_is_known(norm->nearest) || isfinite(ridge.log_unresolved))
+    if (!ckn_is_known(norm->nearest) || ridge.log_unresolved > CKN_LOG_ZERO)
         ridge.count = 0;
 
     bool cut_short = false;

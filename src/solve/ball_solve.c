@@ -433,7 +433,7 @@ ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
     pass.solution.log_size = s.log_energy / 2;
 
     pass.solution.edge_assumed = target->edge_assumed;
-    pass.resolved =
-        !pass.solution.total.directions_hidden && isinf(pass.solution.total.log_unresolved);
+    pass.resolved = !pass.solution.total.directions_hidden &&
+                    pass.solution.total.log_unresolved == CKN_LOG_ZERO;
     return pass;
 }

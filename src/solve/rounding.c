@@ -13,7 +13,7 @@ static double change_of_norm(const ckn_solution *solution, double rounding, ckn_
             log_dual = ckn_log_add(log_dual, log(mode->energy) - 4 * mode->log_sigma);
             log_least = fmin(log_least, mode->log_sigma);
         }
-    if (isfinite(solution->total.log_unresolved))
+    if (solution->total.log_unresolved > CKN_LOG_ZERO)
         return HUGE_VAL;
 
     const double log_change =

@@ -23,7 +23,7 @@ LAYERS = ["patch=3,kernel=exp:0.6,pool=gauss:1", "patch=3,kernel=power:2,pool=ga
 DEGREES = np.repeat(np.arange(DEGREE + 1), 2 * np.arange(DEGREE + 1) + 1)
 
 
-def pooled_channels(x):
+def pooled_channels(x: np.ndarray) -> np.ndarray:
     """Indexed by signal, channel and position."""
     z = np.stack([np.roll(x, -p, 1) for p in (-1, 0, 1)])
     size = np.linalg.norm(z, axis=0)
@@ -39,11 +39,11 @@ def pooled_channels(x):
             channels += [radial * wave(m * angle) for wave in (np.cos, np.sin)[: 2 if m else 1]]
 
     apart = np.abs(np.subtract.outer(np.arange(LENGTH), np.arange(LENGTH)))
-    pool = np.exp(-np.minimum(apart, LENGTH - apart) ** 2 / 2)
+    pool = np.exp(-(np.minimum(apart, LENGTH - apart) ** 2) / 2)
     return np.stack(channels, 1) @ (pool / pool[0].sum())
 
 
-def columns(x):
+def columns(x: np.ndarray) -> np.ndarray:
     psi = pooled_channels(x)
     even = np.add.outer(DEGREES, DEGREES) % 2 == 0
     parts = []
@@ -55,11 +55,11 @@ def columns(x):
     return np.hstack(parts)
 
 
-def target(x):
+def target(x: np.ndarray) -> np.ndarray:
     return (x * np.roll(x, -3, 1)).sum(1)
 
 
-def plain():
+def plain() -> float:
     rng = np.random.default_rng(1)
     gram, moments = 0, 0
     for _ in range(SIGNALS // BATCH):
@@ -76,7 +76,7 @@ def plain():
     return np.exp(np.interp(-np.log(ERROR), -np.log(errors), np.log((fits**2).sum(0))))
 
 
-def main():
+def main() -> None:
     words = [sys.argv[1], "norm", "--length", str(LENGTH), "--function", "x(u)*x(u+3)"]
     words += ["--alphabet", "real", "--within", str(ERROR), "--threads", "1", "--json"]
     words += [word for layer in LAYERS for word in ("--layer", layer)]

@@ -22,7 +22,9 @@ EXP = "patch=3,kernel=exp"
 PATCH_NORM = "norm(x(u..u+2))"
 
 RELATIONS = {
-    "exact": Relation("pool=dirac", {"weights": "1"}, "squared norm 8", "", "", ("relation", "exact")),
+    "exact": Relation(
+        "pool=dirac", {"weights": "1"}, "squared norm 8", "", "", ("relation", "exact")
+    ),
     "at least": Relation(
         EXP,
         {"function": "x(u)*x(u+1)", "samples": 32},

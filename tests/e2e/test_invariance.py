@@ -140,7 +140,13 @@ class BestPool(Case):
 
     def test_it_is_attained_and_never_beaten(self) -> None:
         draw = random.Random(10)
-        formulas = ["sum(x(0)*x(1)+x(u) for u)", "x(u)/(2+cos(2*pi*u/n))", "(u<3)*x(u)", "x(u)", "x(0)"]
+        formulas = [
+            "sum(x(0)*x(1)+x(u) for u)",
+            "x(u)/(2+cos(2*pi*u/n))",
+            "(u<3)*x(u)",
+            "x(u)",
+            "x(0)",
+        ]
         attained = 0
         for _ in range(10 * SCALE):
             layers = draw_layers(draw, draw.choice([(1,), (1, 1), (2, 1)]))

@@ -14,14 +14,14 @@ PAIR = f"norm --length 16 {LAYERS} --function x(u)*x(u+3)"
 README = PAIR.replace("{s}", "1")
 
 
-def question(entry):
+def question(entry: dict) -> str:
     layers = " ".join(f"--layer {layer}" for layer in entry["layers"])
     function = f"--function {entry['function']} --alphabet real"
     return f"norm --length {entry['length']} {layers} {function}"
 
 
 class Features(Case):
-    def test_the_bounds_of_members(self):
+    def test_the_bounds_of_members(self) -> None:
         for entry in REFERENCE[:-1]:
             answer = self.json(question(entry))
             self.assertEqual((answer["route"], answer["in_rkhs"]), ("features", None))
@@ -32,7 +32,7 @@ class Features(Case):
             self.assertLessEqual(answer["lower_bound"], answer["upper_bound"])
             self.assertAlmostEqual(answer["upper_bound"] / bounds[-1], 1, delta=1e-8)
 
-    def test_the_prices_of_a_function_outside(self):
+    def test_the_prices_of_a_function_outside(self) -> None:
         entry = REFERENCE[-1]
         answer = self.json(f"{question(entry)} --within 0.03 --curve")
         self.assertEqual(answer["features"]["degree"], entry["degree"])
@@ -45,7 +45,7 @@ class Features(Case):
         self.assertLess(ranges[0.1]["high"] / ranges[0.1]["low"], 2)
         self.assertIsNone(ranges[0.1]["norm_squared"])
 
-    def test_a_case_past_the_limits_is_sampled(self):
+    def test_a_case_past_the_limits_is_sampled(self) -> None:
         layers = "--layer patch=9,kernel=exp --layer patch=9,kernel=power:2"
         answer = self.json(f"norm --length 32 {layers} --function x(u)*x(u+1) --alphabet real")
         self.assertEqual(answer["route"], "sampling")
@@ -53,7 +53,7 @@ class Features(Case):
 
 
 class Within(Case):
-    def test_the_price_is_the_result(self):
+    def test_the_price_is_the_result(self) -> None:
         usual = self.json(README)["within"][1]
         for error in ["0.01", "1%"]:
             (price,) = self.json(f"{README} --within {error}")["within"]
@@ -64,22 +64,22 @@ class Within(Case):
         self.assertRegex(lines[0], r"within 1% of f, squared norm 1475\.98\d+$")
         self.assertRegex(lines[1], "f itself +not in the RKHS")
 
-    def test_a_member_has_a_price_too(self):
+    def test_a_member_has_a_price_too(self) -> None:
         """With K = <x, y>, the member (1 - e) f is the cheapest."""
         (price,) = self.json("norm --length 8 --function x(u) --within 0.25")["within"]
         self.assertAlmostEqual(price["high"], 8 * 0.75**2, places=7)
 
-    def test_an_error_under_the_distance_is_out_of_reach(self):
+    def test_an_error_under_the_distance_is_out_of_reach(self) -> None:
         line = f"{README} --within 1e-4"
         (price,) = self.json(line)["within"]
         self.assertEqual((price["low"], price["high"], price["out_of_reach"]), (None, None, True))
         self.assertIn("no member is so near", self.cknlab(line).stdout.splitlines()[0])
 
-    def test_an_error_must_be_a_share(self):
+    def test_an_error_must_be_a_share(self) -> None:
         for error in ["0", "1", "10", "100%", "-0.1", "ten", "%", "1%%", "nan"]:
             self.refused(f"{README} --within={error}", "between 0 and 1")
 
-    def test_one_layer_on_real_signals_prices_what_is_not_homogeneous(self):
+    def test_one_layer_on_real_signals_prices_what_is_not_homogeneous(self) -> None:
         line = "norm --length 6 --layer patch=1 --function x(u)+0.1*x(u)^3 --alphabet real"
         answer = self.json(f"{line} --within 0.5 --samples 1000")
         energy, linear = 1.3**2 + 0.06, 1.3  # x^3 is 3 x and a Hermite polynomial of norm² 6
@@ -91,7 +91,7 @@ class Within(Case):
 
 
 class Pictures(Case):
-    def panels(self, line):
+    def panels(self, line: str) -> list[str]:
         """The titles, from the data that goes with a script."""
         self.cknlab(f"{line} --plot p.svg --script")
         with open(self.folder / "p.data.csv", encoding="utf-8") as data:
@@ -100,7 +100,7 @@ class Pictures(Case):
             path.unlink()
         return titles
 
-    def test_a_sweep_with_cases_outside_shows_the_price_of_one_percent(self):
+    def test_a_sweep_with_cases_outside_shows_the_price_of_one_percent(self) -> None:
         line = f"{PAIR} --sweep s=0.5,1,2"
         text = self.cknlab(f"{line} -o rows.csv").stdout
         self.assertRegex(text, r"s +within 1% +squared norm")
@@ -110,21 +110,25 @@ class Pictures(Case):
         rows, words = self.saved("rows.csv")
         self.assertAlmostEqual(10 ** rows[1][-2], 1476, delta=0.1)
         self.assertEqual((rows[2][-1], words[2]), (2048, "outside; out of reach"))
-        self.assertEqual([title[:12] for title in self.panels(line)], ["The price of", "Distance fro"])
+        self.assertEqual(
+            [title[:12] for title in self.panels(line)], ["The price of", "Distance fro"]
+        )
 
-    def test_a_sweep_of_members_shows_a_price_only_on_request(self):
+    def test_a_sweep_of_members_shows_a_price_only_on_request(self) -> None:
         line = "norm --length 16 --layer pool=gauss:{s} --weights cos(2*pi*u/n) --sweep s=1,2"
         self.assertNotIn("within", self.cknlab(line).stdout)
         self.assertIn("within 10%", self.cknlab(f"{line} --within 0.1").stdout)
         self.assertEqual(self.panels(f"{line} --within 0.1")[0], "The price of an error")
 
-    def test_the_price_leads_and_single_bars_are_left_out(self):
+    def test_the_price_leads_and_single_bars_are_left_out(self) -> None:
         titles = self.panels(README)
         self.assertIn("not in the RKHS", titles[0])
-        self.assertEqual(titles[1:], ["Interactions of a member within 1%", "Cost by interaction distance"])
+        self.assertEqual(
+            titles[1:], ["Interactions of a member within 1%", "Cost by interaction distance"]
+        )
         self.assertEqual(self.panels(f"{README} --panel degree"), ["Cost by degree"])
 
-    def test_the_two_maps_of_three_layers(self):
+    def test_the_two_maps_of_three_layers(self) -> None:
         layers = "--length 8 --layer pool=taps:1:0.5 --layer pool=gauss:0.5 --layer pool=box:2"
         alpha = "--alpha 0,0,3,2,0,1"
         self.cknlab(f"response {layers} {alpha} --at 5 -o maps.npy")

@@ -1,4 +1,4 @@
-"""A value's caveat reaches every form that the value takes. check_explore_browser.py has the page."""
+"""A value's caveat reaches every form that it takes. check_explore_browser.py has the page."""
 
 import importlib
 import json
@@ -39,10 +39,14 @@ class Relations(Case):
             table = self.cknlab(f"{relation.line} {SWEEP} {files}").stdout
             self.check("sweep", relation, "sign", table.splitlines()[1])
             self.check("CSV", relation, "saved", (self.folder / "rows.csv").read_text())
-            self.check("plot's data", relation, "saved", (self.folder / f"all{index}.data.csv").read_text())
+            self.check(
+                "plot's data", relation, "saved", (self.folder / f"all{index}.data.csv").read_text()
+            )
 
             key, value = relation.json
-            self.assertEqual([case[key] for case in self.json(f"{relation.line} {SWEEP}")], [value] * 2)
+            self.assertEqual(
+                [case[key] for case in self.json(f"{relation.line} {SWEEP}")], [value] * 2
+            )
 
     def test_in_the_saved_costs_by_degree(self) -> None:
         self.cknlab(f"{RELATIONS['estimated'].line} -o degrees.csv")

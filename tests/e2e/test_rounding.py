@@ -6,6 +6,7 @@ import os
 import random
 
 import numpy as np
+
 from support import ROOT, Case
 
 SCALE = int(os.environ.get("CKN_TEST_SCALE", "1"))
@@ -69,7 +70,9 @@ class GivenNumbers(Case):
         numbers = 0
         for digits in [*range(2, 18)] * (3 * SCALE):
             n, a, k = draw.choice([6, 12, 16]), draw.choice([1.5, 2, 4]), draw.randint(1, 3)
-            pool = draw.choice(["dirac", "gauss:0.7", "gauss:2", "gauss:3", "box:2", "ckn:1,stride=2"])
+            pool = draw.choice(
+                ["dirac", "gauss:0.7", "gauss:2", "gauss:3", "box:2", "ckn:1,stride=2"]
+            )
             layers, formula = f"--layer pool={pool}", f"1/({a}+cos(2*pi*{k}*u/n))"
             values = 1 / (a + np.cos(2 * np.pi * k * np.arange(n) / n))
             if draw.random() < 0.4:
@@ -121,6 +124,8 @@ class Verdicts(Case):
     def test_labels_that_no_member_takes(self) -> None:
         (self.folder / "twice.csv").write_text("1,2,3,0.5\n2,1,5,1.5\n1,2,3,2.5\n")
         for path, cause in (INPUTS / "zero-signal.csv", "zero signal"), ("twice.csv", "1 and 3"):
-            answer = self.json(f"norm --signals {path} --labels last --header no --task regression {E}")
+            answer = self.json(
+                f"norm --signals {path} --labels last --header no --task regression {E}"
+            )
             self.assertIs(answer["in_rkhs"], False)
             self.assertIn(cause, answer["reason"])

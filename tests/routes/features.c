@@ -93,6 +93,40 @@ TEST(features, a_function_that_is_nearly_a_member_gets_no_upper_bound)
     cr_assert(near && near->features->upper_bound.relation == CKN_UNKNOWN);
 }
 
+/* The second summand is odd, and 0 for all but one signal in a few thousand. */
+TEST(features, a_rare_part_of_f_is_not_lost)
+{
+    const ckn_arch *arch = arch_of(6, "patch=2,kernel=poly:2 patch=2,kernel=power:2");
+    const ckn_function *f =
+        on_reals("sum(x(u)^2*x(u+1)^2/norm(x(u..u+1))^2 for u) + 1e-3*x(0)*abs(x(0))*(x(0)*x(1)>0 "
+                 "&& x(0)*x(2)>0 && x(0)*x(3)>0 && abs(x(0))>2*abs(x(1)) && abs(x(1))>2*abs(x(2)) "
+                 "&& abs(x(2))>2*abs(x(3)))");
+    for (unsigned long seed = 1; seed <= 2; seed++) {
+        const ckn_answer *answer =
+            ckn_norm_solve(ctx, arch, f, &(ckn_norm_options){.seed = seed, .within = 1e-9});
+        cr_assert(answer && answer->features->upper_bound.relation == CKN_UNKNOWN);
+    }
+}
+
+static void price_with_pictures(ckn_ctx *c)
+{
+    const char *const layers[] = {"kernel=linear,pool=box:2", "kernel=power:2"};
+    const ckn_arch *arch = ckn_arch_parse(c, 2, 2, layers);
+    const ckn_norm_options options = {.within = 0.5, .picture = true};
+    for (const char *const *alphabet = (const char *const[]){"-1,1", "real", NULL}; *alphabet;
+         alphabet++)
+        ckn_norm_solve(
+            c, arch,
+            ckn_function_of_formula(c, ckn_alphabet_parse(c, *alphabet), "(x(u)+x(u+1))^2"),
+            &options);
+    ckn_norm_solve(c, arch, ckn_function_of_weight_formula(c, "1"), &options);
+}
+
+TEST(features, survive_the_failure_of_an_allocation)
+{
+    cr_assert(starve(price_with_pictures, 101) > 20);
+}
+
 TEST(features, a_case_past_the_limits_is_refused)
 {
     const ckn_arch *arch = arch_of(32, "patch=9,kernel=exp patch=9,kernel=power:2");

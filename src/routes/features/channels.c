@@ -112,10 +112,12 @@ ckn_mat ckn_channels_on(ckn_ctx *ctx, const ckn_cut_layer *cut, int degree, ckn_
     const ckn_mat phi = ckn_mat_new(ctx, (int)cut->counts[degree] * x.length, x.count);
     const ckn_scope scope = ckn_scope_begin(ctx);
     double *squares = CKN_NEW(ctx, double, patches);
-    harmonics all = {ckn_mat_new(ctx, 2, patches), (int[]){0, 1}};
+    harmonics all = {ckn_mat_new(ctx, 2, patches), CKN_NEW(ctx, int, 2)};
     const ckn_mat z = unit_patches(ctx, cut->layer.patch, x, all.values.data);
 
     /* One sample has the harmonics 1 and z, and every channel carries the patch's norm. */
+    if (all.degrees)
+        all.degrees[1] = 1;
     for (int p = 0; p < z.cols; p++)
         CKN_AT(all.values, 1, p) = all.values.data[p] * z.data[p];
     for (int i = 0; i < z.rows && ckn_ok(ctx); i++) {

@@ -216,7 +216,7 @@ void ckn_add_interactions(ckn_ctx *ctx, const ckn_quadratic_features *features,
         const feature f = list.items[c];
         const double *own = coefficients + block.twins * c;
         const double complex coefficient =
-            block.twins == 1 ? own[0] : M_SQRT2 * CMPLX(own[0], own[1]);
+            block.twins == 1 ? own[0] : M_SQRT2 * (own[0] + own[1] * (double complex)I);
         for (int w = 0; w < m; w++) {
             const int other = (w + features->classes[f.class].distance) % m;
             const double half =

@@ -244,7 +244,7 @@ static ckn_mat least_coefficients(ckn_ctx *ctx, const ckn_fit_plan *plan, int bl
 ckn_truncation ckn_interpolate_features(ckn_ctx *ctx, const ckn_fit_plan *plan, int degree)
 {
     const ckn_scope scope = ckn_scope_begin(ctx);
-    const ckn_mat squares = ckn_mat_new(ctx, 2, ckn_min(plan->unseen.x.count, BATCH));
+    const ckn_mat squares = ckn_mat_new(ctx, 2, plan->unseen.x.count);
     double log_norm = CKN_LOG_ZERO;
     for (int block = 0; block < plan->block_count && ckn_ok(ctx); block++) {
         const ckn_mat coefficients = least_coefficients(ctx, plan, block, degree);

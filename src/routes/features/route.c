@@ -36,10 +36,10 @@ static ckn_split_sample draw(ckn_ctx *ctx, ckn_rng *rng, const ckn_fit_plan *pla
     return (ckn_split_sample){x, ckn_parts_on(ctx, plan->features, sampler, x)};
 }
 
-static void find_blocks(ckn_ctx *ctx, ckn_rng *rng, const ckn_sampler *sampler, ckn_fit_plan *plan)
+static void find_blocks(ckn_ctx *ctx, ckn_mat parts, ckn_fit_plan *plan)
 {
-    const ckn_mat parts = draw(ctx, rng, plan, sampler, PILOT_SIGNALS).parts;
     int *blocks = CKN_NEW(ctx, int, parts.rows);
+    plan->block_count = 0;
     for (int index = 0; blocks && index < parts.rows; index++)
         if (ckn_mat_norm(ckn_mat_rows(parts, index, 1)) > NO_SHARE * ckn_mat_norm(parts))
             blocks[plan->block_count++] = index;
@@ -82,6 +82,7 @@ static fit_size choose_degree(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_fit_
     const double shifts =
         ckn_sampler_is_invariant(sampler) ? 1 : ckn_tail_outputs(&plan->features->tail);
     const double work_for_f = 2 * shifts * ckn_sampling_cost_of_f(sampler);
+    plan->degree = 0;
     for (int next = 0; (next = ckn_next_degree(first, plan->degree)) > plan->degree &&
                        next < CKN_HIGHEST_CUT - 1 &&
                        ckn_trace_beyond(first, plan->degree) > negligible &&
@@ -166,10 +167,15 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
         ckn_fail(ctx, CKN_ERR_LIMIT,
                  "explicit features need f on every shift of many signals, which is too much work; "
                  "a shorter length would fit");
-    find_blocks(ctx, rng, &sampler, &plan);
-    const fit_size size = choose_degree(ctx, &sampler, &plan);
-    plan.seen = draw(ctx, rng, &plan, &sampler, ckn_ok(ctx) ? (int)size.signals : 0);
+
+    /* A pilot sets the number of signals, and those may show a rare part of f in a further block.
+     */
+    find_blocks(ctx, draw(ctx, rng, &plan, &sampler, PILOT_SIGNALS).parts, &plan);
+    const double signals = choose_degree(ctx, &sampler, &plan).signals;
+    plan.seen = draw(ctx, rng, &plan, &sampler, ckn_ok(ctx) ? (int)signals : 0);
     plan.unseen = draw(ctx, rng, &plan, &sampler, FEWEST_SIGNALS);
+    find_blocks(ctx, plan.seen.parts, &plan);
+    const fit_size size = choose_degree(ctx, &sampler, &plan);
     if (ckn_ok(ctx) && !isnormal(pow(ckn_mat_norm(plan.seen.parts), 4)))
         ckn_fail(ctx, CKN_ERR_LIMIT, "f is 0, or too large or too small for explicit features");
     if (!ckn_ok(ctx))

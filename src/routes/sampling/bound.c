@@ -167,7 +167,7 @@ ckn_bounds ckn_sampling_bounds(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind
     const ckn_signal_error *errors = ckn_gram_errors(ctx, arch, kind, sample.x);
     ckn_steps_next(&steps, for_gram);
     const ckn_mat gram = ckn_gram_quietly(ctx, arch, kind, sample.x, NULL);
-    for (int i = 0; gram.data && i < corner.rows; i++)
+    for (int i = 0; i < ckn_min(corner.rows, gram.rows); i++)
         ckn_mat_put(ctx, corner, i, 0, (ckn_mat){1, corner.cols, ckn_mat_row(gram, i)});
     const scaled_system s = scale(ctx, gram, errors, sample);
     ckn_steps_next(&steps, for_factor);

@@ -25,6 +25,9 @@ ckn_ridge_path ckn_ridge_path_new(const ckn_ridge *ridge, double least_log_rho)
 
 void ckn_set_unseen_error(ckn_ridge_fit *fit, ckn_mat squared_residuals, ckn_mat squared_values)
 {
+    if (!squared_residuals.data || !squared_values.data)
+        return;
+
     double missed = 0;
     double energy = 0;
     for (int i = 0; i < squared_values.cols; i++) {
