@@ -67,7 +67,7 @@ void bench_sampling(ckn_ctx *ctx)
     const ckn_function *f =
         ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "real"), "cos(u)*norm(x(u..u+2))");
 
-    printf("A lower bound by sampling, over its Gram matrix and Cholesky factor\n");
+    printf("A bound and prices by sampling, over its Gram matrix and Cholesky factor\n");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const int n = cases[i].n;
         const ckn_arch *arch = ckn_arch_from_line(ctx, n, cases[i].layers);

@@ -93,6 +93,14 @@ TEST(features, a_function_that_is_nearly_a_member_gets_no_upper_bound)
     cr_assert(near && near->features->upper_bound.relation == CKN_UNKNOWN);
 }
 
+TEST(features, a_filter_that_magnifies_rounding_leaves_no_upper_bound)
+{
+    const ckn_arch *arch = arch_of(64, "patch=1 kernel=power:2,pool=gauss:3");
+    const ckn_answer *answer =
+        ckn_norm_solve(ctx, arch, on_reals("x(u)^2/(2+cos(2*pi*u/n))"), NULL);
+    cr_assert(answer && answer->features->upper_bound.relation == CKN_UNKNOWN);
+}
+
 /* The second summand is odd, and 0 for all but one signal in a few thousand. */
 TEST(features, a_rare_part_of_f_is_not_lost)
 {

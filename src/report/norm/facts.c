@@ -125,7 +125,7 @@ static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer, int dig
         return "undetermined";
     if (answer->features && ckn_is_known(answer->features->upper_bound))
         return ckn_format(
-            ctx, "if f is a member, as it seems, %s",
+            ctx, "a member fits f to within rounding; if it is f, %s",
             ckn_price_words(ctx, (ckn_error_price){0, norm->squared, answer->features->upper_bound},
                             digits));
 

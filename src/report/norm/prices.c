@@ -2,6 +2,7 @@
 #include "solve/approximation.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ERROR_DIGITS = 9, PRICE_DIGITS = 4 };
 enum { ERROR, NORM, UP_TO }; /* the columns of the curve */
@@ -56,11 +57,13 @@ const char *ckn_price_words(ckn_ctx *ctx, ckn_error_price price, int digits)
     if (!is_range(price))
         return ckn_format(ctx, "squared norm %s", ckn_cell_words(ctx, cells.first));
 
-    const bool open = cells.up_to.kind == CKN_CELL_NONE;
-    return ckn_format(ctx, "squared norm %s%s %s%s",
-                      cells.first.caveats & CKN_CAVEAT_ESTIMATE ? "about " : "",
-                      ckn_cell_text(ctx, cells.first), open ? "or more" : "to ",
-                      open ? "" : ckn_cell_text(ctx, cells.up_to));
+    const char *about = cells.first.caveats & CKN_CAVEAT_ESTIMATE ? "about " : "";
+    const char *low = ckn_cell_text(ctx, cells.first);
+    const char *high = ckn_cell_text(ctx, cells.up_to);
+    if (cells.up_to.kind == CKN_CELL_NONE)
+        return ckn_format(ctx, "squared norm %s%s or more", about, low);
+    return ckn_format(ctx, "squared norm %s%s", about,
+                      strcmp(low, high) == 0 ? low : ckn_format(ctx, "%s to %s", low, high));
 }
 
 ckn_chart ckn_price_chart(ckn_axes axes, int x, int column)

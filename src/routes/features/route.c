@@ -121,6 +121,20 @@ static void add_upper_bound(ckn_ctx *ctx, const ckn_fit_plan *plan, ckn_features
     }
 }
 
+/* Rounding hides a part of f at each frequency that its form allows, and the last filter magnifies
+ * that part's cost. This is its order, as a logarithm to base 10. */
+static double log10_hidden_cost(const ckn_fit_plan *plan)
+{
+    const ckn_mat parts = plan->seen.parts;
+    double log_gain = 0;
+    for (int index = 0; index < parts.rows; index++) {
+        const double own = ckn_feature_block_at(plan->features, index).log_gain;
+        log_gain = isfinite(own) ? fmin(log_gain, own) : log_gain;
+    }
+    const double size = NO_SHARE * ckn_mat_norm(parts) / sqrt(plan->seen.x.count);
+    return 2 * (log(size) - log_gain) / M_LN10;
+}
+
 static ckn_member_map member_of(ckn_ctx *ctx, const ckn_fit_plan *plan,
                                 const ckn_feature_fits *fits, double wanted)
 {
@@ -200,7 +214,10 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
     /* A fit under the lower bound has missed a part of f that is too small for float64. */
     const double least =
         answer.sampled->lower_bound.log10_value + log10(1 - pow(10, -fit->upper_bound.digits));
-    if (answer.norm.membership == CKN_OUTSIDE || !(fit->upper_bound.log10_value >= least)) {
+    const bool magnified =
+        log10_hidden_cost(&plan) > fit->upper_bound.log10_value - fit->upper_bound.digits;
+    if (answer.norm.membership == CKN_OUTSIDE || magnified ||
+        !(fit->upper_bound.log10_value >= least)) {
         fit->upper_bound = CKN_UNKNOWN_VALUE;
         fit->degrees = 0;
     }

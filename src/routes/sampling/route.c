@@ -190,6 +190,16 @@ static ckn_mat probabilities_of(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_si
     return probabilities;
 }
 
+/* Prices take eigenvectors, which cost far more than the bound. A part of a whole alphabet's
+ * signals does not have its distribution. */
+static int count_for_prices(const ckn_question *q, const ckn_sampler *sampler, int count)
+{
+    const bool asked = q->options.within > 0 || q->options.curve;
+    if (count >= sampler->population && q->f->kind == CKN_FUNCTION_ON_ALPHABET)
+        return sampler->population <= MOST_FOR_PRICES ? (int)sampler->population : 0;
+    return ckn_min(count, asked ? MOST_FOR_PRICES : MOST_BY_DEFAULT);
+}
+
 ckn_answer ckn_answer_by_sampling(ckn_ctx *ctx, const ckn_question *q, ckn_sampling_depth depth)
 {
     enum { BRIEF = 8 }; /* times less work */
@@ -207,9 +217,7 @@ ckn_answer ckn_answer_by_sampling(ckn_ctx *ctx, const ckn_question *q, ckn_sampl
     const int count = count_for(ctx, q, (int)fmin(usual, sampler.population));
     const ckn_sample sample =
         ckn_sample_cover(ctx, ckn_rng_new(ctx, q->options.seed), &sampler, count);
-    const int priced = depth == CKN_BOUND_AND_PRICES
-                           ? (int)fmin(ckn_min(count, MOST_FOR_PRICES), sampler.population)
-                           : 0;
+    const int priced = depth == CKN_BOUND_AND_PRICES ? count_for_prices(q, &sampler, count) : 0;
     const ckn_mat gram = ckn_mat_new(ctx, priced, priced);
     const ckn_bounds bounds = ckn_sampling_bounds(ctx, kernel.arch, kind, sample, gram);
     const ckn_mat growth = bounds.growth;
