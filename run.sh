@@ -2,7 +2,7 @@
 # ./run.sh         installs what is missing, builds, checks the claims and draws everything into out/
 # ./run.sh build   the same set-up, and nothing more
 # ./run.sh test    the same set-up, then the tests
-# ./run.sh bench   the same set-up, then the benchmarks
+# ./run.sh bench   the same set-up, then the benchmarks; a second argument names a cknlab to compare with
 set -euo pipefail
 cd "$(dirname "$0")"
 source cmake/packages.sh
@@ -70,6 +70,7 @@ test)
     ;;
 bench)
     build/tests/bench
+    "$(find_python)" tests/bench/everyday.py build/cknlab ${2:+"$2"}
     "${PYTHON:-$(find_python)}" tests/bench/peer.py build/cknlab
     "$(find_python)" tests/bench/features.py build/cknlab
     if python_suits_package; then
