@@ -5,6 +5,9 @@
 
 /* Together they bound the memory and the time that the parts' tables take. */
 enum { MOST_PARTS = 1 << 18, MOST_ENTRIES = 1 << 23 };
+/* The parts that a product is multiplied out to, and the slot of their index, which is a grid's and
+ * so free in a formula in samples. */
+enum { MOST_PRODUCTS = 1 << 16, PRODUCT_SLOT = 0 };
 
 typedef struct {
     ckn_ctx *ctx;
@@ -253,6 +256,120 @@ static const ckn_node *some_factors(const splitter *s, const ckn_node *product, 
     return count == 1 ? first : fold(s, product, count, operands);
 }
 
+static splitter empty_like(splitter s)
+{
+    s.parts = (ckn_parts){.items = CKN_NEW(s.ctx, ckn_part, 1)};
+    s.capacity = 1;
+    s.entries = s.steps = 0;
+    return s;
+}
+
+/* Multiplies a product by a part whose index is at `shift`, or so far ahead of the product's own.
+ */
+static void multiply_by(const splitter *s, ckn_part *product, const ckn_part *part, int shift)
+{
+    const ckn_node *index = ckn_node_integer(s->ctx, shift);
+    if (product->repeat >= 0) {
+        const ckn_node *own =
+            ckn_node_new(s->ctx, (ckn_node){.kind = CKN_NODE_VARIABLE, .slot = product->repeat});
+        index = joined(s, joined(s, own, CKN_OP_ADD, index), CKN_OP_MOD,
+                       ckn_node_integer(s->ctx, s->formula->n));
+    }
+
+    const double *values = part->variables;
+    product->weight =
+        joined(s, product->weight, CKN_OP_MULTIPLY,
+               ckn_node_substituted(s->ctx, part->weight, values, part->repeat, index));
+    product->body = joined(s, product->body, CKN_OP_MULTIPLY,
+                           ckn_node_substituted(s->ctx, part->body, values, part->repeat, index));
+}
+
+/* sum_u a(u) sum_v b(v) = sum_d sum_u a(u) b(u + d), so the product of two sums around the circle
+ * is one such sum for each distance. Beside a part that stays in place, a sum is written out. */
+static void add_products(splitter *s, const ckn_part *a, const ckn_part *b)
+{
+    const bool a_runs = a->repeat >= 0;
+    const bool b_runs = b->repeat >= 0;
+    const bool runs = (a_runs || b_runs) && (a_runs || a->reads == 0) && (b_runs || b->reads == 0);
+    const int a_shifts = a_runs && !runs ? s->formula->n : 1;
+    const int b_shifts = b_runs && (a_runs || !runs) ? s->formula->n : 1;
+    if (s->parts.count + (double)a_shifts * b_shifts > MOST_PRODUCTS)
+        ckn_fail(s->ctx, CKN_ERR_LIMIT, "the product has too many parts");
+
+    for (int i = 0; i < a_shifts && ckn_ok(s->ctx); i++)
+        for (int j = 0; j < b_shifts && ckn_ok(s->ctx); j++) {
+            ckn_part product = {
+                .weight = s->one, .body = s->one, .repeat = runs ? PRODUCT_SLOT : -1};
+            multiply_by(s, &product, a, i);
+            multiply_by(s, &product, b, j);
+            if (ckn_ok(s->ctx))
+                add_part(s, product.body, product);
+        }
+}
+
+/* The factors of a product without divisors, or of a whole power; 0 for any other node. */
+static int count_factors(const splitter *s, const ckn_node *node)
+{
+    if (node->kind != CKN_NODE_FOLD)
+        return 0;
+
+    const ckn_node *exponent = ckn_child(node, 1);
+    if (node->count == 2 && node->operands[1].join == CKN_OP_POWER)
+        return exponent->kind == CKN_NODE_NUMBER && exponent->error == 0 &&
+                       exponent->value == floor(exponent->value) && exponent->value <= s->most_reads
+                   ? (int)exponent->value
+                   : 0;
+    for (int i = 1; i < node->count; i++)
+        if (node->operands[i].join != CKN_OP_MULTIPLY)
+            return 0;
+    return node->count;
+}
+
+/* Its parts have no variable but their own index. Within a sum that runs around the circle already,
+ * they have none. */
+static ckn_parts multiplied_out(const splitter *s, const ckn_node *node, ckn_part context)
+{
+    splitter so_far = empty_like(*s);
+    add_part(&so_far, s->one, (ckn_part){.weight = s->one, .repeat = -1});
+    context.weight = s->one;
+    for (int f = 0; f < count_factors(s, node); f++) {
+        splitter factor = empty_like(*s);
+        splitter next = empty_like(*s);
+        split(&factor, ckn_child(node, ckn_node_is_product(node) ? f : 0), context);
+        for (int j = 0; j < factor.parts.count && ckn_ok(s->ctx); j++) {
+            ckn_part *part = &factor.parts.items[j];
+            part->repeat = context.repeat >= 0 ? -1 : part->repeat;
+            for (int i = 0; i < so_far.parts.count && ckn_ok(s->ctx); i++)
+                add_products(&next, &so_far.parts.items[i], part);
+        }
+        so_far = next;
+    }
+    return ckn_ok(s->ctx) ? so_far.parts : (ckn_parts){0};
+}
+
+/* On an alphabet, a product that reads too many samples is multiplied out. */
+static void add_whole(splitter *s, const ckn_node *body, ckn_part part)
+{
+    ckn_part probe = part;
+    if (s->letters == 0 || count_factors(s, body) < 2 ||
+        find_reads(s, body, probe.variables, &probe)) {
+        add_part(s, body, part);
+        return;
+    }
+
+    const ckn_parts products = multiplied_out(s, body, part);
+    if (ckn_ctx_status(s->ctx) == CKN_ERR_LIMIT) {
+        ckn_forget_error(s->ctx);
+        reject_part(s, body);
+    }
+    for (int i = 0; i < products.count && ckn_ok(s->ctx); i++) {
+        ckn_part product = part;
+        product.weight = joined(s, part.weight, CKN_OP_MULTIPLY, products.items[i].weight);
+        product.repeat = part.repeat >= 0 ? part.repeat : products.items[i].repeat;
+        add_part(s, products.items[i].body, product);
+    }
+}
+
 static void split_product(splitter *s, const ckn_node *node, ckn_part part)
 {
     part.weight = some_factors(s, node, false, part.weight);
@@ -264,7 +381,7 @@ static void split_product(splitter *s, const ckn_node *node, ckn_part part)
     if (lone_factor(node))
         split(s, body, part);
     else
-        add_part(s, body, part);
+        add_whole(s, body, part);
 }
 
 static void split_loop(splitter *s, const ckn_node *node, ckn_part part)
@@ -299,7 +416,7 @@ static void split(splitter *s, const ckn_node *node, ckn_part part)
     case WHOLE:
         if (!node->reads)
             part.weight = joined(s, weight, CKN_OP_MULTIPLY, node);
-        add_part(s, node->reads ? node : s->one, part);
+        add_whole(s, node->reads ? node : s->one, part);
         return;
     case NEGATIVE:
         part.weight = negated(s, weight);
@@ -325,13 +442,12 @@ static void split(splitter *s, const ckn_node *node, ckn_part part)
 
 ckn_parts ckn_formula_parts(ckn_ctx *ctx, const ckn_formula *formula, int letters)
 {
-    splitter s = {.ctx = ctx,
-                  .formula = formula,
-                  .one = ckn_node_integer(ctx, 1),
-                  .letters = letters,
-                  .most_reads = letters > 0 ? ckn_most_reads(letters) : CKN_MAX_READS,
-                  .parts.items = CKN_NEW(ctx, ckn_part, 1),
-                  .capacity = 1};
+    splitter s =
+        empty_like((splitter){.ctx = ctx,
+                              .formula = formula,
+                              .one = ckn_node_integer(ctx, 1),
+                              .letters = letters,
+                              .most_reads = letters > 0 ? ckn_most_reads(letters) : CKN_MAX_READS});
     const ckn_part whole = {.weight = s.one, .repeat = -1};
     if (ckn_ok(ctx) && formula->loops)
         ckn_steps_check(ctx, ckn_node_steps(formula, formula->root, whole.variables));

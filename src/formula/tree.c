@@ -42,6 +42,34 @@ const ckn_node *ckn_node_integer(ckn_ctx *ctx, double value)
     return ckn_node_new(ctx, (ckn_node){.kind = CKN_NODE_NUMBER, .value = value, .exact = exact});
 }
 
+static const ckn_node *substitute(ckn_ctx *ctx, const ckn_node *node, unsigned free_slots,
+                                  const double variables[CKN_SLOTS], int slot,
+                                  const ckn_node *index)
+{
+    if (!(node->slots & free_slots))
+        return node;
+    if (node->kind == CKN_NODE_VARIABLE)
+        return node->slot == slot ? index : ckn_node_integer(ctx, variables[node->slot]);
+
+    ckn_operand *operands = CKN_NEW(ctx, ckn_operand, node->count);
+    for (int i = 0; operands && i < node->count; i++) {
+        const unsigned bound = node->kind == CKN_NODE_FOR && i == 0 ? 1U << node->slot : 0;
+        operands[i] = node->operands[i];
+        operands[i].node =
+            substitute(ctx, ckn_child(node, i), free_slots & ~bound, variables, slot, index);
+    }
+    ckn_node copy = *node;
+    copy.operands = operands;
+    return operands ? ckn_node_new(ctx, copy) : NULL;
+}
+
+const ckn_node *ckn_node_substituted(ckn_ctx *ctx, const ckn_node *node,
+                                     const double variables[CKN_SLOTS], int slot,
+                                     const ckn_node *index)
+{
+    return ckn_ok(ctx) ? substitute(ctx, node, node->slots, variables, slot, index) : NULL;
+}
+
 static bool is_joined_by(const ckn_node *node, ckn_operation one, ckn_operation other)
 {
     return node->kind == CKN_NODE_FOLD &&

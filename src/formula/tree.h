@@ -115,6 +115,11 @@ void ckn_formula_reject(ckn_ctx *ctx, const char *text, int place, ckn_status st
 const ckn_node *ckn_node_new(ckn_ctx *ctx, ckn_node node);
 /* For a whole number of at most 53 bits. */
 const ckn_node *ckn_node_integer(ckn_ctx *ctx, double value);
+/* The node with each free variable replaced: that of `slot` by `index`, and the others by their
+ * whole values. NULL on failure. */
+const ckn_node *ckn_node_substituted(ckn_ctx *ctx, const ckn_node *node,
+                                     const double variables[CKN_SLOTS], int slot,
+                                     const ckn_node *index);
 
 static inline const ckn_node *ckn_child(const ckn_node *node, int index)
 {

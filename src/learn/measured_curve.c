@@ -91,8 +91,15 @@ ckn_fits_plan ckn_plan_checks(ckn_ctx *ctx, const ckn_arch *arch, const ckn_func
                           .tests = MOST_TESTS,
                           .warp_weight = warp_weight};
 
-    /* The exact route has shown that f has tables, and they are quicker than its formula. */
-    plan.sampler.pieces = ckn_pieces_of(ctx, f, n);
+    /* The exact route has shown that f has tables, and they are quicker than its formula unless a
+     * product was multiplied out. */
+    const ckn_pieces *pieces = ckn_pieces_of(ctx, f, n);
+    double lookups = 0;
+    for (int p = 0; pieces && p < pieces->count; p++)
+        lookups += pieces->items[p].repeated ? n : 1;
+    const ckn_formula *formula = plan.sampler.formula;
+    if (!formula || lookups <= ckn_node_steps(formula, formula->root, (const double[CKN_SLOTS]){0}))
+        plan.sampler.pieces = pieces;
     if (options.repeats == 0 && ckn_ok(ctx))
         cut_checks_to_budget(&plan, ckn_sampling_cost_of(ctx, &plan.sampler, arch, options.kind),
                              doubtful);
