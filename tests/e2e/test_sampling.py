@@ -1,6 +1,7 @@
 """What no exact route fits gets an answer, which says in every form what kind it is."""
 
 import math
+import re
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -42,13 +43,22 @@ class Sampling(Case):
         whole = "--length 14 --layer patch=2,kernel=exp --function 'tanh(sum(x(u) for u))'"
         self.assertIn("is not local", self.json(f"learning-curve {whole} --examples 8")["refusal"])
 
-    def test_the_headline_is_a_bound_even_in_its_last_digit(self) -> None:
+    def test_the_bound_is_one_even_in_its_last_digit(self) -> None:
         line = "norm --length 6 --layer patch=1 --function '3*x(0)' --samples 40"
-        self.assertEqual(
-            self.cknlab(line).stdout.splitlines()[0],
-            "On signals of −1 and 1: membership not decided; a lower bound from sampling: "
-            "squared norm at least 8.99999",
+        self.assertIn(
+            "f itself membership not decided; a lower bound from sampling: "
+            "squared norm at least 8.99999 ",
+            " ".join(self.cknlab(line).stdout.split()),
         )
+
+    def test_an_open_verdict_leads_with_a_price(self) -> None:
+        line = "norm --length 6 --layer patch=1 --function '3*x(0)'"
+        headline = self.cknlab(f"{line} --samples 40").stdout.splitlines()[0]
+        form = r"within 1% of f, squared norm about (\S+) to (\S+); no verdict on f itself$"
+        found = re.search(form, headline)
+        assert found, headline
+        self.assertTrue(float(found[1]) <= 9 * 0.99**2 <= float(found[2]))
+        self.assertNotIn("within", self.cknlab(line).stdout.splitlines()[0])
 
     def test_a_bound_that_rounding_stops_does_not_seem_to_settle(self) -> None:
         line = f"norm --length 8 {SMALL} --function 'x(0)*x(4)' --samples 300"

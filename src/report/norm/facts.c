@@ -5,6 +5,7 @@
 #include "report/norm/prices.h"
 #include "report/norm/sampled.h"
 #include "routes/route.h"
+#include "solve/approximation.h"
 
 #include <float.h>
 #include <math.h>
@@ -138,10 +139,37 @@ static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer, int dig
                       words);
 }
 
+static const char *price_words(ckn_ctx *ctx, ckn_error_price price, int digits)
+{
+    return ckn_format(ctx, "%s of f, %s", ckn_error_words(ctx, price.error),
+                      ckn_price_words(ctx, price, digits));
+}
+
 static const char *asked_price_words(ckn_ctx *ctx, const ckn_norm_case *c, int digits)
 {
-    return ckn_format(ctx, "%s of f, %s", ckn_error_words(ctx, c->options.within),
-                      ckn_price_words(ctx, ckn_main_price(c->answer, c->options.within), digits));
+    return price_words(ctx, ckn_main_price(c->answer, c->options.within), digits);
+}
+
+/* Where the verdict is open and nothing bounds f's own norm from above: the price of the usual
+ * error, or else of a wider one. An open expansion's verdict has a price of its own. */
+static const ckn_error_price *leading_price(const ckn_answer *answer)
+{
+    const ckn_norm *norm = &answer->norm;
+    const bool only_from_below = norm->membership == CKN_UNDETERMINED &&
+                                 norm->squared.relation == CKN_AT_LEAST &&
+                                 !(answer->features && ckn_is_known(answer->features->upper_bound));
+    if (norm->membership == CKN_OUTSIDE || ckn_expansion_is_open(answer) ||
+        (ckn_is_known(norm->squared) && !only_from_below))
+        return NULL;
+
+    const ckn_error_price *chosen = NULL;
+    for (int i = 0; i < answer->within.count; i++) {
+        const ckn_error_price *price = &answer->within.items[i];
+        if (price->error >= CKN_USUAL_ERROR &&
+            (isfinite(price->high.log10_value) || (!chosen && isfinite(price->low.log10_value))))
+            chosen = price;
+    }
+    return chosen;
 }
 
 const char *ckn_norm_summary(ckn_ctx *ctx, const ckn_norm_case *c)
@@ -192,11 +220,16 @@ static void add_verdict(ckn_report *report, const ckn_norm_case *c)
     const ckn_norm *norm = &answer->norm;
     const int digits = ckn_max(HEADLINE_DIGITS, c->options.digits);
     const char *verdict = verdict_words(ctx, answer, digits);
+    const ckn_error_price *price = leading_price(answer);
     report->headline = verdict;
     report->summary = ckn_norm_summary(ctx, c);
     if (c->options.within > 0) {
         report->headline = asked_price_words(ctx, c, digits);
         ckn_report_fact(report, CKN_SUPPORTING, "f itself", "%s", verdict);
+    } else if (price) {
+        report->headline =
+            ckn_format(ctx, "%s; no verdict on f itself", price_words(ctx, *price, SUMMARY_DIGITS));
+        ckn_report_fact(report, CKN_LEADING, "f itself", "%s", verdict);
     }
     if (c->penalty && c->penalty->match != CKN_MATCH_YES) {
         ckn_add_mismatch(report, c);
