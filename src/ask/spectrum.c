@@ -8,6 +8,7 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* An eigenvalue with a larger relative error is worth ball arithmetic. */
 static const double VAGUE = 1e-4;
@@ -24,15 +25,55 @@ static double log_doubtful(const ckn_solution *solution)
 }
 
 /* Values that agree to ten digits go by frequency, so that rounding does not decide their order. */
+typedef struct {
+    double rounded;
+    int frequency, degree;
+    int index; /* among the classes as they were met */
+} tie_class;
+
 static int falling(const void *first, const void *second)
 {
-    const double resolution = 1e10;
-    const ckn_eigenvalue *a = first;
-    const ckn_eigenvalue *b = second;
-    const double apart = round(resolution * b->log10_value) - round(resolution * a->log10_value);
-    if (apart != 0)
-        return apart > 0 ? 1 : -1;
+    const tie_class *a = first;
+    const tie_class *b = second;
+    if (a->rounded != b->rounded)
+        return a->rounded < b->rounded ? 1 : -1;
     return a->frequency != b->frequency ? a->frequency - b->frequency : a->degree - b->degree;
+}
+
+/* Most eigenvalues of a long list are ties, so only their classes are sorted. */
+static void sort_eigenvalues(ckn_ctx *ctx, const ckn_eigenvalue *values, int count,
+                             const ckn_eigenvalue **sorted)
+{
+    const double resolution = 1e10;
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    ckn_index_map levels = ckn_index_map_new(ctx);
+    ckn_index_map ties = ckn_index_map_new(ctx);
+    tie_class *classes = CKN_NEW(ctx, tie_class, count);
+    int *class_of = CKN_NEW(ctx, int, count);
+    int *places = CKN_NEW(ctx, int, count);
+    for (int i = 0; i < count && ckn_ok(ctx); i++) {
+        const ckn_eigenvalue *e = &values[i];
+        const double rounded = floor(resolution * e->log10_value + 0.5);
+        uint64_t bits = 0;
+        memcpy(&bits, &rounded, sizeof bits);
+        const int level = ckn_index_enter(ctx, &levels, bits);
+        class_of[i] = ckn_index_enter(
+            ctx, &ties, ckn_pair_key(level, e->frequency * CKN_TERM_LABELS + e->degree));
+        if (class_of[i] >= 0)
+            classes[class_of[i]] = (tie_class){rounded, e->frequency, e->degree, class_of[i]};
+    }
+
+    if (ckn_ok(ctx)) {
+        qsort(classes, (size_t)ties.count, sizeof *classes, falling);
+        for (int place = 0; place < ties.count; place++)
+            places[classes[place].index] = place;
+        for (int i = 0; i < count; i++)
+            class_of[i] = places[class_of[i]];
+    }
+    const ckn_groups order = ckn_groups_of(ctx, count, ties.count, class_of);
+    for (int i = 0; order.sorted && i < count; i++)
+        sorted[i] = &values[order.sorted[i]];
+    ckn_scope_end(ctx, scope);
 }
 
 static void list_eigenvalues(ckn_ctx *ctx, const ckn_term_orbits *orbits,
@@ -71,9 +112,7 @@ static void list_eigenvalues(ckn_ctx *ctx, const ckn_term_orbits *orbits,
             inside += mode->energy;
         }
 
-    qsort(values, (size_t)spectrum->count, sizeof *values, falling);
-    for (int i = 0; i < spectrum->count; i++)
-        pointers[i] = &values[i];
+    sort_eigenvalues(ctx, values, spectrum->count, pointers);
     spectrum->eigenvalues = pointers;
     const double log_hidden =
         spectrum->log10_hidden * M_LN10 + log(orbits->count * (double)orbits->n);
@@ -123,7 +162,7 @@ static ckn_spectrum *by_blocks(ckn_ctx *ctx, ckn_scope work, ckn_problem *proble
     const double doubtful = log_doubtful(&solution);
     if (digits > 0 || target->cancelled_out ||
         (isfinite(doubtful) && !(doubtful < blocks->log_trace + log(question->negligible))))
-        precise = ckn_solve_precisely(ctx, problem, wanted, &question->options);
+        precise = ckn_solve_precisely(ctx, problem, wanted, &question->options, &solution);
     const ckn_problem *solved = precise.end == CKN_PRECISE_SOLVED ? precise.problem : problem;
     if (precise.end == CKN_PRECISE_SOLVED)
         solution = precise.solution;

@@ -33,12 +33,20 @@ ckn_mat ckn_cmat_real(ckn_ctx *ctx, ckn_cmat a)
     return out;
 }
 
+ckn_cmat ckn_cmat_keep(ckn_ctx *ctx, ckn_scope scope, ckn_cmat result)
+{
+    ckn_scope_keep_block(ctx, scope, result.data);
+    return ckn_ok(ctx) ? result : (ckn_cmat){0};
+}
+
 ckn_cmat ckn_cmat_adjoint(ckn_ctx *ctx, ckn_cmat a)
 {
+    enum { BAND = 8 }; /* of a's rows that are read together, so that they stay in the cache */
     const ckn_cmat out = ckn_cmat_new(ctx, a.cols, a.rows);
-    for (int i = 0; i < out.rows; i++)
-        for (int j = 0; j < out.cols; j++)
-            CKN_AT(out, i, j) = conj(CKN_AT(a, j, i));
+    for (int first = 0; first < out.cols; first += BAND)
+        for (int i = 0; i < out.rows; i++)
+            for (int j = first; j < ckn_min(first + BAND, out.cols); j++)
+                CKN_AT(out, i, j) = conj(CKN_AT(a, j, i));
     return out;
 }
 
@@ -149,9 +157,14 @@ static bool is_real(ckn_cmat a)
 }
 
 /* A real matrix, as that of frequency 0 is, takes a third of the time. */
+static bool is_worth_converting(ckn_cmat a)
+{
+    enum { LEAST_SIZE = 32 };
+    return ckn_min(a.rows, a.cols) >= LEAST_SIZE && is_real(a);
+}
+
 static void real_svd(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)
 {
-    const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_svd svd = ckn_svd_of(ctx, ckn_cmat_real(ctx, a));
     for (int i = 0; i < svd.values.cols && out.left.data && out.right.data; i++) {
         out.values.data[i] = svd.values.data[i];
@@ -160,19 +173,63 @@ static void real_svd(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)
         for (int col = 0; col < a.cols; col++)
             CKN_AT(out.right, i, col) = CKN_AT(svd.right, i, col);
     }
-    ckn_scope_end(ctx, scope);
+}
+
+/* Whether every row has entries that are not 0, and no column has two. */
+static bool has_disjoint_rows(ckn_cmat a)
+{
+    for (int j = 0; j < a.cols; j++)
+        for (int i = 0, entries = 0; i < a.rows; i++) {
+            entries += CKN_AT(a, i, j) != 0;
+            if (entries > 1)
+                return false;
+        }
+    for (int i = 0; i < a.rows; i++)
+        if (!isnormal(ckn_cmat_norm(ckn_cmat_rows(a, i, 1))))
+            return false;
+    return true;
+}
+
+/* Such rows are orthogonal, so their lengths are the values. */
+static void disjoint_svd(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)
+{
+    double *lengths = CKN_NEW(ctx, double, a.rows);
+    for (int i = 0; lengths && i < a.rows; i++)
+        lengths[i] = ckn_cmat_norm(ckn_cmat_rows(a, i, 1));
+    for (int i = 0; lengths && i < a.rows; i++) {
+        int place = 0;
+        for (int other = 0; other < a.rows; other++)
+            place += lengths[other] > lengths[i] || (lengths[other] == lengths[i] && other < i);
+        out.values.data[place] = lengths[i];
+        CKN_AT(out.left, place, i) = 1;
+        ckn_cmat_put(out.right, place, 0, 1 / lengths[i], ckn_cmat_rows(a, i, 1));
+    }
+}
+
+static void dense_svd(ckn_ctx *ctx, ckn_cmat a, ckn_csvd out)
+{
+    if (is_worth_converting(a))
+        real_svd(ctx, a, out);
+    else if (ckn_blas_ready(ctx) && run_svd(ctx, true, a, out) != 0)
+        ckn_lapack_ok(ctx, run_svd(ctx, false, a, out), "zgesvd");
 }
 
 ckn_csvd ckn_csvd_of(ckn_ctx *ctx, ckn_cmat a)
 {
-    enum { WORTH_CONVERTING = 32 };
     const int k = ckn_min(a.rows, a.cols);
     const ckn_csvd out = {ckn_cmat_new(ctx, k, a.rows), ckn_mat_new(ctx, 1, k),
                           ckn_cmat_new(ctx, k, a.cols)};
-    if (ckn_ok(ctx) && k >= WORTH_CONVERTING && is_real(a))
-        real_svd(ctx, a, out);
-    else if (ckn_blas_ready(ctx) && k > 0 && run_svd(ctx, true, a, out) != 0)
-        ckn_lapack_ok(ctx, run_svd(ctx, false, a, out), "zgesvd");
+    if (!ckn_ok(ctx) || k == 0)
+        return ckn_ok(ctx) ? out : (ckn_csvd){0};
+
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    if (has_disjoint_rows(a))
+        disjoint_svd(ctx, a, out);
+    else if (a.rows > a.cols) /* LAPACK is faster where its reflectors lie along the memory */
+        dense_svd(ctx, ckn_cmat_adjoint(ctx, a), (ckn_csvd){out.right, out.values, out.left});
+    else
+        dense_svd(ctx, a, out);
+    ckn_scope_end(ctx, scope);
     return ckn_ok(ctx) ? out : (ckn_csvd){0};
 }
 
@@ -233,7 +290,7 @@ ckn_cmat ckn_cinverse_root(ckn_ctx *ctx, ckn_cmat positive)
     return ckn_ok(ctx) ? positive : (ckn_cmat){0};
 }
 
-ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a)
+static ckn_cmat complex_inverse(ckn_ctx *ctx, ckn_cmat a)
 {
     CKN_BLAS_THREADS(ctx);
     /* Column by column this is conj(a) = Q R P^T, so a^+ = P conj(R)^-1 Q^T. */
@@ -263,4 +320,13 @@ ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a)
     for (int i = 0; i < a.cols; i++)
         ckn_cmat_put(inverse, pivots[i] - 1, 0, 1, ckn_cmat_rows(q, i, 1));
     return inverse;
+}
+
+ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_cmat inverse =
+        is_worth_converting(a) ? ckn_cmat_from(ctx, ckn_graded_inverse(ctx, ckn_cmat_real(ctx, a)))
+                               : complex_inverse(ctx, a);
+    return ckn_cmat_keep(ctx, scope, inverse);
 }

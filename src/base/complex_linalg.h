@@ -19,6 +19,8 @@ static inline double ckn_abs2(double complex z)
 ckn_cmat ckn_cmat_new(ckn_ctx *ctx, int rows, int cols);
 ckn_cmat ckn_cmat_from(ckn_ctx *ctx, ckn_mat real);
 ckn_mat ckn_cmat_real(ckn_ctx *ctx, ckn_cmat a);
+/* Ends the scope, but for this matrix. */
+ckn_cmat ckn_cmat_keep(ckn_ctx *ctx, ckn_scope scope, ckn_cmat result);
 ckn_cmat ckn_cmat_adjoint(ckn_ctx *ctx, ckn_cmat a);
 /* A view of consecutive rows. */
 ckn_cmat ckn_cmat_rows(ckn_cmat a, int first, int count);
@@ -45,8 +47,7 @@ ckn_csvd ckn_ceigen_of(ckn_ctx *ctx, ckn_cmat hermitian);
 
 /* L^-1 for the factor of a positive definite matrix L L^H, which it overwrites. */
 ckn_cmat ckn_cinverse_root(ckn_ctx *ctx, ckn_cmat positive);
-/* The pseudo-inverse of a matrix of full column rank, by pivoted QR. It is accurate row by row when
- * the rows come in falling order of size. */
+/* ckn_graded_inverse, for a complex matrix. */
 ckn_cmat ckn_cinverse(ckn_ctx *ctx, ckn_cmat a);
 
 #endif

@@ -220,6 +220,29 @@ void ckn_note(ckn_ctx *ctx, const char *format, ...)
     ctx->advised = 0;
 }
 
+const char *ckn_duration_words(double seconds)
+{
+    static const struct {
+        double seconds;
+        const char *words;
+    } orders[] = {{30, "ten seconds"},
+                  {200, "a minute"},
+                  {1500, "ten minutes"},
+                  {1e4, "an hour"},
+                  {HUGE_VAL, "a day or more"}};
+    int order = 0;
+    while (seconds > orders[order].seconds)
+        order++;
+    return orders[order].words;
+}
+
+void ckn_announce(ckn_ctx *ctx, const char *work, double seconds)
+{
+    const double long_wait = 10;
+    if (seconds > long_wait)
+        ckn_note(ctx, "%s takes roughly %s on one core", work, ckn_duration_words(seconds));
+}
+
 void ckn_progress(ckn_ctx *ctx, const char *task, double fraction)
 {
     if (ckn_ok(ctx) && ctx->listener && ctx->listener->progress)

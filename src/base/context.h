@@ -39,6 +39,10 @@ bool ckn_met_memory_limit(const ckn_ctx *ctx);
 
 /* Sends a remark that is not an error to the listener. */
 void ckn_note(ckn_ctx *ctx, const char *format, ...) CKN_PRINTF(2, 3);
+/* Its order of magnitude, such as "a minute". */
+const char *ckn_duration_words(double seconds);
+/* Before work of so many seconds on one core: a note, where that is a long wait. */
+void ckn_announce(ckn_ctx *ctx, const char *work, double seconds);
 /* Adds an alternative to the error or note that comes next. */
 void ckn_advise(ckn_ctx *ctx, ckn_setting setting, const char *value);
 /* Marks the error that comes next as a question that could not be decided, which a caller may turn

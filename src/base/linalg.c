@@ -314,3 +314,32 @@ ckn_mat ckn_qr_triangle(ckn_ctx *ctx, ckn_mat a)
                 CKN_AT(triangle, i, j) = CKN_AT(columns, j, i);
     return ckn_scope_keep(ctx, scope, triangle);
 }
+
+/* a = Q R P^T, so a^+ = P R^-1 Q^T. */
+ckn_mat ckn_graded_inverse(ckn_ctx *ctx, ckn_mat a)
+{
+    CKN_BLAS_THREADS(ctx);
+    const int size = 66 * (a.cols + 1);
+    const ckn_mat q = ckn_mat_transpose(ctx, a);
+    double *work = CKN_NEW(ctx, double, size);
+    double *reflectors = CKN_NEW(ctx, double, a.cols);
+    int *pivots = CKN_NEW(ctx, int, a.cols);
+    if (!usable(ctx, a) || a.cols == 0)
+        return q;
+
+    ckn_lapack_ok(ctx,
+                  LAPACKE_dgeqp3_work(LAPACK_COL_MAJOR, a.rows, a.cols, q.data, a.rows, pivots,
+                                      reflectors, work, size),
+                  "dgeqp3");
+    const ckn_mat transposed_r = ckn_mat_block(ctx, q, 0, 0, a.cols, a.cols);
+    if (!ckn_ok(ctx) || !ckn_lapack_ok(ctx,
+                                       LAPACKE_dorgqr_work(LAPACK_COL_MAJOR, a.rows, a.cols, a.cols,
+                                                           q.data, a.rows, reflectors, work, size),
+                                       "dorgqr"))
+        return (ckn_mat){0};
+
+    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, q.rows, q.cols, 1,
+                transposed_r.data, a.cols, q.data, q.cols);
+    LAPACKE_dlapmt_work(LAPACK_COL_MAJOR, false, a.rows, a.cols, q.data, a.rows, pivots);
+    return q;
+}

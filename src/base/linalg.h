@@ -46,6 +46,9 @@ void ckn_cholesky_in_place(ckn_ctx *ctx, ckn_mat a);
 void ckn_cholesky_solve(ckn_ctx *ctx, ckn_mat factor, ckn_mat b);
 /* The triangle R of the thin factorisation a = Q R. */
 ckn_mat ckn_qr_triangle(ckn_ctx *ctx, ckn_mat a);
+/* The pseudo-inverse of a matrix of full column rank, by pivoted QR. It is accurate row by row when
+ * the rows come in falling order of size. */
+ckn_mat ckn_graded_inverse(ckn_ctx *ctx, ckn_mat a);
 /* Multiplies row i by factors[i], in place. */
 void ckn_scale_rows(ckn_mat a, const double *factors);
 

@@ -324,6 +324,19 @@ void ckn_ball_block_lift(const ckn_ball_block *block, acb_ptr dual, acb_ptr z, s
         acb_dot(dual + row, NULL, 0, row_of(c, row), 1, z, 1, c->rank, bits);
 }
 
+static double cost_at_rank(double rows, double rank, bool from_factor)
+{
+    const double elimination = (rows - 2 * rank / 3) / 2;
+    const double entries = from_factor ? rows - rank / 2 : 0;
+    const double least_squares = rank < rows ? rows / 2 : 0;
+    return DOT_COST * rank * rank * (elimination + entries + least_squares);
+}
+
+double ckn_ball_block_least_cost(int rows, int rank, bool from_factor)
+{
+    return fmin(cost_at_rank(rows, rank, from_factor), cost_at_rank(rows, rows, from_factor));
+}
+
 double ckn_ball_block_solve_cost(const ckn_ball_block *block)
 {
     return DOT_COST * (double)block->matrix.rows * (block->matrix.rank + ROW_COST);

@@ -74,6 +74,8 @@ void ckn_ball_block_project(const ckn_ball_block *block, acb_ptr y, acb_srcptr b
 void ckn_ball_block_lift(const ckn_ball_block *block, acb_ptr dual, acb_ptr z, slong bits);
 /* The multiplications that either takes. */
 double ckn_ball_block_solve_cost(const ckn_ball_block *block);
+/* The multiplications that factorising a block of this rank or more takes at least. */
+double ckn_ball_block_least_cost(int rows, int rank, bool from_factor);
 /* The columns of L and the roots of the pivots, rounded and listed as modes are, and the largest
  * relative radius among them. */
 ckn_block_modes ckn_ball_block_columns(ckn_ctx *ctx, const ckn_ball_block *block, double *radius);

@@ -70,6 +70,14 @@ static double noise_on_rows(const ckn_blocks *blocks, ckn_rows rows)
     return blocks->noise * largest * largest;
 }
 
+static ckn_csvd eigen_of(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_alias *alias,
+                         ckn_cmat gram)
+{
+    return blocks->images ? ckn_mirrored_eigen(ctx, &blocks->layout, blocks->images, alias->rows,
+                                               alias->k, gram)
+                          : ckn_ceigen_of(ctx, gram);
+}
+
 /* False, with the alias unchanged, unless the balanced matrix has full rank. */
 static bool try_balancing(ckn_ctx *ctx, const ckn_blocks *blocks, ckn_cmat gram, ckn_alias *alias)
 {
@@ -85,7 +93,7 @@ static bool try_balancing(ckn_ctx *ctx, const ckn_blocks *blocks, ckn_cmat gram,
             CKN_AT(balanced, i, j) = CKN_AT(gram, i, j) / (divisors[i] * divisors[j]);
 
     const ckn_range range =
-        range_of_gram(ctx, ckn_ceigen_of(ctx, balanced), blocks->noise, gram.rows);
+        range_of_gram(ctx, eigen_of(ctx, blocks, alias, balanced), blocks->noise, gram.rows);
     if (range.full) {
         alias->range = range;
         alias->divisors = divisors;
@@ -97,7 +105,8 @@ static void confirm_by_generic_rank(ckn_ctx *ctx, const ckn_blocks *blocks, cons
                                     int count, int sector, ckn_range *range)
 {
     if (!range->full && blocks->generic_rank && ckn_ok(ctx))
-        range->full = range->rank == blocks->generic_rank(ctx, blocks, frequencies, count, sector, NULL);
+        range->full =
+            range->rank == blocks->generic_rank(ctx, blocks, frequencies, count, sector, NULL);
 }
 
 static void factorise_alias(ckn_ctx *ctx, const ckn_blocks *blocks, int sector, ckn_balance balance,
@@ -124,7 +133,7 @@ static void factorise_alias(ckn_ctx *ctx, const ckn_blocks *blocks, int sector, 
     const bool may_balance = balance == CKN_ROWS_BALANCED && layout->tail->stride == 1 &&
                              most == rows && noise > blocks->noise;
     if (!may_balance || !try_balancing(ctx, blocks, gram, alias))
-        alias->range = range_of_gram(ctx, ckn_ceigen_of(ctx, gram), noise, most);
+        alias->range = range_of_gram(ctx, eigen_of(ctx, blocks, alias, gram), noise, most);
 }
 
 /* The aliases' factors, each in the basis of its own range. */
@@ -134,11 +143,20 @@ static ckn_cmat stacked_factors(ckn_ctx *ctx, const ckn_blocks *blocks, const ck
     for (const ckn_alias *a = block->aliases; a < block->aliases + block->count; a++) {
         if (a->range.rank == 0)
             continue;
+        const ckn_scope scope = ckn_scope_begin(ctx);
         const ckn_cmat factor = blocks->factor(ctx, blocks, a->k, block->id.sector);
         if (!stack.data)
             stack = ckn_cmat_new(ctx, block->rows, factor.cols);
         ckn_cmat_put(stack, a->first, 0, 1, ckn_cmul(ctx, a->range.left, factor));
+        ckn_scope_keep_block(ctx, scope, stack.data);
     }
+    if (!ckn_ok(ctx))
+        return (ckn_cmat){0};
+
+    const ckn_tail *tail = blocks->layout.tail;
+    const bool real = blocks->images && ckn_tail_offsets(tail) == 1 && tail->copies[0] > 0;
+    for (int i = 0; real && i < stack.rows * stack.cols; i++)
+        stack.data[i] = creal(stack.data[i]);
     return stack;
 }
 
@@ -257,6 +275,23 @@ double ckn_block_bytes(const ckn_blocks *blocks)
     const double entries =
         fmax(rows * (blocks->gram ? rows : rank), joint * (blocks->factor ? rank : joint));
     return COPIES * (double)sizeof(double complex) * entries;
+}
+
+double ckn_blocks_seconds(const ckn_blocks *blocks, const int *indices, int count)
+{
+    const double for_each_step = 5e-10; /* where an m × r matrix takes m r² steps */
+    const ckn_layout *layout = &blocks->layout;
+    const int stride = layout->tail->stride;
+    const double most_rank = ckn_largest_rank(layout);
+    double steps = 0;
+    for (int i = 0; i < count; i++) {
+        const double rows = ckn_sector_size(layout, ckn_block_at(layout, indices[i]).sector);
+        const double rank = fmin(rows, most_rank);
+        const double joint = stride > 1 ? fmin(stride * rank, most_rank) : 0;
+        const double width = blocks->gram ? rows : fmin(rows, blocks->columns);
+        steps += stride * (rows * width * width + 2 * rank * joint * joint);
+    }
+    return for_each_step * steps;
 }
 
 ckn_cmat ckn_weighted_basis(ckn_ctx *ctx, const ckn_block *block)

@@ -3,7 +3,7 @@
 #ifndef CKN_BLOCKS_BLOCKS_H
 #define CKN_BLOCKS_BLOCKS_H
 
-#include "blocks/layout.h"
+#include "blocks/mirror.h"
 
 /* A source may leave out a row that is this far under its noise. */
 #define CKN_NEGLIGIBLE_ROW 1e-5
@@ -19,6 +19,9 @@ struct ckn_blocks {
     /* The error of a Gram matrix where the source has them, and otherwise of a factor. */
     double noise;
     const double *row_sizes; /* by which each orbit's entries and their errors grow; NULL for 1 */
+    /* Of each orbit, for Gram matrices that reversal leaves as they are; NULL otherwise. Where the
+     * tail reads only the offset 0, each column of a factor is then its own conjugated image. */
+    const ckn_mirror_image *images;
 
     /* Beside Gram matrices, factors only save work on a stride. Either may be NULL. */
     ckn_cmat (*factor)(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector);
@@ -83,6 +86,8 @@ bool ckn_block_is_clear(const ckn_block *block);
 int ckn_block_ranks(const ckn_block *block);
 /* The bytes that factorising and solving a block may take. */
 double ckn_block_bytes(const ckn_blocks *blocks);
+/* Roughly the seconds that these blocks take on one core. */
+double ckn_blocks_seconds(const ckn_blocks *blocks, const int *indices, int count);
 
 /* Gains further below a block's strongest are raised to this ratio, so that squares stay in range.
  */

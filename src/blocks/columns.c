@@ -8,6 +8,17 @@
 
 /* The products of two terms in one layer, which take a few seconds. */
 static const double MOST_PAIRS = 1e8;
+/* The entries of a block, which take a few minutes to factorise. */
+static const double MOST_ENTRIES = 4e7;
+
+void ckn_check_entries(ckn_ctx *ctx, double rows, double columns)
+{
+    if (rows * columns > MOST_ENTRIES)
+        ckn_fail(
+            ctx, CKN_ERR_LIMIT,
+            "a block of products needs at least %.0f × %.0f entries, and the limit is %.0e; %s",
+            rows, columns, MOST_ENTRIES, CKN_SMALLER_LAYERS);
+}
 
 /* On an alphabet other routes can take over. Complete sums only prepare for balls. */
 static void check_pairs(ckn_ctx *ctx, const ckn_columns *c, double pairs, int l)
@@ -114,14 +125,37 @@ static ckn_term_sum multiply_out(ckn_ctx *ctx, const ckn_columns *c, const ckn_c
     return product;
 }
 
+/* The orbits that the sums so far have, which bound the rows of each parity's block from below. The
+ * first few sums have nearly all, so a block that is too large shows at once. */
+typedef struct {
+    ckn_index_map rows[CKN_PARITIES];
+    int columns[CKN_PARITIES];
+} block_sizes;
+
+static block_sizes block_sizes_of(ckn_ctx *ctx, const ckn_columns *c, const ckn_shape *shapes)
+{
+    const ckn_channel_list *last = &c->layers[c->arch->depth - 1];
+    block_sizes sizes = {.rows = {ckn_index_map_new(ctx), ckn_index_map_new(ctx)}};
+    for (int i = 0; i < last->count; i++)
+        sizes.columns[shapes[last->items[i].shape].odd]++;
+    return sizes;
+}
+
+static void count_rows(ckn_ctx *ctx, block_sizes *sizes, ckn_term_sum sum, bool odd)
+{
+    for (int i = 0; i < sum.count; i++)
+        ckn_index_enter(ctx, &sizes->rows[odd], (uint64_t)sum.places[i].orbit);
+    ckn_check_entries(ctx, sizes->rows[odd].count, sizes->columns[odd]);
+}
+
 static ckn_channel_set take_power(ckn_ctx *ctx, const ckn_columns *c, const ckn_channel_set *from,
-                                  int l)
+                                  int l, bool last)
 {
     const int degree = c->arch->layers[l].kernel->degree;
     const ckn_term *forms = c->layers[l].forms.leaders;
     const ckn_channel_set set = {c->layers[l], c->layers[l].forms.count,
                                  CKN_NEW(ctx, ckn_term_sum, c->layers[l].forms.count),
-                                 degree * from->exponent};
+                                 degree * from->exponent, from->dense};
 
     double pairs = 0;
     for (int shape = 0; shape < set.shapes; shape++) {
@@ -133,8 +167,12 @@ static ckn_channel_set take_power(ckn_ctx *ctx, const ckn_columns *c, const ckn_
     check_pairs(ctx, c, pairs, l);
 
     const ckn_term_sum unit = ckn_term_sum_of(ctx, c->algebra, (ckn_term){0});
+    const bool sized = last && set.dense;
+    block_sizes sizes = sized ? block_sizes_of(ctx, c, set.list.shapes) : (block_sizes){0};
     for (int shape = 0; shape < set.shapes && ckn_ok(ctx); shape++) {
         set.sums[shape] = multiply_out(ctx, c, from, &forms[shape], degree, unit);
+        if (sized)
+            count_rows(ctx, &sizes, set.sums[shape], set.list.shapes[shape].odd);
         ckn_progress(ctx, "products", (shape + 1.0) / set.shapes);
     }
     return set;
@@ -193,7 +231,7 @@ ckn_columns *ckn_columns_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *
     for (int l = 1; l <= tail->first && ckn_ok(ctx); l++) {
         pool(ctx, c, &c->last, l - 1);
         if (!ckn_kernel_is_linear(arch->layers[l].kernel) && ckn_ok(ctx))
-            c->last = take_power(ctx, c, &c->last, l);
+            c->last = take_power(ctx, c, &c->last, l, l == tail->first);
     }
     c->last.list = c->layers[arch->depth - 1];
     return ckn_ok(ctx) ? c : NULL;

@@ -14,6 +14,7 @@ typedef struct {
     int shapes;
     ckn_term_sum *sums;
     double exponent; /* in float64, the sums were divided by 2 to this power */
+    bool dense;      /* the sums mix all terms of a parity, so each parity is one block */
 } ckn_channel_set;
 
 typedef struct ckn_columns {
@@ -27,6 +28,8 @@ typedef struct ckn_columns {
 
 #define CKN_SMALLER_LAYERS "smaller patches, filters or degrees would fit, but change the kernel"
 
+/* Fails where a block of so many rows and columns, or more, is too large to factorise. */
+void ckn_check_entries(ckn_ctx *ctx, double rows, double columns);
 /* In samples: the first layer's channels are to be listed modulo this. */
 int ckn_first_modulus(const ckn_arch *arch, const ckn_tail *tail);
 /* On an alphabet it fails with CKN_ERR_LIMIT before any step that is too large. */

@@ -38,7 +38,7 @@ void ckn_layout_split(ckn_ctx *ctx, ckn_layout *layout, int sectors, const int *
     layout->sector_of = sector_of;
 }
 
-static int sector_size(const ckn_layout *layout, int sector)
+int ckn_sector_size(const ckn_layout *layout, int sector)
 {
     return layout->by_sector.starts ? ckn_group_size(layout->by_sector, sector) : layout->orbits;
 }
@@ -57,14 +57,14 @@ int ckn_largest_sector(const ckn_layout *layout)
 {
     int largest = 0;
     for (int sector = 0; sector < layout->sectors; sector++)
-        largest = ckn_max(largest, sector_size(layout, sector));
+        largest = ckn_max(largest, ckn_sector_size(layout, sector));
     return largest;
 }
 
 ckn_rows ckn_block_rows(ckn_ctx *ctx, const ckn_layout *layout, int k, int sector)
 {
-    ckn_rows rows = {0, CKN_NEW(ctx, int, sector_size(layout, sector))};
-    for (int i = 0; rows.orbits && i < sector_size(layout, sector); i++) {
+    ckn_rows rows = {0, CKN_NEW(ctx, int, ckn_sector_size(layout, sector))};
+    for (int i = 0; rows.orbits && i < ckn_sector_size(layout, sector); i++) {
         const int o = orbit_in(layout, sector, i);
         if (is_reached(layout, o) && ckn_orbit_has(layout->lengths[o], layout->tail->length, k))
             rows.orbits[rows.count++] = o;
@@ -96,7 +96,7 @@ int ckn_largest_rank(const ckn_layout *layout)
     double largest = 0;
     for (int sector = 0; sector < layout->sectors; sector++) {
         double rank = 0;
-        for (int i = 0; i < sector_size(layout, sector); i++)
+        for (int i = 0; i < ckn_sector_size(layout, sector); i++)
             rank += is_reached(layout, orbit_in(layout, sector, i)) ? layout->tail->stride : 0;
 
         for (const ckn_rank_bound *bound = layout->bounds; bound < layout->bounds + CKN_RANK_BOUNDS;

@@ -67,7 +67,8 @@ typedef struct {
 
 /* Gives a layout its sectors. */
 void ckn_layout_split(ckn_ctx *ctx, ckn_layout *layout, int sectors, const int *sector_of);
-/* The most orbits in one sector. */
+/* The orbits in a sector, and the most that one has. */
+int ckn_sector_size(const ckn_layout *layout, int sector);
 int ckn_largest_sector(const ckn_layout *layout);
 
 typedef struct {

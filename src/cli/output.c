@@ -126,7 +126,8 @@ const ckn_result *cli_ask(cli *run, cli_question *question)
     const command_presentation own = {
         {.forms = {.text = alone && !json,
                    .json = json || run->keeps_json,
-                   .figure = alone && cli_has(run, OPT_PLOT)},
+                   .figure = alone && cli_has(run, OPT_PLOT),
+                   .without_array = alone && !cli_has(run, OPT_OUTPUT)},
          .names_rows = cli_has(run, OPT_OUTPUT) || cli_has(run, OPT_TERMS),
          .claims_hint = " cknlab verify ID explains a claim.",
          .before_layer = "--layer ",

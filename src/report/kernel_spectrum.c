@@ -137,14 +137,18 @@ enum {
     SAVED_CAVEATS
 };
 
-static ckn_saved saved_rows(ckn_ctx *ctx, const ckn_spectrum *spectrum)
+static int rank_of(const ckn_spectrum *spectrum)
 {
     int rank = 0;
     for (int i = 0; i < spectrum->count; i++)
         rank += spectrum->eigenvalues[i]->multiplicity;
+    return rank;
+}
 
+static ckn_saved saved_rows(ckn_ctx *ctx, const ckn_spectrum *spectrum)
+{
     const bool sampled = spectrum->sampled;
-    ckn_saved saved = ckn_saved_new(ctx, rank, SAVED_CAVEATS + sampled);
+    ckn_saved saved = ckn_saved_new(ctx, rank_of(spectrum), SAVED_CAVEATS + sampled);
     ckn_caveats any = 0;
     for (int i = 0, row = 0; saved.caveats && i < spectrum->count; i++) {
         const ckn_eigenvalue *e = spectrum->eigenvalues[i];
@@ -221,23 +225,26 @@ static void add_json(ckn_report *report, const ckn_spectrum *spectrum, bool has_
 }
 
 /* The fewest eigenvalues, from the largest on, that hold so much of f's energy. */
-static int holding(ckn_mat rows, double energy)
+static int holding(const ckn_spectrum *spectrum, double energy)
 {
     int count = 0;
-    for (double sum = 0; count < rows.rows && sum < energy; count++)
-        sum += CKN_AT(rows, count, SAVED_ENERGY);
+    double sum = 0;
+    for (int i = 0; i < spectrum->count; i++) {
+        const ckn_eigenvalue *e = spectrum->eigenvalues[i];
+        for (int twin = 0; twin < e->multiplicity && sum < energy; twin++, count++)
+            sum += e->energy / e->multiplicity;
+    }
     return count;
 }
 
 static void add_exact_facts(ckn_report *report, const ckn_spectrum *spectrum, const char *remedy)
 {
     ckn_ctx *ctx = report->ctx;
-    const ckn_mat rows = report->saved.rows;
     const char *trace = ckn_value_words(ctx, spectrum->trace, SHOWN_DIGITS);
     const double inside = spectrum->energy - spectrum->energy_outside;
     report->headline =
         ckn_format(ctx, "%s%d eigenvalues are not 0, and their sum E K(x, x) is %s",
-                   isinf(spectrum->log10_hidden) ? "" : "at least ", rows.rows, trace);
+                   isinf(spectrum->log10_hidden) ? "" : "at least ", rank_of(spectrum), trace);
     ckn_report_fact(report, CKN_SUPPORTING, "kind",
                     "exact for independent samples, by the route \"%s\"%s",
                     ckn_route_name(spectrum->method.route),
@@ -255,7 +262,7 @@ static void add_exact_facts(ckn_report *report, const ckn_spectrum *spectrum, co
             "its mean square is %.6g, of which %.4g%% is outside the space; the largest %d "
             "eigenvalues hold 90%% of the rest, and the largest %d hold 99%%",
             spectrum->energy, 100 * spectrum->energy_outside / spectrum->energy,
-            holding(rows, 0.9 * inside), holding(rows, 0.99 * inside));
+            holding(spectrum, 0.9 * inside), holding(spectrum, 0.99 * inside));
 
     if (isfinite(spectrum->log10_hidden))
         report->remark = ckn_format(
@@ -314,7 +321,8 @@ void ckn_report_kernel_spectrum(ckn_report *report, const ckn_spectrum *spectrum
     report->summary =
         ckn_format(ctx, "Trace %s", ckn_value_words(ctx, spectrum->trace, SUMMARY_DIGITS));
     report->compared = "trace";
-    report->saved = saved_rows(ctx, spectrum);
+    if (report->forms.json || !report->forms.without_array)
+        report->saved = saved_rows(ctx, spectrum);
     ckn_report_save(report, report->saved);
     if (spectrum->sampled)
         add_sampled_facts(report, spectrum);

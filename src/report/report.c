@@ -174,19 +174,9 @@ const char *ckn_warped_domain(ckn_ctx *ctx, const char *domain, bool warped)
 
 const char *ckn_remedy_with_cost(ckn_ctx *ctx, const char *remedy, double seconds)
 {
-    static const struct {
-        double seconds;
-        const char *words;
-    } orders[] = {{30, "ten seconds"},
-                  {200, "a minute"},
-                  {1500, "ten minutes"},
-                  {1e4, "an hour"},
-                  {HUGE_VAL, "a day or more"}};
-    int order = 0;
-    while (seconds > orders[order].seconds)
-        order++;
-    return seconds > 0 ? ckn_format(ctx, "%s, which takes roughly %s", remedy, orders[order].words)
-                       : remedy;
+    return seconds > 0
+               ? ckn_format(ctx, "%s, which takes roughly %s", remedy, ckn_duration_words(seconds))
+               : remedy;
 }
 
 ckn_array ckn_array_of(ckn_mat matrix)

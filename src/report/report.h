@@ -12,6 +12,7 @@ enum { CKN_MAX_CHARTS = 4, CKN_MAX_FACTS = 32 };
 /* The forms that are costly to make, and are made only on request. */
 typedef struct {
     bool text, json, figure;
+    bool without_array; /* nothing is saved, so a large array may be left out */
 } ckn_forms;
 
 /* A page shows leading facts in large type, and folds details away. Text has them all. */

@@ -155,7 +155,8 @@ static ckn_answer solve(ckn_ctx *ctx, const ckn_problem *problem, const ckn_norm
         wanted.modes = options->curve || options->within > 0;
         ckn_norm_options asked = *options;
         asked.within = rough.lacks_prices ? 0 : options->within; /* the whole budget for a price */
-        const ckn_precise_result precise = ckn_solve_precisely(ctx, problem, wanted, &asked);
+        const ckn_precise_result precise =
+            ckn_solve_precisely(ctx, problem, wanted, &asked, &rough.solution);
         if (precise.end == CKN_PRECISE_SOLVED) {
             answer = attempt_of(ctx, precise.problem, precise.solution, options).answer;
             if (answer.norm.membership == CKN_UNDETERMINED && answer.remedy == CKN_SETTING_NONE)

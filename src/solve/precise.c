@@ -124,8 +124,10 @@ static bool settle(ckn_pass *pass, const demands *d, double span)
     return true;
 }
 
+/* `least_work` is in multiplications. A pass repeats those of the pass before, so none is begun
+ * that the budget cannot see through. */
 static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted, int digits,
-                            ckn_budget *budget, ckn_solution *solution)
+                            double least_work, ckn_budget *budget, ckn_solution *solution)
 {
     const ckn_tail tail = ckn_tail_of(ctx, problem->arch);
     if (!ckn_ok(ctx))
@@ -138,8 +140,12 @@ static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted
     slong bits = (d.norm_bits + GUARD_BITS + FLINT_BITS - 1) / FLINT_BITS * FLINT_BITS;
 
     for (; (double)bits <= most && ckn_ok(ctx); bits *= 2) {
-        const ckn_scope scope = ckn_scope_begin(ctx);
         const ckn_precision precision = {bits, budget};
+        if (!ckn_afford(ctx, precision, least_work))
+            return false;
+
+        const ckn_scope scope = ckn_scope_begin(ctx);
+        const double left_before = budget->left;
         const ckn_ball_blocks *blocks = problem->ball_blocks(ctx, problem, precision);
         const ckn_ball_target target =
             blocks ? problem->ball_target(ctx, problem, precision) : (ckn_ball_target){0};
@@ -148,11 +154,35 @@ static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted
             *solution = pass.solution;
             return true;
         }
+        if (isfinite(left_before) && !wanted.modes) /* whose work is in float64 */
+            least_work = (left_before - budget->left) / ckn_ball_seconds(bits, 1);
         d.ranks_before = pass.resolved ? pass.solution.total.ranks : -1;
         ckn_scope_end(ctx, scope);
     }
 
     return false;
+}
+
+/* The multiplications that one pass takes at least, since balls have float64's rows and ranks or
+ * more. Only rows that are terms are split into the same sectors in both. */
+static double least_work_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *rough)
+{
+    const ckn_layout *layout = &problem->blocks->layout;
+    const int stride = layout->tail->stride;
+    double work = 0;
+    for (int index = 0; problem->rows && index < rough->blocks; index++) {
+        const ckn_block_id id = ckn_block_at(layout, index);
+        if (!rough->wanted.every_block && !ckn_target_uses(ctx, problem->target.shape, layout, id))
+            continue;
+
+        const ckn_scope scope = ckn_scope_begin(ctx);
+        const int ranks = rough->tallies[index].ranks;
+        const int rows =
+            stride > 1 ? ranks / 2 : ckn_block_rows(ctx, layout, id.j, id.sector).count;
+        work += ckn_ball_block_least_cost(rows, ranks / (stride + 1), !problem->blocks->gram);
+        ckn_scope_end(ctx, scope);
+    }
+    return work;
 }
 
 /* The factorisations of two passes, by the sizes of the blocks in float64. */
@@ -161,17 +191,19 @@ static double seconds_for_blocks(ckn_ctx *ctx, const ckn_problem *problem, ckn_w
     enum { USUAL_BITS = 256, PASSES = 2, OPERATIONS = 3 };
     const ckn_layout *layout = &problem->blocks->layout;
     const bool first_only = problem->target.shape.frequencies == 1 && !wanted.every_block;
-    const double rank = ckn_largest_rank(layout);
-    const double rows = (double)ckn_largest_sector(layout) * layout->tail->stride;
-    double blocks = 0;
-    for (int index = 0; index < (first_only ? layout->sectors : ckn_block_count(layout)); index++)
-        blocks += wanted.every_block ||
-                  ckn_target_uses(ctx, problem->target.shape, layout, ckn_block_at(layout, index));
-    return PASSES * ckn_ball_seconds(USUAL_BITS, OPERATIONS * blocks * rows * rank * rank);
+    const double most_rank = ckn_largest_rank(layout);
+    double steps = 0;
+    for (int index = 0; index < (first_only ? layout->sectors : ckn_block_count(layout)); index++) {
+        const ckn_block_id id = ckn_block_at(layout, index);
+        const double rows = (double)ckn_sector_size(layout, id.sector) * layout->tail->stride;
+        if (wanted.every_block || ckn_target_uses(ctx, problem->target.shape, layout, id))
+            steps += rows * pow(fmin(rows, most_rank), 2);
+    }
+    return PASSES * ckn_ball_seconds(USUAL_BITS, OPERATIONS * steps);
 }
 
 ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
-                                       const ckn_norm_options *options)
+                                       const ckn_norm_options *options, const ckn_solution *rough)
 {
     ckn_precise_result result = {.end = CKN_PRECISE_OPEN};
     if (!ckn_ok(ctx))
@@ -184,7 +216,10 @@ ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem,
     ckn_budget budget = {allowed};
     const ckn_problem *precise =
         problem->in_balls ? problem->in_balls(ctx, problem, &budget) : problem;
-    if (precise && raise_precision(ctx, precise, wanted, digits, &budget, &result.solution))
+    if (digits > 0)
+        ckn_announce(ctx, "ball arithmetic", seconds_for_blocks(ctx, problem, wanted));
+    if (precise && raise_precision(ctx, precise, wanted, digits, least_work_of(ctx, problem, rough),
+                                   &budget, &result.solution))
         return (ckn_precise_result){CKN_PRECISE_SOLVED, precise, result.solution, 0};
 
     ckn_scope_end(ctx, scope);

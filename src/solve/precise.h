@@ -20,9 +20,9 @@ typedef struct {
 
 /* Doubles the precision until the options' digits are proven; with 0, as many as fill a double,
  * within the budget. Unless it is solved, it leaves nothing behind and, with 0 digits, no error but
- * a cancellation. */
+ * a cancellation. `rough` is the solution in float64, or all zeros. */
 ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
-                                       const ckn_norm_options *options);
+                                       const ckn_norm_options *options, const ckn_solution *rough);
 /* Where a formula cancels in float64, takes its target from balls, which costs far less than to
  * solve in them. */
 void ckn_sharpen_target(ckn_ctx *ctx, ckn_problem *problem);

@@ -7,7 +7,7 @@ typedef struct {
     const ckn_blocks *blocks;
     const ckn_target *target;
     const bool *outside; /* for each row of the target */
-    const ckn_solution *solution;
+    ckn_solution *solution;
     const int *indices; /* of the blocks that are factorised, one for each piece */
 } solver;
 
@@ -131,12 +131,14 @@ static void find_map(ckn_ctx *ctx, ckn_working *w)
 {
     const ckn_block *block = w->block;
     const double top = block->aliases->gain.log_size;
+    const ckn_scope scope = ckn_scope_begin(ctx);
     if (!block->joint.left.data)
         w->map = ckn_cmat_from(ctx, ckn_mat_identity(ctx, block->rows));
     else if (w->onto)
         w->map = ckn_cmat_adjoint(ctx, block->joint.left);
     else
         w->map = ckn_cmat_adjoint(ctx, ckn_cinverse(ctx, ckn_weighted_basis(ctx, block)));
+    w->map = ckn_cmat_keep(ctx, scope, w->map);
 
     for (int i = 0; !w->onto && w->map.data && i < block->count; i++) {
         const ckn_cmat rows =
@@ -243,7 +245,9 @@ static bool holds_every_row_used(ckn_ctx *ctx, const solver *s, const ckn_block 
         return false;
 
     int *live = CKN_NEW(ctx, int, block->count);
-    bool *used = CKN_NEW(ctx, bool, (double)block->count * ckn_group_size(s->blocks->layout.by_sector, block->id.sector));
+    bool *used = CKN_NEW(
+        ctx, bool,
+        (double)block->count *ckn_group_size(s->blocks->layout.by_sector, block->id.sector));
     int count = 0;
     int rest = block->joint.rank;
     for (int a = 0, row = 0; ckn_ok(ctx) && a < block->count; a++) {
@@ -260,7 +264,8 @@ static bool holds_every_row_used(ckn_ctx *ctx, const solver *s, const ckn_block 
             rest -= used[row];
         }
     }
-    return ckn_ok(ctx) && rest >= 0 && s->blocks->generic_rank(ctx, s->blocks, live, count, block->id.sector, used) == rest;
+    return ckn_ok(ctx) && rest >= 0 &&
+           s->blocks->generic_rank(ctx, s->blocks, live, count, block->id.sector, used) == rest;
 }
 
 static void keep_modes(ckn_ctx *ctx, const solver *s, ckn_block block, int index)
@@ -270,12 +275,14 @@ static void keep_modes(ckn_ctx *ctx, const solver *s, ckn_block block, int index
     if (!ckn_ok(ctx))
         return;
 
+    const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_block_modes modes = ckn_modes_of_block(ctx, &block);
     const ckn_cmat coefficients = ckn_cmat_new(ctx, modes.vectors.cols, 1);
     for (int i = 0; i < coefficients.rows; i++)
         coefficients.data[i] = ckn_target_at(s->target, modes.orbits[i], modes.frequencies[i]);
     modes.resolved &= ckn_block_is_full(&block);
     ckn_solution_keep_modes(ctx, s->solution, index, &modes, coefficients);
+    ckn_scope_end(ctx, scope);
 }
 
 static void solve_block(ckn_ctx *ctx, const ckn_job *self, int piece)
@@ -318,13 +325,18 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int piece)
     }
 }
 
+static bool has_unproven_rank(const ckn_tally *tally)
+{
+    return tally->rank_unproven || tally->zeroed_at_unproven_rank;
+}
+
 /* A numerical rank is believed where moderate parameters clearly show the same one. */
 static void confirm_block(ckn_ctx *ctx, const ckn_job *self, int piece)
 {
     const solver *s = (const solver *)self;
     const int index = s->indices[piece];
     ckn_tally *tally = &s->solution->tallies[index];
-    if (!tally->rank_unproven && !tally->zeroed_at_unproven_rank)
+    if (!has_unproven_rank(tally))
         return;
 
     if (!s->blocks) {
@@ -339,20 +351,93 @@ static void confirm_block(ckn_ctx *ctx, const ckn_job *self, int piece)
     tally->zeroed_at_unproven_rank &= differs || ckn_tail_is_deep(s->blocks->layout.tail);
 }
 
+static double size_in_block(ckn_ctx *ctx, const solver *s, int k, int sector)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_alias alias = {
+        .k = k, .gain.phase = 1, .rows = ckn_block_rows(ctx, &s->blocks->layout, k, sector)};
+    const double size = ckn_cmat_norm(gather(ctx, s, &alias));
+    ckn_scope_end(ctx, scope);
+    return size;
+}
+
+/* On an idle block the target is only rounding. Its ranks can take digits from the norm, and change
+ * nothing else. */
+static bool is_idle(ckn_ctx *ctx, const solver *s, ckn_block_id id)
+{
+    const ckn_tail *tail = s->blocks->layout.tail;
+    bool idle = !s->solution->wanted.every_block && !s->solution->wanted.idle_modes;
+    for (int k = id.j; idle && k < tail->length; k += ckn_tail_outputs(tail))
+        idle =
+            fmax(size_in_block(ctx, s, k, id.sector), size_beyond_reach(s, k)) <= s->target->level;
+    return idle;
+}
+
+static void pass_over_block(ckn_ctx *ctx, const ckn_job *self, int piece)
+{
+    const solver *s = (const solver *)self;
+    const ckn_layout *layout = &s->blocks->layout;
+    const ckn_block_id id = ckn_block_at(layout, s->indices[piece]);
+    ckn_tally *tally = &s->solution->tallies[s->indices[piece]];
+    for (int k = id.j; k < layout->tail->length; k += ckn_tail_outputs(layout->tail)) {
+        const double size = size_in_block(ctx, s, k, id.sector);
+        tally->energy += id.twins * size * size;
+        tally->zeroed += size > 0 ? id.twins : 0;
+    }
+}
+
+typedef enum { ACTIVE, IDLE, UNUSED, ROLES } role;
+
 /* Leaves out the blocks that the target does not use, unless their ranks decide what is in reach.
  */
-static void choose_blocks(ckn_ctx *ctx, solver *s)
+static ckn_groups blocks_by_role(ckn_ctx *ctx, const solver *s)
 {
     const ckn_layout *layout = &s->blocks->layout;
     const bool all =
         s->solution->wanted.every_block || (!layout->reach_proven && has_rows_outside(s));
-    int *indices = CKN_NEW(ctx, int, s->solution->blocks);
-    for (int index = 0; indices && index < s->solution->blocks; index++) {
+    int *roles = CKN_NEW(ctx, int, s->solution->blocks);
+    for (int index = 0; roles && index < s->solution->blocks; index++) {
+        const ckn_block_id id = ckn_block_at(layout, index);
+        const bool used = all || ckn_target_uses(ctx, s->target->shape, layout, id);
+        roles[index] = !used ? UNUSED : is_idle(ctx, s, id) ? IDLE : ACTIVE;
         s->solution->tallies[index] = ckn_tally_empty();
-        if (all || ckn_target_uses(ctx, s->target->shape, layout, ckn_block_at(layout, index)))
-            indices[s->job.pieces++] = index;
     }
-    s->indices = indices;
+    return ckn_groups_of(ctx, s->solution->blocks, ROLES, roles);
+}
+
+static bool leaves_no_digit(const ckn_tally *total)
+{
+    return total->directions_hidden || total->residual == CKN_RESIDUAL_UNDECIDED;
+}
+
+/* Solves the blocks of one role, and adds up all so far. */
+static void solve_blocks(ckn_ctx *ctx, solver s, ckn_groups by_role, role chosen)
+{
+    if (!ckn_ok(ctx) || ckn_group_size(by_role, chosen) == 0)
+        return;
+
+    const ckn_tally *total = &s.solution->total;
+    s.indices = by_role.sorted + by_role.starts[chosen];
+    s.job.pieces = ckn_group_size(by_role, chosen);
+    s.job.run = leaves_no_digit(total) ? pass_over_block : solve_block;
+    if (!leaves_no_digit(total))
+        ckn_announce(ctx, "solving the blocks",
+                     ckn_blocks_seconds(s.blocks, s.indices, s.job.pieces));
+    ckn_parallel(ctx, &s.job);
+    ckn_solution_add_up(s.solution);
+
+    bool unproven = false;
+    for (int piece = 0; piece < s.job.pieces; piece++)
+        unproven |= has_unproven_rank(&s.solution->tallies[s.indices[piece]]);
+    if (!unproven || leaves_no_digit(total) || s.solution->wanted.every_block || !ckn_ok(ctx))
+        return;
+
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    s.blocks = s.blocks->moderated(ctx, s.blocks);
+    s.job.run = confirm_block;
+    ckn_parallel(ctx, &s.job);
+    ckn_scope_end(ctx, scope);
+    ckn_solution_add_up(s.solution);
 }
 
 ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target *target,
@@ -365,16 +450,14 @@ ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target 
         ckn_solution_new(ctx, &blocks->layout, target->shape, blocks->columns, wanted);
     solution.log_size = target->log_size;
     solution.log_unit = blocks->log_unit;
-    solver s = {.job = {.name = "blocks",
-                        .bytes = ckn_block_bytes(blocks),
-                        .run = solve_block,
-                        .dense = true},
-                .blocks = blocks,
-                .target = target,
-                .outside = ckn_rows_outside(ctx, &blocks->layout, target->shape),
-                .solution = &solution};
-    choose_blocks(ctx, &s);
-    ckn_parallel(ctx, &s.job);
+    const solver s = {.job = {.name = "blocks", .bytes = ckn_block_bytes(blocks), .dense = true},
+                      .blocks = blocks,
+                      .target = target,
+                      .outside = ckn_rows_outside(ctx, &blocks->layout, target->shape),
+                      .solution = &solution};
+    const ckn_groups by_role = blocks_by_role(ctx, &s);
+    solve_blocks(ctx, s, by_role, ACTIVE);
+    solve_blocks(ctx, s, by_role, IDLE);
     if (!ckn_ok(ctx))
         return (ckn_solution){0};
 
@@ -382,18 +465,6 @@ ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target 
          index += blocks->layout.sectors)
         judge_reach(&s, index);
     ckn_solution_add_up(&solution);
-
-    const ckn_tally *total = &solution.total;
-    if ((total->rank_unproven || total->zeroed_at_unproven_rank) &&
-        total->residual != CKN_RESIDUAL_UNDECIDED && !total->directions_hidden &&
-        !wanted.every_block) {
-        const ckn_scope scope = ckn_scope_begin(ctx);
-        s.blocks = blocks->moderated(ctx, blocks);
-        s.job.run = confirm_block;
-        ckn_parallel(ctx, &s.job);
-        ckn_scope_end(ctx, scope);
-        ckn_solution_add_up(&solution);
-    }
     if (target->cancelled_out)
         solution.total.residual = CKN_RESIDUAL_UNDECIDED;
     return solution;

@@ -162,7 +162,8 @@ static ckn_patch_channels dense_channels(ckn_ctx *ctx, const ckn_arch *arch,
         ckn_ball_cholesky(ctx, m.matrix, m.count, m.most_rank, algebra->precision);
     ckn_channel_set set = {.list = ckn_channels_new(ctx, n, modulus),
                            .shapes = c.rank,
-                           .sums = CKN_NEW(ctx, ckn_term_sum, c.rank)};
+                           .sums = CKN_NEW(ctx, ckn_term_sum, c.rank),
+                           .dense = true};
     arb_ptr value = ckn_balls(ctx, 1, bits);
     if (!value || !m.parities)
         return (ckn_patch_channels){0};

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* The entries of a block, which take a few minutes to factorise. */
-static const double MOST_ENTRIES = 4e7;
-
 enum { FLOAT64_BITS = 256 }; /* at which the first layer is factorised before it is rounded */
 
 bool ckn_has_products(const ckn_arch *arch)
@@ -29,19 +26,11 @@ static void check_degree(ckn_ctx *ctx, const ckn_arch *arch)
                  samples, CKN_TERM_FACTORS, CKN_SMALLER_LAYERS);
 }
 
-static void check_entries(ckn_ctx *ctx, double rows, double columns)
-{
-    if (rows * columns > MOST_ENTRIES)
-        ckn_fail(ctx, CKN_ERR_LIMIT,
-                 "a block of products needs %.0f × %.0f entries, and the limit is %.0e; %s", rows,
-                 columns, MOST_ENTRIES, CKN_SMALLER_LAYERS);
-}
-
 /* Translation by the core's stride splits each orbit of the sums into one row for each residue. */
 static void find_rows(ckn_ctx *ctx, ckn_products *p, const ckn_term_orbits *orbits)
 {
     const int step = orbits->n / p->tail.length;
-    check_entries(ctx, orbits->count, step);
+    ckn_check_entries(ctx, orbits->count, step);
     p->rows = ckn_term_orbits_new(ctx, orbits->n, step);
     p->places = CKN_NEW(ctx, ckn_term_place, (double)orbits->count * step);
     bool *used = CKN_NEW(ctx, bool, (double)orbits->count *step);
@@ -73,7 +62,7 @@ static void sort_columns(ckn_ctx *ctx, ckn_products *p, const int *shape_sectors
     for (int s = 0; s < p->layout.sectors && ckn_ok(ctx); s++) {
         const double rows = ckn_group_size(p->layout.by_sector, s);
         const int count = ckn_group_size(p->columns->by_sector, s);
-        check_entries(ctx, fmax(rows, p->tail.stride * fmin(rows, count)), count);
+        ckn_check_entries(ctx, fmax(rows, p->tail.stride * fmin(rows, count)), count);
         p->most_columns = ckn_max(p->most_columns, count);
     }
 }

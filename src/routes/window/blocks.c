@@ -6,7 +6,11 @@
 #include "base/logarithm.h"
 #include "blocks/moderate.h"
 #include "kernel/cancellation.h"
+#include "routes/window/reversal.h"
 #include "routes/window/word_kernel.h"
+
+/* An asymmetry under this share of the kernel's own rounding is taken for rounding too. */
+static const double SLIGHT_ASYMMETRY = 0.25;
 
 typedef struct {
     ckn_blocks blocks;
@@ -14,6 +18,7 @@ typedef struct {
     ckn_mat terms; /* M */
     const double complex *roots;
     ckn_mat halves[CKN_PARITIES]; /* U with M = U U^T on a sector's words, for a stride */
+    const int *reversed;          /* each word's image where the kernel is symmetric, or NULL */
 } window_blocks;
 
 static double complex phase_of(const window_blocks *w, int k, int word)
@@ -62,7 +67,8 @@ static ckn_cmat gram(ckn_ctx *ctx, const ckn_blocks *self, int k, int other, int
     return block;
 }
 
-/* T_k U, once for each offset that the tail reads. */
+/* T_k U, once for each offset that the tail reads. Under a symmetric kernel the odd part of U is
+ * multiplied by i, which keeps U U^H and makes each column its own conjugated image. */
 static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector)
 {
     const window_blocks *w = (const window_blocks *)self;
@@ -74,10 +80,12 @@ static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector)
     for (int i = 0; i < once.rows; i++)
         for (int a = window->members.starts[rows.orbits[i]];
              a < window->members.starts[rows.orbits[i] + 1]; a++) {
-            const double complex weight =
-                self->row_sizes[rows.orbits[i]] * phase_of(w, k, window->members.sorted[a]);
+            const int word = window->members.sorted[a];
+            const double complex weight = self->row_sizes[rows.orbits[i]] * phase_of(w, k, word);
+            const double *own = ckn_mat_row(half, word);
+            const double *image = ckn_mat_row(half, w->reversed ? w->reversed[word] : word);
             for (int c = 0; c < once.cols; c++)
-                CKN_AT(once, i, c) += weight * CKN_AT(half, window->members.sorted[a], c);
+                CKN_AT(once, i, c) += weight * CMPLX(own[c] + image[c], own[c] - image[c]) / 2;
         }
 
     const ckn_cmat all = ckn_cmat_new(ctx, once.rows, ckn_tail_offsets(tail) * once.cols);
@@ -141,18 +149,21 @@ static void find_trace(ckn_ctx *ctx, window_blocks *w)
                          w->blocks.noise * correlation.values[0], correlation.log_unit);
 }
 
-/* (N2) */
-static double noise_of(const window_blocks *w, const ckn_arch *arch, ckn_word_kernel kernel)
+/* (N2): of M, and from that of the blocks. */
+static double error_of_terms(const window_blocks *w, const ckn_arch *arch, ckn_word_kernel kernel)
+{
+    const double roundings = ckn_sensitivity(arch, kernel.step_slope) * kernel.cancellation +
+                             ckn_window_top(w->window)->reads / 2.0;
+    return 2 * DBL_EPSILON * roundings * ckn_mat_norm(w->terms);
+}
+
+static double noise_of(const window_blocks *w, double error)
 {
     const ckn_window *window = w->window;
     int members = 0;
     for (int o = 0; o < window->layout.orbits; o++)
         members = ckn_max(members, ckn_group_size(window->members, o));
-
-    const double roundings = ckn_sensitivity(arch, kernel.step_slope) * kernel.cancellation +
-                             ckn_window_top(window)->reads / 2.0;
-    return 2 * DBL_EPSILON * roundings * ckn_mat_norm(w->terms) * members *
-           creal(copies_transform(w, 0)) * sqrt(window->tail.stride);
+    return error * members * creal(copies_transform(w, 0)) * sqrt(window->tail.stride);
 }
 
 static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self);
@@ -189,7 +200,11 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, cons
                          .window = window,
                          .terms = kernel.matrix,
                          .roots = roots};
-    w->blocks.noise = noise_of(w, arch, kernel);
+    const double error = error_of_terms(w, arch, kernel);
+    w->blocks.noise = noise_of(w, error);
+    const ckn_reversal reversal = ckn_reversal_of(ctx, window, w->terms, SLIGHT_ASYMMETRY * error);
+    w->reversed = reversal.words;
+    w->blocks.images = reversal.orbits;
     find_trace(ctx, w);
     for (int sector = 0; window->tail.stride > 1 && sector < window->layout.sectors; sector++) {
         w->halves[sector] = half_of_sector(ctx, w, sector);

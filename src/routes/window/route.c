@@ -24,6 +24,7 @@ ckn_problem *ckn_window_problem(ckn_ctx *ctx, const ckn_window *window, const ck
     w->window = window;
     problem->route = CKN_ROUTE_WINDOW;
     problem->words = ckn_window_top(window)->words;
+    problem->has_cheap_modes = window->tail.stride > 1; /* no row is balanced under a stride */
     problem->ball_blocks = ball_blocks;
     return ckn_ok(ctx) ? problem : NULL;
 }

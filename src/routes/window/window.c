@@ -166,12 +166,11 @@ static void find_parts(ckn_ctx *ctx, const ckn_window *window, const ckn_level *
     }
 }
 
-/* Returns each word's orbit. */
-static const int *find_orbits(ckn_ctx *ctx, ckn_window *window)
+static void find_orbits(ckn_ctx *ctx, ckn_window *window)
 {
     const ckn_level *top = ckn_window_top(window);
     const int n = ckn_arch_length(window->arch);
-    int *orbit_of = CKN_NEW(ctx, int, top->words);
+    window->orbit_of = CKN_NEW(ctx, int, top->words);
     window->orbits = ckn_term_orbits_new(ctx, n, n / window->tail.length);
     window->steps = CKN_NEW(ctx, int, top->words);
 
@@ -179,16 +178,14 @@ static const int *find_orbits(ckn_ctx *ctx, ckn_window *window)
         const ckn_term term =
             ckn_term_of_word(word, window->alphabet->count, top->reads, top->positions);
         const ckn_term_place place = ckn_term_enter(ctx, &window->orbits, term);
-        orbit_of[word] = place.orbit;
+        window->orbit_of[word] = place.orbit;
         window->steps[word] = place.steps;
     }
-    window->members = ckn_groups_of(ctx, top->words, window->orbits.count, orbit_of);
-    return orbit_of;
+    window->members = ckn_groups_of(ctx, top->words, window->orbits.count, window->orbit_of);
 }
 
 /* The last features are sums of the window's terms, at each offset that the tail reads. */
-static ckn_rank_bound bound_by_terms(ckn_ctx *ctx, const ckn_window *window, const int *orbit_of,
-                                     bool all_even)
+static ckn_rank_bound bound_by_terms(ckn_ctx *ctx, const ckn_window *window, bool all_even)
 {
     const ckn_tail *tail = &window->tail;
     const int words = ckn_window_top(window)->words;
@@ -196,7 +193,7 @@ static ckn_rank_bound bound_by_terms(ckn_ctx *ctx, const ckn_window *window, con
     int count = 0;
     for (int offset = 0; translates && offset < tail->stride; offset++)
         for (int word = 0; tail->copies[offset] > 0 && word < words; word++) {
-            const int o = orbit_of[word];
+            const int o = window->orbit_of[word];
             const int sector = window->layout.sector_of[o];
             if (sector == 0 || !all_even)
                 translates[count++] =
@@ -208,9 +205,9 @@ static ckn_rank_bound bound_by_terms(ckn_ctx *ctx, const ckn_window *window, con
 
 static void find_layout(ckn_ctx *ctx, ckn_window *window)
 {
-    const int *orbit_of = find_orbits(ctx, window);
+    find_orbits(ctx, window);
     int *sector_of = CKN_NEW(ctx, int, window->orbits.count);
-    if (!sector_of || !orbit_of)
+    if (!sector_of)
         return;
 
     const int sectors = ckn_parity_sectors(window->alphabet, &window->orbits, sector_of);
@@ -223,7 +220,7 @@ static void find_layout(ckn_ctx *ctx, ckn_window *window)
     if (!ckn_ok(ctx))
         return;
 
-    window->layout.bounds[0] = bound_by_terms(ctx, window, orbit_of, ckn_is_even(window->arch));
+    window->layout.bounds[0] = bound_by_terms(ctx, window, ckn_is_even(window->arch));
     window->layout.bounds[1] =
         ckn_bound_by_channels(ctx, window->arch, &window->tail, window->alphabet, sectors);
 }

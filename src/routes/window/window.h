@@ -28,7 +28,8 @@ typedef struct {
     ckn_layout layout;
     ckn_term_orbits orbits;
     ckn_groups members; /* the words, by orbit */
-    int *steps;         /* by which each word's term is its orbit's leader moved */
+    int *orbit_of;
+    int *steps; /* by which each word's term is its orbit's leader moved */
 } ckn_window;
 
 /* How many samples the window has, or one more than a table can hold. */
