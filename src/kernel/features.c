@@ -6,6 +6,9 @@
 #include <math.h>
 #include <string.h>
 
+/* The share of a Gram matrix's trace that is the rounding of its diagonal. */
+static const double NEGLIGIBLE_TRACE = 2 * DBL_EPSILON;
+
 double ckn_kernel_dimension(const ckn_kernel *kernel, int patch_dimension)
 {
     double count = kernel->degree < 0 ? HUGE_VAL : 0;
@@ -68,6 +71,62 @@ static int find_distinct(ckn_mat patches, ckn_mat distinct, int *which)
     return count;
 }
 
+/* The rows of L^T for a Gram matrix L L^T, by Cholesky's method with pivoting, which reads only as
+ * many columns as the rank. What it leaves out has at most the trace of the rest of the diagonal.
+ * Empty where the rank is too large for that to save work. */
+static ckn_mat low_rank_factor(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat patches)
+{
+    enum { LEAST_PATCHES = 256, PATCHES_A_RANK = 3 };
+    const int n = patches.rows;
+    const ckn_mat factor = ckn_mat_new(ctx, n >= LEAST_PATCHES ? n / PATCHES_A_RANK : 0, n);
+    double *rest = CKN_NEW(ctx, double, n);
+    double trace = 0;
+    for (int i = 0; rest && i < n; i++) {
+        const double norm = ckn_mat_norm(ckn_mat_rows(patches, i, 1));
+        rest[i] = ckn_kernel_value(kernel, norm * norm, norm, norm);
+        trace += rest[i];
+    }
+
+    for (int rank = 0; rank < factor.rows && ckn_proceed(ctx); rank++) {
+        int pivot = 0;
+        double left = 0;
+        for (int i = 0; i < n; i++) {
+            pivot = rest[i] > rest[pivot] ? i : pivot;
+            left += fmax(rest[i], 0);
+        }
+        if (left <= NEGLIGIBLE_TRACE * trace)
+            return ckn_mat_rows(factor, 0, rank);
+
+        const ckn_scope scope = ckn_scope_begin(ctx);
+        const ckn_mat done = ckn_mat_rows(factor, 0, rank);
+        const ckn_mat column = ckn_mat_sum(
+            ctx, ckn_kernel_matrix(ctx, kernel, ckn_mat_rows(patches, pivot, 1), patches), -1,
+            ckn_mul_tn(ctx, ckn_mat_block(ctx, done, 0, pivot, rank, 1), done));
+        const double root = sqrt(rest[pivot]);
+        for (int i = 0; i < column.cols; i++) {
+            CKN_AT(factor, rank, i) = column.data[i] / root;
+            rest[i] = i == pivot ? 0 : rest[i] - pow(column.data[i] / root, 2);
+        }
+        ckn_scope_end(ctx, scope);
+    }
+    return (ckn_mat){0};
+}
+
+static ckn_eigen gram_eigen(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat patches)
+{
+    const ckn_mat factor = low_rank_factor(ctx, kernel, patches);
+    if (factor.rows == 0) {
+        const double seconds_a_cube = 2e-10;
+        ckn_announce(ctx, "finding the features", seconds_a_cube * pow(patches.rows, 3));
+        return ckn_eigen_in_place(ctx, ckn_kernel_matrix(ctx, kernel, patches, patches));
+    }
+
+    const ckn_svd svd = ckn_svd_of(ctx, factor);
+    for (int i = 0; i < svd.values.cols; i++)
+        svd.values.data[i] *= svd.values.data[i];
+    return (ckn_eigen){svd.values, svd.right};
+}
+
 static ckn_mat factored_features(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat patches)
 {
     ckn_mat distinct = ckn_mat_new(ctx, patches.rows, patches.cols);
@@ -80,8 +139,7 @@ static ckn_mat factored_features(ckn_ctx *ctx, const ckn_kernel *kernel, ckn_mat
                  "explicit features of %s are limited to %d distinct patches; use fewer or shorter "
                  "signals",
                  kernel->text, CKN_MAX_SIGNALS_ENUMERATED);
-    const ckn_eigen gram =
-        ckn_eigen_in_place(ctx, ckn_kernel_matrix(ctx, kernel, distinct, distinct));
+    const ckn_eigen gram = gram_eigen(ctx, kernel, distinct);
     const int rank = ckn_rank(gram.values, 4 * DBL_EPSILON);
     const ckn_mat features = ckn_mat_new(ctx, patches.rows, ckn_max(rank, 1));
     for (int i = 0; i < features.rows; i++)

@@ -1,4 +1,5 @@
 /* A signal on its way through one layer. */
+#include "kernel/arch.h"
 #include "report/result.h"
 
 #include <math.h>
@@ -15,14 +16,15 @@ static ckn_signals with_its_shift(ckn_ctx *ctx, ckn_mat signal)
     return ckn_mat_signals(both, n);
 }
 
-/* Under a linear kernel, the features are the patches. */
-static ckn_signals after_step(ckn_ctx *ctx, ckn_layer layer, int step, ckn_signals x)
+static ckn_signals after_step(ckn_ctx *ctx, ckn_layer layer, int step, ckn_signals before)
 {
-    if (step == SIGNAL)
-        return x;
-
-    const ckn_layer part = {.patch = layer.patch, .kernel = step == PATCHES ? NULL : layer.kernel};
-    return ckn_feature_map(ctx, ckn_arch_new(ctx, x.length, 1, step == POOLED ? &layer : &part), x);
+    if (step == SIGNAL || !ckn_signals_check(ctx, before, layer.length))
+        return before;
+    if (step == PATCHES)
+        return ckn_patches(ctx, layer.patch, before);
+    if (step == FEATURES)
+        return ckn_map_positions(ctx, layer.kernel, before);
+    return ckn_op_apply_each(ctx, ckn_layer_pool(ctx, layer), before);
 }
 
 static ckn_cell relative_change(ckn_ctx *ctx, ckn_signals y)
@@ -72,12 +74,12 @@ static void view_steps(ckn_report *report, const void *subject)
     static const char *const names[STEPS] = {"x", "P x", "M P x", "A M P x"};
     ckn_ctx *ctx = report->ctx;
     const steps_case *c = subject;
-    const ckn_signals x = with_its_shift(ctx, c->signal);
+    ckn_signals y = with_its_shift(ctx, c->signal);
     report->table =
         CKN_TABLE(ctx, "step", "positions", "channels", "squared size", "change under a shift");
 
     for (int step = SIGNAL; step < STEPS && ckn_ok(ctx); step++) {
-        const ckn_signals y = after_step(ctx, c->layer, step, x);
+        y = after_step(ctx, c->layer, step, y);
         const ckn_mat channels = ckn_mat_transpose(ctx, ckn_signal(y, 0));
         const ckn_cell change = relative_change(ctx, y);
         CKN_PUT(report->table, ckn_word(names[step]), ckn_whole(y.length), ckn_whole(y.channels),

@@ -15,6 +15,28 @@ TEST(patch_kernel, features_give_the_kernel)
     }
 }
 
+/* Patches along a smooth signal have a low rank, and random ones have not. */
+TEST(patch_kernel, features_of_many_patches_are_the_principal_ones)
+{
+    enum { COUNT = 300, SIZE = 5 };
+    const ckn_kernel *kernel = ckn_kernel_parse(ctx, "exp");
+    for (int smooth = 0; smooth < 2; smooth++) {
+        const ckn_mat patches = ckn_mat_random(ctx, rng, COUNT, SIZE, 1);
+        for (int i = 0; smooth && i < COUNT; i++)
+            for (int j = 0; j < SIZE; j++)
+                CKN_AT(patches, i, j) = sin(0.02 * i + 0.5 * j) + 0.3 * cos(0.04 * i + j);
+
+        const ckn_mat gram = ckn_kernel_matrix(ctx, kernel, patches, patches);
+        const ckn_mat values = ckn_mat_eigenvalues(ctx, gram);
+        const ckn_mat features = ckn_kernel_features(ctx, kernel, patches);
+        const ckn_mat diagonal = ckn_mat_identity(ctx, features.cols);
+        ckn_scale_rows(diagonal, values.data);
+        SAME(ckn_mul_nt(ctx, features, features), gram, 1e-13);
+        SAME(ckn_mul_tn(ctx, features, features), diagonal, 1e-13);
+        cr_assert(smooth ? features.cols < COUNT / 3 : features.cols == COUNT, "%d", features.cols);
+    }
+}
+
 TEST(patch_kernel, series_and_eigenvalues_add_up)
 {
     for (int k = 0; k < CKN_LENGTH(KERNELS); k++) {
