@@ -95,9 +95,9 @@ TEST(features, a_function_that_is_nearly_a_member_gets_no_upper_bound)
 
 TEST(features, a_filter_that_magnifies_rounding_leaves_no_upper_bound)
 {
-    const ckn_arch *arch = arch_of(64, "patch=1 kernel=power:2,pool=gauss:3");
+    const ckn_arch *arch = arch_of(16, "patch=1 kernel=power:2,pool=gauss:4");
     const ckn_answer *answer =
-        ckn_norm_solve(ctx, arch, on_reals("x(u)^2/(2+cos(2*pi*u/n))"), NULL);
+        ckn_norm_solve(ctx, arch, on_reals("x(u)^2/(100+cos(2*pi*u/n))"), NULL);
     cr_assert(answer && answer->features->upper_bound.relation == CKN_UNKNOWN);
 }
 

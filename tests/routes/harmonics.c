@@ -350,7 +350,7 @@ static void use_harmonics(ckn_ctx *own)
     static const char *const formulas[] = {"(u+1)*x(u)^2/norm(x(u..u+1))+x(u)",
                                            "u*max(x(u)^2,x(u)^2)/norm(x(u..u+1))", "x(u)^2"};
     const ckn_arch *arch = ckn_arch_from_line(own, 4, "patch=2,kernel=exp,pool=taps:1:3,stride=2");
-    const ckn_norm_options options = {.digits = 20, .curve = true};
+    const ckn_norm_options options = {.digits = 20, .curve = true, .route = CKN_ROUTE_HARMONICS};
     for (int i = 0; i < CKN_LENGTH(formulas); i++)
         ckn_norm_solve(own, arch,
                        ckn_function_of_formula(own, ckn_alphabet_parse(own, "real"), formulas[i]),
