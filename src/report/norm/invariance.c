@@ -50,7 +50,7 @@ static void add_gains(ckn_report *report, ckn_mat gains)
 
 static void add_best(ckn_report *report, const ckn_answer *answer)
 {
-    enum { LONGEST_SHOWN = 1200 };
+    enum { LONGEST_SHOWN = 160 };
     ckn_ctx *ctx = report->ctx;
     const ckn_best_pool *best = answer->best;
     if (!ckn_is_known(best->complexity)) {
