@@ -190,9 +190,11 @@ static void print_lines(cli *run, const ckn_comparison *comparison, int *printed
     ckn_scope_end(run->ctx, scope);
 }
 
-static int shown_columns(const ckn_comparison *comparison)
+/* It grows whenever the headings change. */
+static int form_of(const ckn_comparison *comparison)
 {
-    return ckn_table_columns(comparison->table) - __builtin_popcount(comparison->spare_columns);
+    return ckn_table_columns(comparison->table) - __builtin_popcount(comparison->spare_columns) +
+           comparison->mixes_errors;
 }
 
 /* Rows wait a moment for each other, which gives a quick sweep even columns. */
@@ -207,11 +209,11 @@ static void run_all(cli *run, const sweep *sweeps, int cases, cli_question *ques
     ckn_steps steps;
     ckn_steps_begin(run->ctx, &steps, "sweep", cases);
     for (int index = 0; index < cases && ckn_ok(run->ctx); index++) {
-        const int columns = shown_columns(comparison);
+        const int form = form_of(comparison);
         ckn_steps_next(&steps, 1);
         run_case(run, sweeps, index, question, comparison);
-        if (printed > 0 && shown_columns(comparison) > columns) {
-            cli_say(run, "\nThe next case has more columns, so the table starts again.\n");
+        if (printed > 0 && form_of(comparison) > form) {
+            cli_say(run, "\nThe next case has other columns, so the table starts again.\n");
             printed = 0;
         }
         if (as_text && index + 1 < cases && cli_now() > last_print + longest_wait) {

@@ -49,6 +49,15 @@ static void take_form(ckn_comparison *c, const ckn_report *report)
          column++)
         ckn_table_add_column(c->saved, "");
 
+    /* A price's heading names its error, which may be the thing that is varied. */
+    for (int column = 0; column < known && ckn_ok(c->ctx); column++)
+        if (report->extra_columns >> column & 1 &&
+            strcmp(ckn_table_heading(c->table, c->varied + column),
+                   ckn_table_heading(report->table, column)) != 0) {
+            ckn_table_set_heading(c->table, c->varied + column, "within its error");
+            c->mixes_errors = true;
+        }
+
     c->extra_columns = report->extra_columns;
     c->spare_columns = report->spare_columns & (first ? ~0U : c->spare_columns);
     c->mixes_domains |= !first && strcmp(c->charts[0].domain, report->charts[0].domain) != 0;

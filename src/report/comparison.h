@@ -15,7 +15,7 @@ typedef struct {
     ckn_table *facts;         /* so does this, with each case's compared fact */
     json_t *json;             /* a list that the context owns */
     ckn_text remark;
-    bool mixes_domains;
+    bool mixes_domains, mixes_errors;
     int chart_count;
     bool needed[CKN_MAX_CHARTS]; /* by any case */
     ckn_chart charts[CKN_MAX_CHARTS];

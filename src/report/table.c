@@ -61,6 +61,13 @@ void ckn_table_add_column(ckn_table *table, const char *heading)
     }
 }
 
+void ckn_table_set_heading(ckn_table *table, int column, const char *heading)
+{
+    CKN_PUT(table, ckn_word(heading));
+    if (table && ckn_ok(table->pool.ctx))
+        table->cells[column] = table->cells[--table->count];
+}
+
 ckn_table *ckn_table_of(ckn_ctx *ctx, int columns, const char *const *headings)
 {
     ckn_table *table = ckn_table_empty(ctx);

@@ -75,6 +75,19 @@ class Within(Case):
         self.assertEqual((price["low"], price["high"], price["out_of_reach"]), (None, None, True))
         self.assertIn("no member is so near", self.cknlab(line).stdout.splitlines()[0])
 
+    def test_a_sweep_of_the_error_names_none_in_its_heading(self) -> None:
+        text = self.cknlab("norm --length 8 --function x(u) --within {e} --sweep e=0.5,0.25").stdout
+        self.assertRegex(text, r"e +within its error .*\n0.5 +2 .*\n0.25 +4.5 ")
+
+    def test_harmonics_say_how_they_measure_an_error_and_how_well(self) -> None:
+        line = "norm --length 8 --layer patch=2,kernel=exp --alphabet real --within 0.8 --function"
+        jump = "norm(x(u..u+1))*(x(u)>0)"
+        self.assertIn("within 80% of f on the unit sphere", self.cknlab(f"{line} {jump}").stdout)
+
+        answer = self.json(f"{line} {jump}")
+        self.assertIs(answer["errors_on_sphere"], True)
+        self.assertLessEqual(answer["within"][0]["digits"], answer["up_to_degree"][1]["digits"] + 1)
+
     def test_an_error_must_be_a_share(self) -> None:
         for error in ["0", "1", "10", "100%", "-0.1", "ten", "%", "1%%", "nan"]:
             self.refused(f"{README} --within={error}", "between 0 and 1")

@@ -69,5 +69,5 @@ class RealSignals(Case):
         costs = {tuple(row[:3]): float(row[-1]) for row in rows if row[3:4] == ["0.02"]}
         self.assertEqual(len(costs), 16)
         self.assertTrue(all(0.7 < c < 1.1 for key, c in costs.items() if "softplus" in key))
-        self.assertEqual([costs["relu", "ReLU", k] for k in "25"], [1.64, 64.7])
-        self.assertEqual([costs["exp", "ReLU", k] for k in "25"], [1.1, 1910])
+        self.assertEqual([costs["relu", "ReLU", k] for k in "25"], [1.64, 65])
+        self.assertEqual([costs["exp", "ReLU", k] for k in "25"], [1.1, 2000])

@@ -139,15 +139,17 @@ static const char *verdict_words(ckn_ctx *ctx, const ckn_answer *answer, int dig
                       words);
 }
 
-static const char *price_words(ckn_ctx *ctx, ckn_error_price price, int digits)
+static const char *price_words(ckn_ctx *ctx, const ckn_answer *answer, ckn_error_price price,
+                               int digits)
 {
-    return ckn_format(ctx, "%s of f, %s", ckn_error_words(ctx, price.error),
+    return ckn_format(ctx, "%s of f%s, %s%s", ckn_error_words(ctx, price.error),
+                      ckn_error_measure(answer), answer->warping ? "after warping, " : "",
                       ckn_price_words(ctx, price, digits));
 }
 
 static const char *asked_price_words(ckn_ctx *ctx, const ckn_norm_case *c, int digits)
 {
-    return price_words(ctx, ckn_main_price(c->answer, c->options.within), digits);
+    return price_words(ctx, c->answer, ckn_main_price(c->answer, c->options.within), digits);
 }
 
 /* Where the verdict is open and nothing bounds f's own norm from above: the price of the usual
@@ -227,8 +229,8 @@ static void add_verdict(ckn_report *report, const ckn_norm_case *c)
         report->headline = asked_price_words(ctx, c, digits);
         ckn_report_fact(report, CKN_SUPPORTING, "f itself", "%s", verdict);
     } else if (price) {
-        report->headline =
-            ckn_format(ctx, "%s; no verdict on f itself", price_words(ctx, *price, SUMMARY_DIGITS));
+        report->headline = ckn_format(ctx, "%s; no verdict on f itself",
+                                      price_words(ctx, answer, *price, SUMMARY_DIGITS));
         ckn_report_fact(report, CKN_LEADING, "f itself", "%s", verdict);
     }
     if (c->penalty && c->penalty->match != CKN_MATCH_YES) {

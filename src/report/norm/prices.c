@@ -33,6 +33,11 @@ const char *ckn_error_words(ckn_ctx *ctx, double error)
     return ckn_format(ctx, "within %g%%", 100 * error);
 }
 
+const char *ckn_error_measure(const ckn_answer *answer)
+{
+    return answer->harmonics ? " on the unit sphere" : "";
+}
+
 ckn_price_cells ckn_cells_of_price(ckn_error_price price, int digits)
 {
     if (is_out_of_reach(price))
@@ -123,10 +128,12 @@ static ckn_table *curve_table(ckn_ctx *ctx, ckn_error_prices curve, bool with_ra
     return table;
 }
 
-static ckn_chart curve_chart(const char *title)
+static ckn_chart curve_chart(const char *title, const ckn_answer *answer)
 {
-    const ckn_axes axes = {title, "allowed relative error", "least squared norm", CKN_LOGARITHMIC,
-                           CKN_EXPONENTS};
+    const ckn_axes axes = {title,
+                           answer->harmonics ? "allowed relative error, on the unit sphere"
+                                             : "allowed relative error",
+                           "least squared norm", CKN_LOGARITHMIC, CKN_EXPONENTS};
     return ckn_price_chart(axes, ERROR, NORM);
 }
 
@@ -146,7 +153,7 @@ void ckn_report_price_curve(ckn_report *report, const ckn_answer *answer)
         CKN_AT(report->saved.rows, i, NORM) = ckn_cell_log10(cost);
         CKN_AT(report->saved.rows, i, CAVEATS) = report->saved.caveats[i] = cost.caveats;
     }
-    ckn_report_add_chart(report, curve_chart(CURVE_TITLE));
+    ckn_report_add_chart(report, curve_chart(CURVE_TITLE, answer));
 
     if (answer->curve.count > 0) {
         ckn_text_add(&report->text, "%s%s", report->text.size > 0 ? "\n" : "",
@@ -162,7 +169,7 @@ void ckn_report_price_curve(ckn_report *report, const ckn_answer *answer)
 
 bool ckn_draw_price_curve(ckn_figure *figure, const char *title, const ckn_answer *answer)
 {
-    const ckn_chart chart = curve_chart(title);
+    const ckn_chart chart = curve_chart(title, answer);
     if (answer->curve.count == 0)
         return false;
 

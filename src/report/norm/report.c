@@ -97,8 +97,9 @@ static void add_price(ckn_report *report, row *r, const ckn_norm_case *c)
     report->extra_columns = 1U << column | 1U << up_to;
     report->spare_columns = (has_norm ? 1U << column : 0) | (c->answer->sampled ? 0 : 1U << up_to);
 
-    const ckn_axes axes = {"The price of an error", NULL, "squared norm", CKN_LINEAR,
-                           CKN_EXPONENTS};
+    const ckn_axes axes = {c->answer->harmonics ? "The price of an error on the unit sphere"
+                                                : "The price of an error",
+                           NULL, "squared norm", CKN_LINEAR, CKN_EXPONENTS};
     ckn_chart chart = ckn_price_chart(axes, CKN_NO_COLUMN, column);
     chart.label_takes_heading = true;
     chart.spare = c->options.within == 0 && (has_norm || cells.first.kind == CKN_CELL_NONE);
@@ -203,7 +204,12 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
 
     /* Weights are on real signals whatever was asked, so their charts do not say so. */
     report->domain = answer->function_kind == CKN_FUNCTION_WEIGHTS ? NULL : domain;
-    report->remark = report->domain ? ckn_format(report->ctx, "On %s.\n", domain) : NULL;
+    report->remark =
+        report->domain
+            ? ckn_format(report->ctx, "On %s%s.\n", domain,
+                         answer->harmonics ? ", with errors measured on the patch's unit sphere"
+                                           : "")
+            : NULL;
     report->compared = answer->function_kind == CKN_FUNCTION_WEIGHTS ? "weight" : "function";
     if (c->options.curve)
         ckn_report_price_curve(report, answer);

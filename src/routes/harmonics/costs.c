@@ -266,14 +266,18 @@ static void add_up_frequencies(ckn_ctx *ctx, const cost_list *costs, int count, 
 }
 
 /* Appends a degree's modes to those of a function with this energy, whose kernel has the unit 1. */
-static void add_modes(ckn_ridge *all, double log_energy, const ckn_solution *own)
+static void add_modes(ckn_ridge *all, double log_energy, const degree_cost *cost)
 {
+    const ckn_solution *own = cost->solution;
     const double share = exp(2 * own->log_size - log_energy);
+    const double of_quadrature = isfinite(cost->norm) ? fmin(1, exp(cost->error - cost->norm)) : 0;
+    all->level = hypot(all->level, sqrt(share) * of_quadrature / 2);
     for (int block = 0; block < own->blocks; block++)
         for (int i = 0; i < own->tallies[block].modes; i++) {
             ckn_mode mode = *ckn_mode_at(own, block, i);
             mode.log_sigma += own->log_unit / 2;
             mode.energy *= share;
+            mode.error += of_quadrature;
             if (mode.energy > 0)
                 all->modes[all->count++] = mode;
         }
@@ -314,7 +318,7 @@ static void add_prices(ckn_ctx *ctx, const ckn_question *q, const cost_list *cos
         return;
     for (int l = 0; l < count; l++)
         if (costs->of[l].solution)
-            add_modes(&all, log_energy, costs->of[l].solution);
+            add_modes(&all, log_energy, &costs->of[l]);
 
     ckn_mode rest = {.log_sigma = HUGE_VAL, .energy = exp(log_rest - log_energy)};
     for (int i = 0; i < all.count; i++)
