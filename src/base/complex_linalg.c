@@ -219,7 +219,7 @@ ckn_csvd ckn_csvd_of(ckn_ctx *ctx, ckn_cmat a)
     const int k = ckn_min(a.rows, a.cols);
     const ckn_csvd out = {ckn_cmat_new(ctx, k, a.rows), ckn_mat_new(ctx, 1, k),
                           ckn_cmat_new(ctx, k, a.cols)};
-    if (!ckn_ok(ctx) || k == 0)
+    if (!out.left.data || !out.right.data || k == 0)
         return ckn_ok(ctx) ? out : (ckn_csvd){0};
 
     const ckn_scope scope = ckn_scope_begin(ctx);

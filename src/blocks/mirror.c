@@ -56,7 +56,7 @@ ckn_csvd ckn_mirrored_eigen(ckn_ctx *ctx, const ckn_layout *layout, const ckn_mi
         for (int j = 0; j < vectors.cols; j++) {
             const double own = CKN_AT(eigen.vectors, e, j);
             const double other = CKN_AT(eigen.vectors, e, mirrored[j].image);
-            CKN_AT(vectors, e, j) = CMPLX(other + own, other - own) / 2 * mirrored[j].phase;
+            CKN_AT(vectors, e, j) = ckn_even_and_odd(other, own) * mirrored[j].phase;
         }
     ckn_scope_end(ctx, scope);
     return ckn_ok(ctx) ? out : (ckn_csvd){0};

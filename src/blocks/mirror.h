@@ -13,6 +13,12 @@ typedef struct {
     int orbit, steps;
 } ckn_mirror_image;
 
+/* The even part of an entry and its image's, plus i times the odd part. */
+static inline double complex ckn_even_and_odd(double entry, double image)
+{
+    return (entry + image) / 2 + (entry - image) / 2 * (double complex)I;
+}
+
 /* ckn_ceigen_of for the Gram matrix on these rows of frequency k. Each eigenvector is its own
  * conjugated image, so its products with other such vectors are real. */
 ckn_csvd ckn_mirrored_eigen(ckn_ctx *ctx, const ckn_layout *layout, const ckn_mirror_image *images,

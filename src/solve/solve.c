@@ -386,7 +386,7 @@ static void pass_over_block(ckn_ctx *ctx, const ckn_job *self, int piece)
     }
 }
 
-typedef enum { ACTIVE, IDLE, UNUSED, ROLES } role;
+enum { ACTIVE, IDLE, UNUSED, ROLES };
 
 /* Leaves out the blocks that the target does not use, unless their ranks decide what is in reach.
  */
@@ -411,7 +411,7 @@ static bool leaves_no_digit(const ckn_tally *total)
 }
 
 /* Solves the blocks of one role, and adds up all so far. */
-static void solve_blocks(ckn_ctx *ctx, solver s, ckn_groups by_role, role chosen)
+static void solve_blocks(ckn_ctx *ctx, solver s, ckn_groups by_role, int chosen)
 {
     if (!ckn_ok(ctx) || ckn_group_size(by_role, chosen) == 0)
         return;

@@ -70,7 +70,7 @@ TEST(linalg, every_path_of_the_complex_svd_gives_the_plain_one)
             for (int entry = 0; disjoint && entry < ckn_mat_size(a); entry++) /* with ties */
                 a.data[entry] = entry % a.cols % a.rows == entry / a.cols ? 1 + entry % 3 : 0;
             check_svd(ckn_cmat_from(ctx, a), ckn_singular_values(ctx, a));
-            check_svd(turned(ckn_cmat_from(ctx, a), cexp(CMPLX(0, 1))),
+            check_svd(turned(ckn_cmat_from(ctx, a), cexp((double complex)I)),
                       ckn_singular_values(ctx, a));
         }
 }
@@ -81,7 +81,7 @@ TEST(linalg, a_real_graded_inverse_equals_the_complex_one)
     for (int i = 0; i < ckn_mat_size(real); i++)
         real.data[i] *= i < 30 * real.cols ? 1 : 1e-30;
 
-    const double complex phase = cexp(CMPLX(0, 1));
+    const double complex phase = cexp((double complex)I);
     const ckn_cmat a = ckn_cmat_from(ctx, real);
     const ckn_cmat fast = ckn_cmat_adjoint(ctx, ckn_cinverse(ctx, a));
     const ckn_cmat plain =

@@ -85,7 +85,7 @@ static ckn_cmat factor(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector)
             const double *own = ckn_mat_row(half, word);
             const double *image = ckn_mat_row(half, w->reversed ? w->reversed[word] : word);
             for (int c = 0; c < once.cols; c++)
-                CKN_AT(once, i, c) += weight * CMPLX(own[c] + image[c], own[c] - image[c]) / 2;
+                CKN_AT(once, i, c) += weight * ckn_even_and_odd(own[c], image[c]);
         }
 
     const ckn_cmat all = ckn_cmat_new(ctx, once.rows, ckn_tail_offsets(tail) * once.cols);
