@@ -55,9 +55,9 @@ json_t *ckn_draw_panels(ckn_ctx *ctx, const ckn_cases *cases, int room)
 
     json_t *pictures = ckn_json_adopt(ctx, json_array());
     for (int p = 0; p < figure->count && ckn_ok(ctx); p++) {
-        /* The page has the result that a title may give. */
         ckn_figure single = {.ctx = ctx, .count = 1, .panels = {figure->panels[p]}, .look = look};
-        single.panels[0].axes.title = ckn_panel_name(single.panels);
+        single.panels[0].axes.title =
+            ckn_shown_title(single.panels, &cases->outcomes[cases->origins[p][0]]);
 
         json_t *picture = ckn_picture_data(ctx, &single);
         ckn_json_set(picture, "axes", axes_of(ctx, &single));

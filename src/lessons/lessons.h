@@ -50,6 +50,8 @@ ckn_bytes ckn_lessons_page(ckn_ctx *ctx, ckn_lesson_host *host, int count,
 /* outcome.c: new objects, for report.js. A picture has its description and its script. */
 json_t *ckn_outcome_data(const ckn_outcome *outcome);
 json_t *ckn_picture_data(ckn_ctx *ctx, const ckn_figure *single);
+/* Its topic, where its title would repeat the result that a page has in large type. */
+const char *ckn_shown_title(const ckn_panel *panel, const ckn_outcome *outcome);
 /* A new string. Where a message has cut a character in two, all but ASCII becomes '?'. */
 json_t *ckn_json_text(const char *text);
 /* Replaces the "script" of each object in a list with its "svg", from one run of gnuplot. */

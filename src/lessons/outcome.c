@@ -29,6 +29,13 @@ json_t *ckn_outcome_data(const ckn_outcome *outcome)
     return data;
 }
 
+const char *ckn_shown_title(const ckn_panel *panel, const ckn_outcome *outcome)
+{
+    const char *title = panel->axes.title;
+    const char *summary = outcome->report.summary;
+    return title && !(summary && strstr(title, summary)) ? title : ckn_panel_name(panel);
+}
+
 /* For those who cannot see it. */
 static const char *description(ckn_ctx *ctx, const ckn_panel *panel)
 {

@@ -18,17 +18,19 @@ static void show(ckn_panels *shown, const ckn_panel *panel, const char *title)
         return;
     shown->items[shown->count] = *panel;
     shown->items[shown->count].spare = false;
-    shown->items[shown->count++].axes.title = title ? title : ckn_panel_name(panel);
+    shown->items[shown->count++].axes.title = title;
 }
 
 /* Returns how many it found. */
-static int show_chosen(ckn_panels *shown, const ckn_figure *figure, const ckn_choice *choice)
+static int show_chosen(ckn_panels *shown, const ckn_figure *figure, const ckn_choice *choice,
+                       const ckn_outcome *outcome)
 {
     int found = 0;
     for (int p = 0; p < figure->count; p++)
         if (strncasecmp(ckn_panel_name(&figure->panels[p]), choice->wanted,
                         strlen(choice->wanted)) == 0) {
-            show(shown, &figure->panels[p], choice->shown);
+            show(shown, &figure->panels[p],
+                 choice->shown ? choice->shown : ckn_shown_title(&figure->panels[p], outcome));
             found++;
         }
     return found;
@@ -60,14 +62,16 @@ static void choose(ckn_ctx *ctx, const ckn_code_block *block, const ckn_outcome 
         list_panel_names(&names, curves);
         list_panel_names(&names, own);
         for (int c = 0; c < block->panels.count; c++) {
-            found[c] += show_chosen(&frames[frame], curves, &block->panels.items[c]);
-            found[c] += show_chosen(&frames[frame], own, &block->panels.items[c]);
+            found[c] +=
+                show_chosen(&frames[frame], curves, &block->panels.items[c], &outcomes[frame]);
+            found[c] += show_chosen(&frames[frame], own, &block->panels.items[c], &outcomes[frame]);
         }
         if (block->panels.count == 0 && curves->count > 0)
-            show(&frames[frame], &curves->panels[0], NULL);
+            show(&frames[frame], &curves->panels[0], ckn_panel_name(&curves->panels[0]));
         for (int p = 0; block->panels.count == 0 && p < own->count; p++)
             if (!own->panels[p].spare)
-                show(&frames[frame], &own->panels[p], NULL);
+                show(&frames[frame], &own->panels[p],
+                     ckn_shown_title(&own->panels[p], &outcomes[frame]));
     }
 
     for (int c = 0; c < block->panels.count; c++)

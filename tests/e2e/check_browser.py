@@ -230,7 +230,7 @@ class Page:
         self.assertEqual(self.find("#e4 [role=status] .result").text, "Squared norm 2.667")
         self.press("e4.d", Keys.ARROW_RIGHT * 3)
         self.assertEqual(self.find("#e4 [role=status] .result").text, "Not in the RKHS, at distance 1")
-        self.assertIn("beyond the reach", self.find("#e4 .leading").text)
+        self.assertIn("beyond the reach", self.find("#e4 .leading + dd").text)
         self.assertIn("mod(v-u,n)==5", self.find("#e4 .command").text)
 
     def test_each_caveat_is_in_large_type(self):

@@ -34,10 +34,13 @@ new MutationObserver(() => main.dataset.state === "current" && currents.push(
     [document.querySelector("#formula").value, document.querySelector("#printed pre").textContent]
 )).observe(main, { attributes: true, subtree: true, childList: true });
 """  # noqa: E501
+# Firefox also stops at a part of the page that scrolls.
 USABLE = """
-return [...document.querySelectorAll("a, button, input, textarea, select, summary, pre")]
-    .filter((control) => !control.disabled && control.checkVisibility());
-"""
+const scrolls = (part) => navigator.userAgent.includes("Firefox") && part.scrollHeight > part.clientHeight;
+return [...document.querySelectorAll("a, button, input, textarea, select, summary, pre, aside, #stage")]
+    .filter((control) => !control.disabled && control.checkVisibility())
+    .filter((control) => !control.matches("aside, #stage") || scrolls(control));
+"""  # noqa: E501
 OVERFLOW = "const e = document.documentElement; return e.scrollWidth - e.clientWidth"
 
 
@@ -315,7 +318,7 @@ class EveryBrowser:
         self.open()
         self.click("#presets [value='A bump']")
         self.assertEqual(
-            [title.split(":")[0] for title in self.titles()], ["Weights", "Member's weights"]
+            [title.split(":")[0] for title in self.titles()], ["Weights", "Weights of a member within 10%"]
         )
         prices = [price()]
         for slider, key, steps in (
@@ -336,6 +339,11 @@ class EveryBrowser:
         drag.move_by_offset(round(3 * cell), -round(5 * cell)).release().perform()
         self.assertLess(price(), prices[-1])
         self.assertRegex(self.line(), r"dist\(u,v\)-4\).*/2,12\)")
+
+        self.click(".card + .card .remove")
+        ActionChains(self.browser).drag_and_drop_by_offset(self.find(".ring"), 40, 0).perform()
+        self.assert_shows_its_commands()
+        self.assertRegex(self.line(), r"--weights 'exp\(-dist\(u,1[5-8]\)")
 
     def test_stop_a_newer_question_and_leaving_end_the_work(self) -> None:
         def start_slow(selector: str) -> None:

@@ -1,7 +1,7 @@
 // Shows a command's report and its pictures, in lessons and in the explorer. Text is only ever set as text, so nothing
 // that a user types is markup.
 
-/** @typedef {{label: string, text: string}} Labelled */
+/** @typedef {{label: string, text: string, prominence?: string}} Labelled */
 /** @typedef {{id: string, where: string, verdict: string, statement: string, sections: Labelled[]}} Claim */
 /** @typedef {{svg: string, alt: string}} Picture */
 
@@ -10,7 +10,7 @@
  * @property {string | null} domain
  * @property {string | null} headline
  * @property {string | null} summary
- * @property {(Labelled & {key: string, prominence: string})[]} facts
+ * @property {Labelled[]} facts
  * @property {Claim[] | null} claims
  * @property {string} remark
  * @property {string} notes
@@ -59,12 +59,12 @@ export function imageOf({ svg, alt }, style) {
 }
 
 /**
- * @param {string} className
  * @param {Labelled[]} rows
  * @param {(text: string) => (Node | string)[]} [typeset]
  */
-function definitions(className, rows, typeset = (text) => [text]) {
-    return make("dl", className, ...rows.flatMap(({ label, text }) => [make("dt", "", label), make("dd", "", ...typeset(text))]));
+function definitions(rows, typeset = (text) => [text]) {
+    return make("dl", "", ...rows.flatMap(({ label, text, prominence = "" }) =>
+        [make("dt", prominence, label), make("dd", "", ...typeset(text))]));
 }
 
 /** @param {Report} report The result in large type, under the signals on which it holds. */
@@ -78,13 +78,13 @@ export function verdictOf({ domain, summary }) {
  * @param {string[]} shown The prominences of the facts that are not folded away.
  */
 export function factsOf({ headline, summary, facts, remark, notes }, shown) {
-    const folded = facts.filter(({ prominence }) => !shown.includes(prominence));
+    const folded = facts.filter(({ prominence = "" }) => !shown.includes(prominence));
     return make("div", "facts",
         make("p", "headline", headline === summary ? "" : capitalised(headline ?? "")),
-        ...shown.map((level) => definitions(level, facts.filter(({ prominence }) => prominence === level))),
+        definitions(facts.filter((fact) => !folded.includes(fact))),
         make("p", "remark", remark),
         make("p", "notes", notes),
-        folded.length > 0 ? make("details", "", make("summary", "", "Details"), definitions("", folded)) : "");
+        folded.length > 0 ? make("details", "", make("summary", "", "Details"), definitions(folded)) : "");
 }
 
 // An index is in brackets, as in A_(k−1), or is a run of symbols, as in E_pq and K_poly:j. A later capital starts the
@@ -129,7 +129,7 @@ export function claimsOf(claims) {
     for (const { id, where, verdict, statement, sections } of claims) {
         const source = make("small", "", `${id}, ${where}`);
         const summary = make("summary", "", make("b", "", verdict), " ", ...withIndices(statement), " ", source);
-        rows.get(id)?.append(summary, definitions("", sections, typeset));
+        rows.get(id)?.append(summary, definitions(sections, typeset));
     }
     return rows;
 }

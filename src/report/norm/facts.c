@@ -227,7 +227,7 @@ static void add_verdict(ckn_report *report, const ckn_norm_case *c)
     report->summary = ckn_norm_summary(ctx, c);
     if (c->options.within > 0) {
         report->headline = asked_price_words(ctx, c, digits);
-        ckn_report_fact(report, CKN_SUPPORTING, "f itself", "%s", verdict);
+        ckn_report_fact(report, CKN_LEADING, "f itself", "%s", verdict);
     } else if (price) {
         report->headline = ckn_format(ctx, "%s; no verdict on f itself",
                                       price_words(ctx, answer, *price, SUMMARY_DIGITS));
