@@ -111,6 +111,10 @@ static void serve(cli *run, int port, ckn_words question)
         return;
     }
 
+    /* The questions' processes share the cores, so their idle threads must sleep and not spin. */
+    setenv("OMP_WAIT_POLICY", "passive", 0);
+    setenv("OPENBLAS_THREAD_TIMEOUT", "4", 0);
+
     catch_signals();
     ckn_explorer *explorer = ckn_explorer_start(ctx, answerer, port);
     if (!explorer)

@@ -99,9 +99,10 @@ static ckn_job *new_job(ckn_jobs *jobs, const char *page)
         return NULL;
 
     end(oldest);
-    *oldest = (ckn_job){.socket = jobs->spare, .number = ++jobs->begun};
+    *oldest = (ckn_job){.socket = jobs->spare >= 0 ? jobs->spare : start_process(jobs),
+                        .number = ++jobs->begun};
     snprintf(oldest->page, sizeof oldest->page, "%s", page);
-    jobs->spare = start_process(jobs);
+    jobs->spare = -1;
     return oldest;
 }
 
@@ -135,14 +136,21 @@ static char *next_message(const ckn_job *job, int client, double *seconds, ckn_m
 char *ckn_job_ask(ckn_jobs *jobs, ckn_job *job, int client, ckn_bytes request, double *seconds,
                   ckn_message *reply)
 {
+    const bool sent =
+        ckn_message_send(job->socket, (ckn_message){.size = request.size}, request.data);
+    pthread_mutex_lock(&jobs->lock);
+    if (jobs->spare < 0)
+        jobs->spare = start_process(jobs);
+    pthread_mutex_unlock(&jobs->lock);
+
     char *body = NULL;
-    if (ckn_message_send(job->socket, (ckn_message){.size = request.size}, request.data))
-        while ((body = next_message(job, client, seconds, reply)) && reply->kind == CKN_PROGRESS) {
-            free(body);
-            pthread_mutex_lock(&jobs->lock);
-            job->progress = *reply;
-            pthread_mutex_unlock(&jobs->lock);
-        }
+    while (sent && (body = next_message(job, client, seconds, reply)) &&
+           reply->kind == CKN_PROGRESS) {
+        free(body);
+        pthread_mutex_lock(&jobs->lock);
+        job->progress = *reply;
+        pthread_mutex_unlock(&jobs->lock);
+    }
 
     pthread_mutex_lock(&jobs->lock);
     job->state = CKN_JOB_ANSWERED;
