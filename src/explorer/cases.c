@@ -66,12 +66,12 @@ void ckn_cases_draw(ckn_ctx *ctx, ckn_cases *cases)
     cases->figure = whole ? *whole : (ckn_figure){.ctx = ctx};
     cases->side_by_side = !whole;
 
-    for (int p = 0; p < CKN_MAX_PANELS; p++)
+    for (int p = 0; p < cases->figure.count; p++)
+        cases->origins[p][1] = p;
+    for (int p = 0; !whole && p < CKN_MAX_PANELS; p++)
         for (int c = 0; c < cases->count; c++) {
             const ckn_figure *own = cases->outcomes[c].figure;
-            if (whole)
-                cases->origins[p][1] = p;
-            else if (p < own->count && !own->panels[p].spare)
+            if (own && p < own->count && !own->panels[p].spare)
                 add_panel(ctx, cases, c, p);
         }
 }

@@ -238,6 +238,22 @@ class EveryBrowser:
         self.assertIn("best filter", self.find("#facts").text)
         self.assertFalse(self.find("#use-best").is_displayed())
 
+    def test_it_says_when_its_limit_of_memory_decided_the_route(self) -> None:
+        self.open(PAST_THE_MEMORY)
+        self.assertIn("limit of 1 GB", self.find("#limits").text)
+
+    def test_the_courses_claims_keep_their_verdicts_and_other_servers_cookies_fit(self) -> None:
+        self.open(FIGURE2)
+        self.addCleanup(self.browser.delete_all_cookies)
+        for name in "abcdefgh":
+            self.browser.add_cookie({"name": name, "value": "1" * 4000})
+
+        self.open("verify")
+        self.assertEqual(self.line(), "verify")
+        self.assertLessEqual(set(self.texts(".claim b")), {"holds", "conditional", "corrected"})
+        self.click("#random")
+        self.assertIn("not-applicable", self.texts(".claim b"))
+
     def test_pictures_grow_with_the_window(self) -> None:
         self.resize(1000, 720)
         self.open(FIGURE2)
@@ -318,7 +334,8 @@ class EveryBrowser:
         self.open()
         self.click("#presets [value='A bump']")
         self.assertEqual(
-            [title.split(":")[0] for title in self.titles()], ["Weights", "Weights of a member within 10%"]
+            [title.split(":")[0] for title in self.titles()],
+            ["Weights", "Weights of a member within 10%"],
         )
         prices = [price()]
         for slider, key, steps in (
@@ -486,10 +503,6 @@ class Chromium(EveryBrowser, InChromium):
             self.resize(1280, 750, scale=1.5)
             self.photograph("explorer")
         self.assertEqual(self.browser.get_log("browser"), [])
-
-    def test_it_says_when_its_limit_of_memory_decided_the_route(self) -> None:
-        self.open(PAST_THE_MEMORY)
-        self.assertIn("limit of 1 GB", self.find("#limits").text)
 
     def test_the_best_filter_has_the_complexity_that_was_promised(self) -> None:
         self.open()
