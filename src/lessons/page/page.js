@@ -113,11 +113,13 @@ function remember(hash) {
     }
 }
 
-function addSlider(figure, { name, label, values, start }) {
+function addSlider(figure, { name, label, values, names, start }) {
     const id = `${figure.id}.${name}`;
     const input = Object.assign(make("input", ""), { id, type: "range", max: values.length - 1, defaultValue: start, autocomplete: "off" });
     const caption = Object.assign(make("label", "", label), { htmlFor: id });
-    figure.querySelector(".sliders").append(make("div", "", caption, ": ", Object.assign(make("b", ""), { ariaHidden: true }), input));
+    const shown = Object.assign(make("b", ""), { ariaHidden: true });
+    shown.style.minWidth = `min(100%, ${Math.max(...names.map((each) => each.length))}ch)`; // so the line breaks alike for all
+    figure.querySelector(".sliders").append(make("div", "", caption, ": ", shown, input));
 
     input.value = values.includes(positions.get(id)) ? values.indexOf(positions.get(id)) : start;
     input.addEventListener("input", () => {
