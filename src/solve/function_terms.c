@@ -4,6 +4,8 @@
 
 /* Tables are probed in balls up to this number of operations, which take a few milliseconds. */
 enum { PROBE_STEPS = 100000, PROBE_BITS = 256 };
+/* The budget for one value of the whole formula. */
+static const double PROBE_SECONDS = 0.1;
 
 typedef enum { TERM_PRESENT, TERM_VANISHING, TERM_ABSENT } term_state;
 
@@ -191,6 +193,34 @@ static ckn_unreached_part unreached_part(const ckn_function_terms *terms,
     return part;
 }
 
+static bool vanishes_at_zero(ckn_ctx *ctx, const ckn_pieces *pieces)
+{
+    const ckn_alphabet *alphabet = pieces->alphabet;
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    arb_srcptr letters = ckn_letter_balls(ctx, alphabet, PROBE_BITS);
+    int *spelled = CKN_NEW(ctx, int, pieces->n);
+    const ckn_signals zeros = ckn_mat_signals(ckn_mat_new(ctx, 1, pieces->n), pieces->n);
+
+    bool vanishes = false;
+    for (int letter = 0; pieces->formula && letter < alphabet->count && ckn_ok(ctx); letter++) {
+        if (!arb_is_zero(letters + letter))
+            continue;
+
+        for (int u = 0; u < pieces->n; u++)
+            spelled[u] = letter;
+        const ckn_points point = {.signals = &zeros, .alphabet = alphabet, .letters = spelled};
+        ckn_budget budget = {PROBE_SECONDS};
+        const ckn_ball_values value =
+            ckn_evaluate_balls(ctx, pieces->formula, pieces->formula->root, &point,
+                               (ckn_precision){PROBE_BITS, &budget});
+        vanishes = ckn_ok(ctx) && !value.edge_assumed && arb_is_zero(value.values);
+        if (budget.left < 0)
+            ckn_forget_error(ctx);
+    }
+    ckn_scope_end(ctx, scope);
+    return vanishes;
+}
+
 ckn_target ckn_terms_target(ckn_ctx *ctx, const ckn_function_terms *terms,
                             const ckn_term_orbits *rows)
 {
@@ -225,6 +255,8 @@ ckn_target ckn_terms_target(ckn_ctx *ctx, const ckn_function_terms *terms,
     const double error = shape.rows > 0 ? pieces->error : 0;
     ckn_target target = ckn_target_of(shape, spectrum, pieces->exponent * M_LN2, error, pieces->n);
     target.unreached = unreached_part(terms, rows);
+    target.vanishing = terms->vanishing;
+    target.vanishes_at_zero = vanishes_at_zero(ctx, pieces);
     return target;
 }
 

@@ -255,12 +255,14 @@ static bool round_target(ckn_ctx *ctx, const ckn_ball_target *balls, int length,
 
     /* Scaling by an exponential rounds in proportion to its argument. */
     const double log_unit = isinf(log_largest) ? 0 : log_largest;
-    const ckn_unreached_part unreached = target->unreached;
+    const ckn_target rough = *target;
     for (slong i = 0; i < count; i++)
         target->spectrum.data[i] = ckn_complex_ball_value(balls->spectrum + i, log_unit);
     const double error = fabs(log_unit) * DBL_EPSILON * ckn_cmat_norm(target->spectrum);
     *target = ckn_target_of(balls->shape, target->spectrum, log_unit, error, length);
-    target->unreached = unreached;
+    target->unreached = rough.unreached;
+    target->vanishing = rough.vanishing;
+    target->vanishes_at_zero = rough.vanishes_at_zero;
     return true;
 }
 

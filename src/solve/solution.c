@@ -16,13 +16,18 @@ ckn_target ckn_target_of(ckn_target_shape shape, ckn_cmat spectrum, double log_u
     const double level = ckn_rounding_of_length(length);
     if (!isnormal(size)) {
         ckn_cmat_put(spectrum, 0, 0, 0, spectrum);
-        return (ckn_target){shape, spectrum, 0, level, size > 0 || error > 0, CKN_UNREACHED_ZERO};
+        return (ckn_target){.shape = shape,
+                            .spectrum = spectrum,
+                            .level = level,
+                            .cancelled_out = size > 0 || error > 0};
     }
 
     ckn_cmat_put(spectrum, 0, 0, 1 / size, spectrum);
-    return (ckn_target){
-        shape,         spectrum,          log(size) + log_unit, level + error / size,
-        error >= size, CKN_UNREACHED_ZERO};
+    return (ckn_target){.shape = shape,
+                        .spectrum = spectrum,
+                        .log_size = log(size) + log_unit,
+                        .level = level + error / size,
+                        .cancelled_out = error >= size};
 }
 
 long ckn_target_index(ckn_target_shape shape, int orbit, int k)

@@ -32,6 +32,8 @@ typedef struct {
     double level;       /* (N3): under it, coefficients are rounding */
     bool cancelled_out; /* it is no larger than its own error */
     ckn_unreached_part unreached;
+    const bool *vanishing; /* the rows that more precision would not tell from 0; may be NULL */
+    bool vanishes_at_zero; /* 0 is a letter, and f is exactly 0 on the signal of zeros */
 } ckn_target;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "solve/solve.h"
 #include "base/parallel.h"
+#include "blocks/terms.h"
 #include "solve/bound.h"
 
 typedef struct {
@@ -78,6 +79,19 @@ static bool is_surely_zero(const solver *s, const ckn_alias *alias)
     return zero;
 }
 
+/* What coefficients under the level may leave outside a range. */
+static ckn_residual residual_of_zeroed(const solver *s, const ckn_alias *alias)
+{
+    const ckn_target_shape shape = s->target->shape;
+    for (int i = 0; i < alias->rows.count; i++) {
+        const long index = ckn_target_index(shape, alias->rows.orbits[i], alias->k);
+        if (index >= 0 &&
+            !(s->target->vanishing && s->target->vanishing[index / shape.frequencies]))
+            return CKN_RESIDUAL_UNCHECKED;
+    }
+    return CKN_RESIDUAL_ROUNDING;
+}
+
 static ckn_share project(ckn_ctx *ctx, const solver *s, const ckn_working *w,
                          const ckn_alias *alias)
 {
@@ -93,7 +107,7 @@ static ckn_share project(ckn_ctx *ctx, const solver *s, const ckn_working *w,
         w->tally->zeroed += size > 0 ? twins : 0;
         w->tally->vanished += size == 0 && nothing.zeroed ? twins : 0;
         if (nothing.zeroed && range->rank < b.rows)
-            ckn_tally_residual(w->tally, CKN_RESIDUAL_UNCHECKED);
+            ckn_tally_residual(w->tally, residual_of_zeroed(s, alias));
         w->tally->projection_ignored |= nothing.zeroed && range->rank > 0;
         return nothing;
     }
@@ -268,6 +282,30 @@ static bool holds_every_row_used(ckn_ctx *ctx, const solver *s, const ckn_block 
            s->blocks->generic_rank(ctx, s->blocks, live, count, block->id.sector, used) == rest;
 }
 
+/* Another: every kernel is homogeneous, so every member is 0 on the signal of zeros. That is one
+ * condition on the block of the constant term, and where its rank is 1 short, the only one. */
+static bool meets_the_only_condition(const solver *s, const ckn_block *block)
+{
+    const ckn_layout *layout = &s->blocks->layout;
+    if (!s->target->vanishes_at_zero || !layout->terms || !layout->reach_proven)
+        return false;
+
+    int rows = 0;
+    bool has_constant = false;
+    for (const ckn_alias *a = block->aliases; a < block->aliases + block->count; a++) {
+        if (isinf(a->gain.log_size)) {
+            if (!is_surely_zero(s, a))
+                return false;
+            continue;
+        }
+
+        rows += a->rows.count;
+        for (int i = 0; i < a->rows.count; i++)
+            has_constant |= layout->terms->leaders[a->rows.orbits[i]].count == 0;
+    }
+    return has_constant && block->joint.rank == rows - 1;
+}
+
 static void keep_modes(ckn_ctx *ctx, const solver *s, ckn_block block, int index)
 {
     if (block.aliases[0].divisors)
@@ -319,7 +357,9 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int piece)
         keep_modes(ctx, s, block, index);
     if (block.rows > 0 && !wanted.every_block)
         solve_shares(ctx, s, &w, index);
-    if (w.tally->residual == CKN_RESIDUAL_UNCHECKED && holds_every_row_used(ctx, s, &block)) {
+    if ((w.tally->residual == CKN_RESIDUAL_ROUNDING ||
+         w.tally->residual == CKN_RESIDUAL_UNCHECKED) &&
+        (meets_the_only_condition(s, &block) || holds_every_row_used(ctx, s, &block))) {
         w.tally->residual = CKN_RESIDUAL_ZERO;
         w.tally->log_residual = CKN_LOG_ZERO;
     }

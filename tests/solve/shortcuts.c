@@ -177,3 +177,32 @@ TEST(shortcuts, a_spectrum_falls_and_its_ties_go_by_frequency)
     }
     cr_assert(ties > s->count / 2);
 }
+
+TEST(shortcuts, vanishing_at_zero_proves_a_member_without_balls)
+{
+    static const struct {
+        const char *layers, *formula;
+        ckn_membership membership;
+    } known[] = {
+        {"patch=3,kernel=exp,pool=gauss:1", "x(u)*x(u+1)", CKN_INSIDE},
+        {"patch=3,kernel=exp,pool=gauss:1", "tanh(x(u)+x(u+1)^2)", CKN_INSIDE},
+        {"patch=3,kernel=relu,pool=gauss:1", "x(u)*x(u+1)", CKN_INSIDE},
+        {"patch=3,kernel=relu,pool=gauss:1", "x(u)*x(u+1)+1e-30*x(u)*x(u+1)*x(u+2)", CKN_OUTSIDE},
+        {"patch=3,kernel=relu,pool=gauss:1", "x(u)*x(u+1)*(1+1e-100*x(u+2))", CKN_OUTSIDE},
+        {"patch=3,kernel=exp,pool=global", "x(u)^2", CKN_INSIDE},
+        {"patch=3,kernel=exp,pool=gauss:1", "x(u)*x(u+1)+1e-30", CKN_OUTSIDE},
+        {"patch=3,kernel=power:2", "x(u)*x(u+1)+1e-30*x(u)^2*x(u+2)^2", CKN_OUTSIDE}};
+    for (int i = 0; i < CKN_LENGTH(known); i++) {
+        const ckn_arch *arch = arch_of(12, known[i].layers);
+        const ckn_function *f = function_on("-1,0,1", known[i].formula);
+        const ckn_norm fast =
+            ckn_norm_solve(ctx, arch, f, &(ckn_norm_options){.only_float64 = true})->norm;
+        const ckn_norm balls =
+            ckn_norm_solve(ctx, arch, f, &(ckn_norm_options){.digits = 20})->norm;
+        const bool member = known[i].membership == CKN_INSIDE;
+        cr_assert((balls.membership == CKN_INSIDE) == member, "%d", i);
+        cr_assert((fast.membership == CKN_INSIDE) == member, "%d", i);
+        if (member)
+            NEAR(number(fast.squared), number(balls.squared), pow(10, -fast.squared.digits));
+    }
+}
