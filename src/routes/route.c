@@ -74,9 +74,9 @@ const ckn_route_def *ckn_next_route(ckn_ctx *ctx, ckn_route_choice *choice, ckn_
     if (choice->tried == 1)
         return ckn_ok(ctx) ? next : NULL;
 
-    /* Sampling takes any question, so its own refusal names the cause, unless memory is short. */
+    /* Sampling takes any question, so its own refusal names the cause. */
     const bool sampled = choice->routes[choice->tried - 2] == &ckn_sampling_route;
-    if (ckn_ctx_status(ctx) != CKN_ERR_LIMIT || (sampled && !ckn_met_memory_limit(ctx)))
+    if (ckn_ctx_status(ctx) != CKN_ERR_LIMIT || sampled)
         return NULL;
     if (!next && !question->refusal && !needs_terms(question))
         return NULL;

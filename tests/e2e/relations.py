@@ -27,7 +27,7 @@ RELATIONS = {
     ),
     "at least": Relation(
         EXP,
-        {"function": "x(u)*x(u+1)", "samples": 32},
+        {"function": "x(u)*x(u+1)", "samples": 16},
         "at least",
         "≥",
         "at least",

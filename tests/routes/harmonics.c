@@ -211,7 +211,9 @@ TEST(harmonics, estimate_their_digits_at_a_corner)
         NEAR(up_to(answer, l), 8 * (1.0 + l) / 4,
              pow(10, -answer->harmonics->up_to_degree[l].squared.digits));
     cr_assert(strstr(answer->norm.reason, "reads 1 of the patch's 2 samples") &&
-              strstr(answer->norm.reason, "norm(x(u..u+1))"));
+              !strstr(answer->norm.reason, "If you meant"));
+    cr_assert(
+        strstr(real(8, "patch=2,kernel=relu", "sqrt(x(u)^2)")->norm.reason, "norm(x(u..u+1))"));
 }
 
 TEST(harmonics, never_call_tanh_a_member)

@@ -1,5 +1,6 @@
 #include "routes/sampling/route.h"
 #include "base/linalg.h"
+#include "base/threads.h"
 #include "function/homogeneity.h"
 #include "kernel/plain.h"
 #include "routes/sampling/bound.h"
@@ -11,6 +12,7 @@
 enum {
     FEWEST_BY_DEFAULT = 8,
     MOST_BY_DEFAULT = 2048,
+    FEWEST_FOR_PRICES = 32, /* fewer do not show their own noise */
     MOST_FOR_PRICES = 4096,
     /* Pooling over all shifts costs up to the length times more. It must leave this many signals.
      */
@@ -197,6 +199,8 @@ static int count_for_prices(const ckn_question *q, const ckn_sampler *sampler, i
     const bool asked = q->options.within > 0 || q->options.curve;
     if (count >= sampler->population && q->f->kind == CKN_FUNCTION_ON_ALPHABET)
         return sampler->population <= MOST_FOR_PRICES ? (int)sampler->population : 0;
+    if (count < FEWEST_FOR_PRICES && count < sampler->population)
+        return 0;
     return ckn_min(count, asked ? MOST_FOR_PRICES : MOST_BY_DEFAULT);
 }
 
@@ -204,7 +208,7 @@ ckn_answer ckn_answer_by_sampling(ckn_ctx *ctx, const ckn_question *q, ckn_sampl
 {
     enum { BRIEF = 8 }; /* times less work */
     const ckn_sampler sampler = sampler_for(ctx, q);
-    if (!ckn_ok(ctx))
+    if (!ckn_blas_ready(ctx))
         return (ckn_answer){0};
 
     const ckn_gram_kind kind = q->options.kind;
