@@ -38,7 +38,8 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
                 price.first.caveats &= ~(ckn_caveats)CKN_CAVEAT_ESTIMATE;
                 price.up_to.caveats &= ~(ckn_caveats)CKN_CAVEAT_ESTIMATE;
                 if (!(price.first.caveats & CKN_CAVEAT_LOWER_BOUND) || price.up_to.caveats)
-                    CKN_PUT(points, ckn_word(domains[s].name), ckn_whole(d), price.first, price.up_to);
+                    CKN_PUT(points, ckn_word(domains[s].name), ckn_whole(d), price.first,
+                            price.up_to);
             }
 
         const ckn_axes axes = {panels[p].title, "distance d between the samples",
