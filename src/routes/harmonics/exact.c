@@ -1,6 +1,7 @@
 #include "routes/harmonics/exact.h"
 
 #include <float.h>
+#include <math.h>
 
 /* In seconds of one reference core, for the first expansion. */
 static const double BUDGET = 10;
