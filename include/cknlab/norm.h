@@ -93,9 +93,6 @@ typedef struct {
     ckn_gram_kind kind;
     ckn_route route;
     bool decomposition, curve;
-    /* Between 0 and 1, it asks for the price of this relative error. Ball arithmetic then spends
-     * less time on the verdict. */
-    double within;
     bool prices;  /* find the usual ones for a member too */
     bool picture; /* find all that a figure shows: the curve, and the member */
     /* Above 0, sampling draws this number of signals, even where an exact route fits. With 0 it
@@ -109,6 +106,9 @@ typedef struct {
     bool warped;
     double warp;
 
+    /* Between 0 and 1, it asks for the price of this relative error. Ball arithmetic then spends
+     * less time on the verdict. */
+    double within;
     unsigned long seed; /* of sampling */
 } ckn_norm_options;
 

@@ -134,7 +134,7 @@ ckn_term_sum ckn_term_sum_of(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term t
 {
     const ckn_term_place place = ckn_term_enter(ctx, &algebra->orbits, term);
     ckn_term_sum sum = ckn_term_sum_new(ctx, algebra, 1);
-    if (ckn_ok(ctx)) {
+    if (sum.balls || sum.values) {
         arb_one(algebra->scratch);
         ckn_term_sum_append(algebra, &sum, place, algebra->scratch, 0);
     }

@@ -41,8 +41,9 @@ ckn_split_parts ckn_split_parts_new(ckn_ctx *ctx, const ckn_arch *arch)
     const ckn_mat by_position = ckn_mat_new(ctx, ckn_layer_output(last), 2);
     if (!ckn_ok(ctx))
         return (ckn_split_parts){0};
+    const int spacing = last.stride * (ckn_arch_length(arch) / last.length);
     for (int w = 0; w < by_position.rows; w++)
-        CKN_AT(by_position, w, 0) = w * last.stride * (ckn_arch_length(arch) / last.length);
+        CKN_AT(by_position, w, 0) = w * spacing;
 
     const int size = last.kernel->degree == 2 && !last.kernel->series ? last.patch.size : 0;
     int *distances = CKN_NEW(ctx, int, (double)size *size);

@@ -114,10 +114,13 @@ ckn_mat ckn_channels_on(ckn_ctx *ctx, const ckn_cut_layer *cut, int degree, ckn_
     double *squares = CKN_NEW(ctx, double, patches);
     harmonics all = {ckn_mat_new(ctx, 2, patches), CKN_NEW(ctx, int, 2)};
     const ckn_mat z = unit_patches(ctx, cut->layer.patch, x, all.values.data);
+    if (!all.degrees || !ckn_ok(ctx)) {
+        ckn_scope_end(ctx, scope);
+        return (ckn_mat){0};
+    }
 
     /* One sample has the harmonics 1 and z, and every channel carries the patch's norm. */
-    if (all.degrees)
-        all.degrees[1] = 1;
+    all.degrees[1] = 1;
     for (int p = 0; p < z.cols; p++)
         CKN_AT(all.values, 1, p) = all.values.data[p] * z.data[p];
     for (int i = 0; i < z.rows && ckn_ok(ctx); i++) {
