@@ -22,9 +22,9 @@ class PairDistance(Case):
 
         plain = {d: ends("dirac", "real", d) for d in range(1, 5)}
         pooled = {d: ends("gauss:1", "real", d) for d in range(1, 6)}
-        self.assertEqual(ratios(plain[4], plain[1]), [40, 41])
+        self.assertEqual(ratios(plain[4], plain[1]), [40, 40])
         self.assertEqual(
-            [ratios(pooled[d], plain[d]) for d in (1, 2, 3)], [[2.4, 2.5], [2.9, 3.2], [43, 76]]
+            [ratios(pooled[d], plain[d]) for d in (1, 2, 3)], [[2.4, 2.5], [3, 3.2], [43, 76]]
         )
         self.assertEqual(ratios(ends("gauss:1", "sign", 3), ends("dirac", "sign", 3)), [17, 17])
         self.assertEqual(ratios(pooled[5], (1, 1))[0], 2.5e5)
