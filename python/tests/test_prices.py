@@ -25,7 +25,8 @@ def test_a_callable_gets_the_bound_of_its_formula() -> None:
     norm = arch.norm(Local([0, 2], np.multiply, weights), alphabet="real")
     formula = arch.norm("(1+cos(2*pi*u/n))*x(u)*x(u+2)", alphabet="real")
     assert (norm.route, norm.in_rkhs) == ("features", None)
-    assert norm.lower_bound <= norm.upper_bound == pytest.approx(formula.upper_bound)
+    assert norm.upper_bound == pytest.approx(formula.upper_bound)
+    assert norm.lower_bound <= formula.up_to_degree[-1]["norm_squared"] * (1 + 1e-9)
 
 
 def test_a_figure_has_the_price_and_the_map(tmp_path: Path) -> None:

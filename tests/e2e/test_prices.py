@@ -29,7 +29,7 @@ class Features(Case):
             for degree, bound in entry["up_to_degree"].items():
                 found = bounds[min(int(degree), len(bounds) - 1)]
                 self.assertAlmostEqual(found / bound, 1, delta=1e-8, msg=entry)
-            self.assertLessEqual(answer["lower_bound"], answer["upper_bound"])
+            self.assertLess(answer["lower_bound"], min(entry["up_to_degree"].values()) * (1 + 1e-9))
             self.assertAlmostEqual(answer["upper_bound"] / bounds[-1], 1, delta=1e-8)
 
     def test_the_prices_of_a_function_outside(self) -> None:
