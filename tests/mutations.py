@@ -33,9 +33,11 @@ ENVIRONMENT = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"
 # The quick ones first. Those of claims and contexts repeat what verify does.
 SUITES = ["!(claims|context|window|routes)/*", "@(window|routes)/*"]
 MODULES = (
-    "invariance products no_false_answer rounding real sampling commands explorer precise prices"
+    "right_numbers quadrature inclusion invariance products no_false_answer rounding real sampling "
+    "prices commands explorer precise"
 )
 END_TO_END = [f"test_{name}" for name in MODULES.split()]
+TIMED_OUT = 124
 
 Site = tuple[Path, int, tuple[int, int], str]
 
@@ -52,7 +54,10 @@ def sites(folder: Path) -> list[Site]:
 
 def passes(words: list[str], folder: Path, seconds: int = 300) -> bool:
     command = ["timeout", str(seconds), *words]
-    return subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True).returncode == 0
+    status = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True).returncode
+    if status == TIMED_OUT:
+        print(f"  over {seconds} s, by a loop or on a busy machine: {' '.join(words)}", flush=True)
+    return status == 0
 
 
 def judge(copy: Path) -> str:

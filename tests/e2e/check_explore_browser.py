@@ -264,7 +264,7 @@ class EveryBrowser:
 
     def test_it_works_under_a_prefix_and_says_when_a_tunnel_hangs(self) -> None:
         proxy = self.enterContext(Proxy(self.server.port))
-        self.browser.get(f"{proxy.address}?token={self.server.token}#command={quote(NORM)}")
+        self.visit(f"{proxy.address}?token={self.server.token}#command={quote(NORM)}")
         self.assert_shows_its_commands()
         self.assertTrue(self.titles())
 
@@ -476,7 +476,7 @@ class EveryBrowser:
         self.settle("gone")
         carry()
 
-        self.browser.get(self.browser.current_url.replace(self.server.token, server.token))
+        self.visit(self.browser.current_url.replace(self.server.token, server.token))
         carry()
 
 
@@ -561,6 +561,6 @@ class Chromium(EveryBrowser, InChromium):
 
         self.assertGreater(len(blocks), 10)
         for address, output in blocks:
-            self.browser.get(address)
+            self.visit(address)
             wait_until(lambda: self.state() != "working")
             self.assertEqual((self.state(), self.text("#printed pre")), ("current", output))

@@ -51,15 +51,19 @@ class Page(Case):
         return self.script("return document.querySelector(arguments[0]).textContent", selector)
 
     def state(self) -> str:
-        return self.script("return document.querySelector('main').dataset.state ?? 'working'")
+        return self.script("return document.querySelector('main')?.dataset.state ?? 'working'")
 
     def settle(self, expected: str = "current") -> None:
         wait_until(lambda: self.state() != "working")
         self.assertEqual(self.state(), expected, self.text("#error"))
 
-    def load(self, line: str = "", server: Server | None = None) -> None:
+    def visit(self, address: str) -> None:
+        """Firefox's driver does not wait for an address that has the present page's fragment."""
         self.browser.get("about:blank")
-        self.browser.get((server or self.server).address + (line and f"#command={quote(line)}"))
+        self.browser.get(address)
+
+    def load(self, line: str = "", server: Server | None = None) -> None:
+        self.visit((server or self.server).address + (line and f"#command={quote(line)}"))
 
     def open(self, line: str = "") -> None:
         self.load(line)
