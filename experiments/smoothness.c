@@ -35,7 +35,8 @@ static void add_panel(ckn_ctx *ctx, experiment_output *out, const char *kernel, 
         const ckn_error_prices curve = curve_of(ctx, kernel, patch, smooth);
         for (int i = 0; i < curve.count; i++) {
             const ckn_cell error = ckn_real(curve.items[i].error, DIGITS);
-            const ckn_cell norm = ckn_value_cell(curve.items[i].high, DIGITS);
+            ckn_cell norm = ckn_value_cell(curve.items[i].high, DIGITS);
+            norm.caveats |= CKN_CAVEAT_ON_SPHERE;
             if (error.number <= LARGEST_ERROR && error.number >= SMALLEST_ERROR)
                 CKN_PUT(points, ckn_whole(patch), error, norm);
             if (fabs(error.number / TABULATED_ERROR - 1) < 0.1)
@@ -46,7 +47,8 @@ static void add_panel(ckn_ctx *ctx, experiment_output *out, const char *kernel, 
 
     const ckn_axes axes = {
         ckn_format(ctx, "%s neuron, kernel %s", smooth ? "Softplus" : name, kernel),
-        "allowed relative error", "least squared norm", CKN_LOGARITHMIC, CKN_EXPONENTS};
+        "allowed relative error, on the unit sphere", "least squared norm", CKN_LOGARITHMIC,
+        CKN_EXPONENTS};
     const ckn_chart chart = ckn_chart_grouped(ckn_chart_of(axes, ERROR, NORM), PATCH);
     ckn_chart_draw(out->figure, &chart, points);
 }
@@ -55,7 +57,8 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
 {
     (void)in;
     out->table = CKN_TABLE(ctx, "kernel", "neuron", "patch", "error", "least squared norm");
-    out->caption = "least squared norms on real signals of length 16, under global pooling";
+    out->caption = "least squared norms on real signals of length 16, under global pooling, with "
+                   "errors measured on the patch's unit sphere";
     add_panel(ctx, out, "exp", false);
     add_panel(ctx, out, "relu", false);
     add_panel(ctx, out, "exp", true);

@@ -13,7 +13,8 @@ static const ckn_mark MARKS[] = {
     {CKN_CAVEAT_OFF_SCALE, 7, '0', CKN_BELOW, "0 is off the scale", "0, off the scale"},
     {CKN_CAVEAT_LOWER_BOUND, 9, '>', CKN_AT_POINT, "at least", "lower bound"},
     {CKN_CAVEAT_ESTIMATE, 15, 'e', CKN_AT_POINT, "estimate", "estimate"},
-    {CKN_CAVEAT_WITHIN_ROUNDING, 3, '*', CKN_AT_POINT, "within rounding", "to within rounding"}};
+    {CKN_CAVEAT_WITHIN_ROUNDING, 3, '*', CKN_AT_POINT, "within rounding", "to within rounding"},
+    {.caveat = CKN_CAVEAT_ON_SPHERE, .name = "errors measured on the unit sphere"}};
 
 const ckn_mark *ckn_mark_at(int index)
 {

@@ -17,9 +17,10 @@ typedef enum {
     CKN_CAVEAT_LOWER_BOUND = 128,
     CKN_CAVEAT_ESTIMATE = 256,
     CKN_CAVEAT_WITHIN_ROUNDING =
-        512,                       /* it is that of a function which rounding cannot tell from f */
-    CKN_CAVEAT_WITHHELD = 1024,    /* a prediction that real fits do not bear out */
-    CKN_CAVEAT_OUT_OF_REACH = 2048 /* there is no price, as no member is so near */
+        512,                        /* it is that of a function which rounding cannot tell from f */
+    CKN_CAVEAT_WITHHELD = 1024,     /* a prediction that real fits do not bear out */
+    CKN_CAVEAT_OUT_OF_REACH = 2048, /* there is no price, as no member is so near */
+    CKN_CAVEAT_ON_SPHERE = 4096     /* errors are measured on the unit sphere, not over signals */
 } ckn_caveat;
 
 typedef unsigned ckn_caveats;

@@ -88,6 +88,25 @@ class Within(Case):
         self.assertIs(answer["errors_on_sphere"], True)
         self.assertLessEqual(answer["within"][0]["digits"], answer["up_to_degree"][1]["digits"] + 1)
 
+    def test_saved_rows_by_harmonics_say_how_they_measure_an_error(self) -> None:
+        line = "norm --length 6 --layer patch=2,kernel=exp --alphabet real --function 'abs(x(u))'"
+        on_sphere = 4096
+        for options, columns in [
+            ("", [4]),
+            ("--curve", [4]),
+            ("--sweep n=4,6 --within 0.5", [2, -1]),
+            ("--sweep n=4,6 --curve", [3]),
+        ]:
+            self.cknlab(f"{line} {options} -o rows.csv")
+            self.cknlab(f"{line} {options} -o rows.npy")
+            for words in self.saved("rows.csv")[1]:
+                self.assertIn("errors measured on the unit sphere", words, options)
+            codes = np.load(self.folder / "rows.npy")[:, columns].astype(int)
+            self.assertTrue(np.all(codes & on_sphere), options)
+
+        self.cknlab(f"{line} --samples 30 --sweep n=4,6 --within 0.5 -o rows.csv")
+        self.assertNotIn("sphere", (self.folder / "rows.csv").read_text())
+
     def test_an_error_must_be_a_share(self) -> None:
         for error in ["0", "1", "10", "100%", "-0.1", "ten", "%", "1%%", "nan"]:
             self.refused(f"{README} --within={error}", "between 0 and 1")

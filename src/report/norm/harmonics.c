@@ -40,7 +40,7 @@ ckn_saved ckn_saved_truncations(ckn_ctx *ctx, const ckn_harmonics *harmonics)
     const ckn_saved saved = ckn_saved_new(ctx, harmonics->degrees, SAVED_COLUMNS);
     for (int l = 0; l < saved.rows.rows; l++) {
         const ckn_truncation member = harmonics->up_to_degree[l];
-        saved.caveats[l] = ckn_truncation_cell(harmonics, l).caveats;
+        saved.caveats[l] = ckn_truncation_cell(harmonics, l).caveats | CKN_CAVEAT_ON_SPHERE;
         double row[SAVED_COLUMNS] = {l, member.squared.log10_value, member.distance,
                                      member.squared.digits, saved.caveats[l]};
         ckn_mat_put(ctx, saved.rows, l, 0, (ckn_mat){1, SAVED_COLUMNS, row});

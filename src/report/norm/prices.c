@@ -38,6 +38,13 @@ const char *ckn_error_measure(const ckn_answer *answer)
     return answer->harmonics ? " on the unit sphere" : "";
 }
 
+ckn_cell ckn_with_measure(const ckn_answer *answer, ckn_cell cell)
+{
+    if (answer->harmonics && cell.kind != CKN_CELL_NONE)
+        cell.caveats |= CKN_CAVEAT_ON_SPHERE;
+    return cell;
+}
+
 ckn_price_cells ckn_cells_of_price(ckn_error_price price, int digits)
 {
     if (is_out_of_reach(price))
@@ -114,15 +121,17 @@ json_t *ckn_prices_json(ckn_ctx *ctx, ckn_error_prices prices)
     return list;
 }
 
-static ckn_table *curve_table(ckn_ctx *ctx, ckn_error_prices curve, bool with_ranges)
+static ckn_table *curve_table(ckn_ctx *ctx, const ckn_answer *answer, bool with_ranges)
 {
+    const ckn_error_prices curve = answer->curve;
     ckn_table *table = CKN_TABLE(ctx, "allowed error", "least squared norm");
     if (with_ranges)
         ckn_table_add_column(table, "up to");
     for (int i = 0; i < curve.count; i++) {
         const ckn_price_cells cells = ckn_cells_of_price(curve.items[i], PRICE_DIGITS);
-        const ckn_cell row[] = {ckn_real(curve.items[i].error, ERROR_DIGITS), cells.first,
-                                cells.up_to};
+        const ckn_cell row[] = {ckn_real(curve.items[i].error, ERROR_DIGITS),
+                                ckn_with_measure(answer, cells.first),
+                                ckn_with_measure(answer, cells.up_to)};
         ckn_table_put(table, ckn_table_columns(table), row);
     }
     return table;
@@ -143,7 +152,7 @@ void ckn_report_price_curve(ckn_report *report, const ckn_answer *answer)
 {
     enum { CAVEATS = NORM + 1, SAVED_COLUMNS };
     ckn_ctx *ctx = report->ctx;
-    report->table = curve_table(ctx, answer->curve, true);
+    report->table = curve_table(ctx, answer, true);
     report->extra_columns = 1U << UP_TO;
     report->spare_columns = answer->sampled ? 0 : report->extra_columns;
     report->saved = ckn_saved_new(ctx, answer->curve.count, SAVED_COLUMNS);
@@ -157,7 +166,7 @@ void ckn_report_price_curve(ckn_report *report, const ckn_answer *answer)
 
     if (answer->curve.count > 0) {
         ckn_text_add(&report->text, "%s%s", report->text.size > 0 ? "\n" : "",
-                     ckn_table_text(ctx, curve_table(ctx, answer->curve, answer->sampled)));
+                     ckn_table_text(ctx, curve_table(ctx, answer, answer->sampled)));
         return;
     }
     const ckn_caveats why =
@@ -173,7 +182,7 @@ bool ckn_draw_price_curve(ckn_figure *figure, const char *title, const ckn_answe
     if (answer->curve.count == 0)
         return false;
 
-    ckn_chart_draw(figure, &chart, curve_table(figure->ctx, answer->curve, true));
+    ckn_chart_draw(figure, &chart, curve_table(figure->ctx, answer, true));
     ckn_panel *panel = ckn_figure_last_panel(figure);
     if (panel)
         panel->topic = CURVE_TITLE;

@@ -89,8 +89,9 @@ static void add_price(ckn_report *report, row *r, const ckn_norm_case *c)
 {
     const ckn_error_price price = ckn_main_price(c->answer, c->options.within);
     const ckn_price_cells cells = ckn_cells_of_price(price, TABLE_DIGITS);
-    const int column = show(r, ckn_error_words(report->ctx, price.error), cells.first);
-    const int up_to = show(r, "up to", cells.up_to);
+    const int column = show(r, ckn_error_words(report->ctx, price.error),
+                            ckn_with_measure(c->answer, cells.first));
+    const int up_to = show(r, "up to", ckn_with_measure(c->answer, cells.up_to));
     r->caveats = 0; /* they are saved with the price */
 
     const bool has_norm = c->answer->norm.membership == CKN_INSIDE && c->options.within == 0;
@@ -127,7 +128,7 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
     save(&r, norm->nearest.digits);
     save(&r, ckn_cell_number(distance));
     show(&r, "digits", ckn_whole(norm->nearest.digits));
-    const int distances = show(&r, "distance", distance);
+    const int distances = show(&r, "distance", ckn_with_measure(answer, distance));
     show(&r, "zeroed", ckn_whole(answer->method.zeroed));
 
     int complexities = CKN_NO_COLUMN;
@@ -148,6 +149,8 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
 
     if (answer->function_kind == CKN_FUNCTION_ON_ALPHABET && norm->membership == CKN_INSIDE)
         r.caveats |= CKN_CAVEAT_ON_ALPHABET;
+    if (answer->harmonics)
+        r.caveats |= CKN_CAVEAT_ON_SPHERE;
     if (answer->method.zeroed_matter)
         r.caveats |= CKN_CAVEAT_ZEROED;
     r.saved[SAVED_CAVEATS] = r.caveats;
