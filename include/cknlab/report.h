@@ -41,9 +41,12 @@ typedef enum {
 CKN_API const ckn_result *ckn_result_of_layer_spectra(ckn_ctx *ctx, const ckn_arch *arch,
                                                       ckn_spectrum_kind kind, int dimension,
                                                       int degrees);
-/* The eigenvalues of a Gram matrix of this architecture. */
+/* The eigenvalues of a Gram matrix of this architecture. The second is for CKN_GRAM_TANGENT, whose
+ * entries, and so whose eigenvalues, have fewer digits. */
 CKN_API const ckn_result *ckn_result_of_gram_spectrum(ckn_ctx *ctx, const ckn_arch *arch,
                                                       ckn_mat gram);
+CKN_API const ckn_result *ckn_result_of_ntk_spectrum(ckn_ctx *ctx, const ckn_arch *arch,
+                                                     ckn_mat gram);
 /* ckn_learning_curve_of */
 CKN_API const ckn_result *ckn_result_of_learning_curve(ckn_ctx *ctx, const ckn_arch *arch,
                                                        const ckn_function *f,

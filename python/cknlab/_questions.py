@@ -103,7 +103,8 @@ def gram_spectrum(design: Design, x: v.Floats, ntk: bool, invariance: float, ctx
     arch = c_arch(ctx, design)
     kernel = (arch, v.c_kind(ntk), invariance)
     gram = ctx.call(lib.ckn_gram_invariant, *kernel, v.c_signals(ctx, x), ffi.NULL)
-    return ctx.call(lib.ckn_result_of_gram_spectrum, arch, gram)
+    spectrum = lib.ckn_result_of_ntk_spectrum if ntk else lib.ckn_result_of_gram_spectrum
+    return ctx.call(spectrum, arch, gram)
 
 
 def learning_curve(

@@ -17,7 +17,8 @@ static const ckn_result *of_gram(cli *run)
     }
 
     const ckn_mat gram = cli_gram_of(run, run->arguments[1], NULL);
-    return ckn_result_of_gram_spectrum(run->ctx, run->arch, gram);
+    return cli_has(run, OPT_NTK) ? ckn_result_of_ntk_spectrum(run->ctx, run->arch, gram)
+                                 : ckn_result_of_gram_spectrum(run->ctx, run->arch, gram);
 }
 
 static const ckn_result *of_kernel(cli *run)

@@ -1,5 +1,7 @@
 #include "report/part_spectra.h"
+#include "kernel/patch_kernel.h"
 #include "operator/filter.h"
+#include "report/result.h"
 
 #include <float.h>
 #include <math.h>
@@ -140,13 +142,12 @@ static double rounding_level(ckn_mat eigenvalues)
     return eigenvalues.cols * DBL_EPSILON * ckn_mat_max(eigenvalues);
 }
 
-void ckn_draw_decay(ckn_figure *figure, const char *label, ckn_mat eigenvalues)
+static void draw_above(ckn_figure *figure, const char *label, ckn_mat eigenvalues, double level)
 {
     if (!figure)
         return;
 
     const ckn_mat points = ckn_mat_new(figure->ctx, eigenvalues.cols, 2);
-    const double level = rounding_level(eigenvalues);
     double trace = 0;
     for (int i = 0; i < eigenvalues.cols; i++)
         trace += eigenvalues.data[i];
@@ -159,10 +160,27 @@ void ckn_draw_decay(ckn_figure *figure, const char *label, ckn_mat eigenvalues)
     ckn_figure_series(figure, label, CKN_LINES, ckn_mat_rows(points, 0, shown));
 }
 
-void ckn_report_gram_spectrum(ckn_report *report, ckn_mat gram)
+void ckn_draw_decay(ckn_figure *figure, const char *label, ckn_mat eigenvalues)
 {
-    const ckn_mat values = ckn_mat_eigenvalues(report->ctx, gram);
-    const double level = rounding_level(values);
+    draw_above(figure, label, eigenvalues, rounding_level(eigenvalues));
+}
+
+typedef struct {
+    ckn_mat gram;
+    double entry_error; /* beyond plain rounding, relative to the root of K(x, x) K(y, y) */
+} gram_case;
+
+static void view_gram_spectrum(ckn_report *report, const void *subject)
+{
+    const gram_case *c = subject;
+    const ckn_mat values = ckn_mat_eigenvalues(report->ctx, c->gram);
+
+    /* Such errors have a Frobenius norm of at most that share of the trace, and by Weyl's
+     * inequality move no eigenvalue further. */
+    double level = rounding_level(values);
+    for (int i = 0; i < values.cols; i++)
+        level += c->entry_error * values.data[i];
+
     report->table = CKN_TABLE(report->ctx, "rank", "eigenvalue");
     for (int i = 0; i < values.cols; i++) {
         const double digits = log10(fabs(values.data[i]) / level);
@@ -172,6 +190,7 @@ void ckn_report_gram_spectrum(ckn_report *report, ckn_mat gram)
     }
     report->saved = ckn_saved_table(report->ctx, report->table);
     report->array = (ckn_array){1, {values.cols}, values.data, NULL};
+    ckn_json_set(report->json, "instruction_set", json_string(ckn_instruction_set()));
     ckn_json_set(report->json, "eigenvalues", ckn_json_row(values));
     ckn_json_set(report->json, "rounding_level", ckn_json_real(level));
     ckn_report_say_table(report);
@@ -181,5 +200,19 @@ void ckn_report_gram_spectrum(ckn_report *report, ckn_mat gram)
     ckn_report_add_chart(report, ckn_chart_of(axes, 0, 1));
     axes.y_label = "eigenvalue / trace";
     ckn_figure_panel(report->figure, axes);
-    ckn_draw_decay(report->figure, NULL, values);
+    draw_above(report->figure, NULL, values, level);
+}
+
+const ckn_result *ckn_result_of_gram_spectrum(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat gram)
+{
+    const gram_case c = {gram, 0};
+    return ckn_result_new(ctx, arch, view_gram_spectrum, &c, sizeof c);
+}
+
+/* In each layer, the step kernel's error is the root of its cosine's. */
+const ckn_result *ckn_result_of_ntk_spectrum(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat gram)
+{
+    ckn_given(ctx, arch, "architecture");
+    const gram_case c = {gram, ckn_arch_depth(arch) * sqrt(CKN_PARALLEL)};
+    return ckn_result_new(ctx, arch, view_gram_spectrum, &c, sizeof c);
 }

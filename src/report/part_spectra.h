@@ -24,6 +24,5 @@ void ckn_report_layer_spectra(ckn_report *report, int count, const ckn_layer *la
 /* Adds the eigenvalues that are above rounding to the last panel, over their sum, against their
  * rank. */
 void ckn_draw_decay(ckn_figure *figure, const char *label, ckn_mat eigenvalues);
-void ckn_report_gram_spectrum(ckn_report *report, ckn_mat gram);
 
 #endif

@@ -106,17 +106,6 @@ const ckn_result *ckn_result_of_patch_spectra(ckn_ctx *ctx, int count, const ckn
     return ckn_result_new(ctx, NULL, view_layer_spectra, &c, sizeof c);
 }
 
-static void view_gram_spectrum(ckn_report *report, const void *subject)
-{
-    ckn_json_set(report->json, "instruction_set", json_string(ckn_instruction_set()));
-    ckn_report_gram_spectrum(report, *(const ckn_mat *)subject);
-}
-
-const ckn_result *ckn_result_of_gram_spectrum(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat gram)
-{
-    return ckn_result_new(ctx, arch, view_gram_spectrum, &gram, sizeof gram);
-}
-
 static void view_learning_curve(ckn_report *report, const void *subject)
 {
     ckn_report_learning_curve(report, subject);

@@ -5,6 +5,8 @@ import os
 import random
 import re
 
+import numpy as np
+
 from support import Case
 
 SCALE = int(os.environ.get("CKN_TEST_SCALE", "1"))
@@ -96,3 +98,20 @@ class Spectra(Case):
             for i, digits in enumerate(quick["digits"]):
                 ratio = quick["eigenvalues"][i] / exact["eigenvalues"][i]
                 self.assertLess(abs(ratio - 1), 10 ** -min(digits, 13), line)
+
+    def test_a_gram_spectrum_of_the_ntk_shows_only_digits_that_it_has(self) -> None:
+        # For two unit patches at the angle a, the NTK is 2 and (sin a + 2 (pi - a) cos a) / pi, so
+        # the smaller eigenvalue is a / pi + a^2, up to the third order.
+        line = "spectrum gram x.npy --layer patch=2,kernel=relu,stride=2 --ntk"
+        for angle, resolved in [(1e-4, True), (1e-5, True), (3e-7, False), (1e-7, False)]:
+            turns = np.array([1, 1 + angle])
+            np.save(self.folder / "x.npy", np.stack([np.cos(turns), np.sin(turns)], axis=1))
+            truth = angle / math.pi + angle**2
+            answer = self.json(line)
+            self.assertLess(abs(answer["eigenvalues"][1] - truth), answer["rounding_level"])
+
+            _, shown, *caveat = self.cknlab(line).stdout.splitlines()[2].split()
+            self.assertEqual(caveat, [] if resolved else ["(rounding)"])
+            if resolved:
+                digits = len(shown.split("e")[0].replace(".", ""))
+                self.assertEqual(shown, f"{truth:.{digits}g}")
