@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include <string.h>
-
 static ckn_dataset read_for(cli *run, const ckn_model *model)
 {
     if (!ckn_model_describe(model).options.difference) /* a model that has it applies it itself */
@@ -26,13 +24,13 @@ static void run_predict(cli *run)
         return;
 
     const char *output = run->values[OPT_OUTPUT];
-    const char *csv = ckn_result_text(result);
+    const ckn_bytes csv = ckn_text_bytes(&result->report.text);
     json_object_update(run->json, result->report.json);
     run->array = ckn_result_array(result);
     if (!output)
-        cli_say(run, "%s", csv);
+        cli_say(run, "%s", csv.data);
     else if (!ckn_path_ends(output, ".npy"))
-        run->contents = (ckn_bytes){csv, strlen(csv)};
+        run->contents = csv;
     else if (!run->array.data)
         ckn_fail(run->ctx, CKN_ERR_INPUT, "%s, so .npy cannot hold it; save to .csv",
                  result->report.unsaved);

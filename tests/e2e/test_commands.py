@@ -129,6 +129,10 @@ class Learning(Case):
         self.assertEqual(
             self.cknlab("predict m.ckn other.csv").stdout.split(), predicted["predictions"]
         )
+        self.json("predict m.ckn other.csv -o classes.csv")
+        self.assertEqual(
+            (self.folder / "classes.csv").read_text().split(), predicted["predictions"]
+        )
         parts = self.json("explain m.ckn --plot e.svg")["by_position"]
         assert_allclose(sum(part["norm_squared"] for part in parts), fit["norm_squared"])
         spectrum = self.json(f"spectrum gram train.csv {options}")["eigenvalues"]
