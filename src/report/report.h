@@ -55,7 +55,8 @@ typedef struct {
     ckn_table *table;
     ckn_saved saved;
     /* A bit for each column that `saved` lacks, and for each of those that this case can do
-     * without. A column that every case can do without is left out, with its curves. */
+     * without. A column that every case can do without is left out, with its curves. With any such
+     * bit, `saved` has the table's rows. */
     unsigned extra_columns, spare_columns;
     int chart_count;
     ckn_chart charts[CKN_MAX_CHARTS];

@@ -107,6 +107,20 @@ class Within(Case):
         self.cknlab(f"{line} --samples 30 --sweep n=4,6 --within 0.5 -o rows.csv")
         self.assertNotIn("sphere", (self.folder / "rows.csv").read_text())
 
+    def test_a_case_without_a_curve_keeps_its_saved_row(self) -> None:
+        line = "norm --length 6 --layer patch=2,kernel=exp --layer patch=2,kernel=power:2 --curve "
+        line += (
+            "--function 'x(u)^3-x(u)+x(u)*x(u+3)' --alphabet {a} --sweep 'a=-1,1;real' -o rows.npy"
+        )
+        signs, reals = self.json(line)
+        self.assertEqual(signs["curve"], [])
+        self.assertTrue(any(price["high"] for price in reals["curve"]))
+
+        rows = np.load(self.folder / "rows.npy")
+        np.testing.assert_array_equal(rows[0], [0, 1, np.nan, 2, np.nan, 0])
+        highs = [p["log10_high"] if p["low"] != p["high"] else None for p in reals["curve"]]
+        np.testing.assert_array_equal(rows[1:, 4], np.array(highs, dtype=float))
+
     def test_an_error_must_be_a_share(self) -> None:
         for error in ["0", "1", "10", "100%", "-0.1", "ten", "%", "1%%", "nan"]:
             self.refused(f"{README} --within={error}", "between 0 and 1")

@@ -155,25 +155,26 @@ void ckn_report_price_curve(ckn_report *report, const ckn_answer *answer)
     report->table = curve_table(ctx, answer, true);
     report->extra_columns = 1U << UP_TO;
     report->spare_columns = answer->sampled ? 0 : report->extra_columns;
-    report->saved = ckn_saved_new(ctx, answer->curve.count, SAVED_COLUMNS);
-    for (int i = 0; i < report->saved.rows.rows; i++) {
-        const ckn_cell cost = ckn_table_at(report->table, i, NORM);
-        CKN_AT(report->saved.rows, i, ERROR) = answer->curve.items[i].error;
-        CKN_AT(report->saved.rows, i, NORM) = ckn_cell_log10(cost);
-        CKN_AT(report->saved.rows, i, CAVEATS) = report->saved.caveats[i] = cost.caveats;
-    }
     ckn_report_add_chart(report, curve_chart(CURVE_TITLE, answer));
 
     if (answer->curve.count > 0) {
         ckn_text_add(&report->text, "%s%s", report->text.size > 0 ? "\n" : "",
                      ckn_table_text(ctx, curve_table(ctx, answer, answer->sampled)));
-        return;
+    } else {
+        const ckn_caveats why =
+            answer->norm.membership == CKN_OUTSIDE ? CKN_CAVEAT_OUTSIDE : CKN_CAVEAT_UNDETERMINED;
+        CKN_PUT(report->table, ckn_real(1, 1), ckn_no_value(why), ckn_no_value(0));
+        ckn_report_fact(report, CKN_SUPPORTING, "curve",
+                        "none: no member that can be trusted is nearer to f than 0 is");
     }
-    const ckn_caveats why =
-        answer->norm.membership == CKN_OUTSIDE ? CKN_CAVEAT_OUTSIDE : CKN_CAVEAT_UNDETERMINED;
-    CKN_PUT(report->table, ckn_real(1, 1), ckn_no_value(why), ckn_no_value(0));
-    ckn_report_fact(report, CKN_SUPPORTING, "curve",
-                    "none: no member that can be trusted is nearer to f than 0 is");
+
+    report->saved = ckn_saved_new(ctx, ckn_table_rows(report->table), SAVED_COLUMNS);
+    for (int i = 0; i < report->saved.rows.rows; i++) {
+        const ckn_cell cost = ckn_table_at(report->table, i, NORM);
+        CKN_AT(report->saved.rows, i, ERROR) = ckn_table_at(report->table, i, ERROR).number;
+        CKN_AT(report->saved.rows, i, NORM) = ckn_cell_log10(cost);
+        CKN_AT(report->saved.rows, i, CAVEATS) = report->saved.caveats[i] = cost.caveats;
+    }
 }
 
 bool ckn_draw_price_curve(ckn_figure *figure, const char *title, const ckn_answer *answer)
