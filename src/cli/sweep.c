@@ -167,8 +167,14 @@ static void run_case(const cli *run, const sweep *sweeps, int index, cli_questio
     cli step = case_at(run, sweeps, index, values);
 
     const ckn_result *result = cli_ask(&step, question);
-    if (result)
+    if (result) {
+        json_t *swept = json_object();
+        for (int i = 0; i < run->sweep_count; i++)
+            ckn_json_set(swept, sweeps[i].name, ckn_cell_json(ctx, values[i]));
+        ckn_json_set(result->report.json, "sweep", swept);
+        json_array_append(run->json, result->report.json);
         ckn_comparison_add(comparison, values, &result->report);
+    }
     ckn_scope_end(ctx, scope);
 }
 
@@ -246,13 +252,12 @@ static void compare_cases(cli *run, cli_question *question)
     for (int index = 0; index < cases && ckn_ok(ctx); index++)
         check_case(run, sweeps, index);
 
+    json_decref(run->json);
+    run->json = json_array();
     ckn_comparison comparison = ckn_comparison_new(ctx, run->sweep_count, names);
     run_all(run, sweeps, cases, question, &comparison);
     if (!ckn_ok(ctx))
         return;
-
-    json_decref(run->json);
-    run->json = json_incref(comparison.json);
 
     if (cli_has(run, OPT_PLOT))
         ckn_comparison_draw(&comparison, run->figure);

@@ -1,4 +1,5 @@
 #include "report/comparison.h"
+#include "report/result.h"
 
 #include <float.h>
 #include <limits.h>
@@ -21,27 +22,19 @@ const ckn_cell *ckn_comparison_labels(ckn_ctx *ctx, ckn_words labels, int digits
 
 ckn_comparison ckn_comparison_new(ckn_ctx *ctx, int varied, const char *const *names)
 {
-    ckn_comparison comparison = {.ctx = ctx,
-                                 .varied = varied,
-                                 .table = ckn_table_empty(ctx),
-                                 .saved = ckn_table_empty(ctx),
-                                 .facts = ckn_table_empty(ctx),
-                                 .json = ckn_json_adopt(ctx, json_array()),
-                                 .remark = ckn_text_new(ctx)};
-    for (int i = 0; i < varied; i++) {
-        comparison.names[i] = names[i];
-        ckn_table_add_column(comparison.table, names[i]);
-        ckn_table_add_column(comparison.saved, names[i]);
-        ckn_table_add_column(comparison.facts, names[i]);
-    }
-    return comparison;
+    return (ckn_comparison){.ctx = ctx,
+                            .varied = varied,
+                            .table = ckn_table_of(ctx, varied, names),
+                            .saved = ckn_table_of(ctx, varied, names),
+                            .facts = ckn_table_of(ctx, varied, names),
+                            .remark = ckn_text_new(ctx)};
 }
 
 /* A case by sampling may have more columns than an exact one. The first of the widest cases gives
  * the columns and the charts. */
 static void take_form(ckn_comparison *c, const ckn_report *report)
 {
-    const bool first = json_array_size(c->json) == 0;
+    const bool first = c->cases++ == 0;
     const int known = ckn_table_columns(c->table) - c->varied;
     for (int column = known; column < ckn_table_columns(report->table); column++)
         ckn_table_add_column(c->table, ckn_table_heading(report->table, column));
@@ -92,19 +85,13 @@ void ckn_comparison_add(ckn_comparison *c, const ckn_cell *values, const ckn_rep
         ckn_put_saved_row(c->saved, report->saved, row, ckn_table_columns(c->saved) - c->varied);
     }
 
-    const ckn_fact *fact = ckn_report_find(report, report->compared);
-    if (fact && ckn_table_columns(c->facts) == c->varied)
-        ckn_table_add_column(c->facts, fact->label);
-    if (fact) {
-        ckn_table_put(c->facts, c->varied, values);
-        CKN_PUT(c->facts, ckn_word(fact->text));
-    }
-
-    json_t *sweep = json_object();
-    for (int i = 0; i < c->varied; i++)
-        ckn_json_set(sweep, c->names[i], ckn_cell_json(c->ctx, values[i]));
-    ckn_json_set(report->json, "sweep", sweep);
-    json_array_append(c->json, report->json);
+    for (const ckn_fact *fact = report->facts; fact < report->facts + report->fact_count; fact++)
+        if (report->compared && strcmp(fact->label, report->compared) == 0) {
+            if (ckn_table_columns(c->facts) == c->varied)
+                ckn_table_add_column(c->facts, fact->label);
+            ckn_table_put(c->facts, c->varied, values);
+            CKN_PUT(c->facts, ckn_word(fact->text));
+        }
 }
 
 static bool has_bit(const ckn_comparison *c, unsigned bits, int column)
@@ -113,7 +100,8 @@ static bool has_bit(const ckn_comparison *c, unsigned bits, int column)
     return own >= 0 && own < CHAR_BIT * (int)sizeof bits && bits >> own & 1;
 }
 
-ckn_table *ckn_comparison_table(const ckn_comparison *c)
+/* Without the spare columns. */
+static ckn_table *shown_table(const ckn_comparison *c)
 {
     ckn_table *shown = ckn_table_empty(c->ctx);
     const int columns = ckn_table_columns(c->table);
@@ -163,7 +151,7 @@ static const char *facts_text(const ckn_comparison *c)
 
 const char *ckn_comparison_text(const ckn_comparison *c)
 {
-    return ckn_format(c->ctx, "%s%s%s", ckn_table_text(c->ctx, ckn_comparison_table(c)),
+    return ckn_format(c->ctx, "%s%s%s", ckn_table_text(c->ctx, shown_table(c)),
                       ckn_text_bytes(&c->remark).data, facts_text(c));
 }
 
@@ -174,7 +162,7 @@ static ckn_chart overlaid(const ckn_comparison *c, const ckn_chart *own)
     const bool against_first = own->x == CKN_NO_COLUMN;
     ckn_chart chart = *own;
     chart.x = against_first ? 0 : own->x + c->varied;
-    chart.axes.x_label = against_first ? c->names[0] : own->axes.x_label;
+    chart.axes.x_label = against_first ? ckn_table_heading(c->table, 0) : own->axes.x_label;
     chart.count = 0;
     for (int i = 0; i < own->count; i++)
         if (!has_bit(c, c->spare_columns, own->curves[i].y + c->varied)) {
@@ -192,9 +180,6 @@ static ckn_chart overlaid(const ckn_comparison *c, const ckn_chart *own)
 
 void ckn_comparison_draw(const ckn_comparison *c, ckn_figure *figure)
 {
-    if (!figure)
-        return;
-
     for (int i = 0; i < c->chart_count; i++) {
         const int before = figure->count;
         const ckn_chart chart = overlaid(c, &c->charts[i]);
@@ -205,4 +190,73 @@ void ckn_comparison_draw(const ckn_comparison *c, ckn_figure *figure)
     }
     ckn_figure_put_spares_last(figure);
     figure->first_is_main = true;
+}
+
+typedef struct {
+    const char *name;
+    int count;
+    const char *const *labels;
+    const ckn_result *const *results;
+} comparison_case;
+
+static void view_comparison(ckn_report *report, const void *subject)
+{
+    enum { LABEL_DIGITS = 10 };
+    const comparison_case *c = subject;
+    ckn_ctx *ctx = report->ctx;
+    const ckn_cell *labels =
+        ckn_comparison_labels(ctx, (ckn_words){c->count, c->labels}, LABEL_DIGITS);
+
+    ckn_comparison comparison = ckn_comparison_new(ctx, 1, &c->name);
+    for (int i = 0; labels && i < c->count; i++) {
+        ckn_report part = c->results[i]->report;
+        part.saved = (ckn_saved){0};
+        ckn_comparison_add(&comparison, &labels[i], &part);
+    }
+    if (!ckn_ok(ctx))
+        return;
+
+    ckn_text_add(&report->text, "%s", ckn_comparison_text(&comparison));
+    ckn_json_set(report->json, "rows", ckn_table_json(ctx, shown_table(&comparison)));
+    if (report->forms.figure)
+        ckn_comparison_draw(&comparison, report->figure);
+}
+
+static bool are_alike(const ckn_result *a, const ckn_result *b)
+{
+    const int columns = ckn_table_columns(a->report.table);
+    const int others = ckn_table_columns(b->report.table);
+    bool alike = a->view == b->view && (columns == others || a->report.columns_vary);
+    for (int i = 0; alike && i < ckn_min(columns, others); i++)
+        alike = strcmp(ckn_table_heading(a->report.table, i),
+                       ckn_table_heading(b->report.table, i)) == 0;
+    return alike;
+}
+
+const ckn_result *ckn_result_of_comparison(ckn_ctx *ctx, const char *name, int count,
+                                           const char *const *labels,
+                                           const ckn_result *const *results)
+{
+    if (!ckn_given(ctx, name, "name") || count < 1 || !labels || !results) {
+        ckn_fail(ctx, CKN_ERR_INPUT, "there is nothing to compare; give results and their labels");
+        return NULL;
+    }
+
+    for (int i = 0; i < count && ckn_ok(ctx); i++) {
+        if (!ckn_given(ctx, labels[i], "label") || !ckn_given(ctx, results[i], "result"))
+            return NULL;
+        if (results[i]->report.chart_count == 0)
+            ckn_fail(ctx, CKN_ERR_INPUT,
+                     "the result '%.40s' cannot be compared; give norms, spectra, learning curves "
+                     "or stability",
+                     labels[i]);
+        if (!are_alike(results[0], results[i]))
+            ckn_fail(ctx, CKN_ERR_INPUT,
+                     "the results '%.40s' and '%.40s' have different columns; ask the same "
+                     "question of each",
+                     labels[0], labels[i]);
+    }
+
+    const comparison_case c = {name, count, labels, results};
+    return ckn_result_new(ctx, NULL, view_comparison, &c, sizeof c);
 }

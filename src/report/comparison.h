@@ -1,4 +1,4 @@
-/* The reports of several cases as one table, one list and one figure. */
+/* The reports of several cases as one table and one figure. */
 #ifndef CKN_REPORT_COMPARISON_H
 #define CKN_REPORT_COMPARISON_H
 
@@ -8,12 +8,10 @@ enum { CKN_MAX_VARIED = 2 };
 
 typedef struct {
     ckn_ctx *ctx;
-    int varied;
-    const char *names[CKN_MAX_VARIED];
+    int varied, cases;
     unsigned extra_columns, spare_columns;
     ckn_table *table, *saved; /* each starts with what is varied */
     ckn_table *facts;         /* so does this, with each case's compared fact */
-    json_t *json;             /* a list that the context owns */
     ckn_text remark;
     bool mixes_domains, mixes_errors;
     int chart_count;
@@ -27,8 +25,6 @@ ckn_comparison ckn_comparison_new(ckn_ctx *ctx, int varied, const char *const *n
 /* The report may then be freed, but for its charts' labels, which must last. */
 void ckn_comparison_add(ckn_comparison *comparison, const ckn_cell *values,
                         const ckn_report *report);
-/* Without the spare columns. */
-ckn_table *ckn_comparison_table(const ckn_comparison *comparison);
 /* Each extra column that is shown comes last, as a logarithm and the code of its caveats. */
 ckn_table *ckn_comparison_saved(const ckn_comparison *comparison);
 const char *ckn_comparison_text(const ckn_comparison *comparison);

@@ -100,7 +100,6 @@ static void add_extreme(ckn_report *report, const inclusion_case *c, const char 
     ckn_report_fact(report, CKN_DETAIL, label, "%s (good to %d digits)",
                     in_full ? text : ckn_value_words(report->ctx, ratio, SHOWN_DIGITS),
                     digits_of(c, ratio));
-    ckn_report_value(report, ckn_value_cell(ratio, SHOWN_DIGITS));
 }
 
 static void add_facts(ckn_report *report, const inclusion_case *c)

@@ -250,7 +250,6 @@ static void add_exact_facts(ckn_report *report, const ckn_spectrum *spectrum, co
                     ckn_route_name(spectrum->method.route),
                     spectrum->method.bits > DBL_MANT_DIG ? " in ball arithmetic" : "");
     ckn_report_fact(report, CKN_DETAIL, "trace", "%s", trace);
-    ckn_report_value(report, ckn_value_cell(spectrum->trace, SHOWN_DIGITS));
     if (spectrum->warped)
         ckn_report_fact(
             report, CKN_SUPPORTING, "warping", "at the weight %g; without it, E K(x, x) is %s",

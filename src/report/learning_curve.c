@@ -1,4 +1,5 @@
-#include "report/learning_curve.h"
+/* A learning curve, predicted and perhaps measured. */
+#include "report/result.h"
 #include "report/sampled.h"
 #include "routes/route.h"
 
@@ -141,14 +142,13 @@ static void say_measured(ckn_report *report, const ckn_learning_curve *curve)
         curve->domain);
 }
 
-void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *curve)
+static void view_learning_curve(ckn_report *report, const void *subject)
 {
     ckn_ctx *ctx = report->ctx;
-    if (!curve || !ckn_ok(ctx))
-        return;
-
+    const ckn_learning_curve *curve = subject;
     add_table(report, curve);
     add_json(report->json, curve);
+    report->columns_vary = true;
     report->saved = ckn_saved_table(ctx, report->table);
     ckn_report_save(report, report->saved);
     report->domain = ckn_warped_domain(ctx, curve->domain, curve->warped);
@@ -169,6 +169,13 @@ void ckn_report_learning_curve(ckn_report *report, const ckn_learning_curve *cur
     (curve->sampled ? say_measured : say_predicted)(report, curve);
     ckn_report_say_table(report);
     ckn_report_draw_charts(report);
-    if (report->figure)
-        report->figure->first_is_main = true;
+    report->figure->first_is_main = true;
+}
+
+const ckn_result *ckn_result_of_learning_curve(ckn_ctx *ctx, const ckn_arch *arch,
+                                               const ckn_function *f,
+                                               const ckn_learning_options *options)
+{
+    const ckn_learning_curve *curve = ckn_learning_curve_of(ctx, arch, f, options);
+    return ckn_result_new(ctx, arch, view_learning_curve, curve, sizeof *curve);
 }

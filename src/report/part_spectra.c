@@ -1,7 +1,7 @@
 #include "report/part_spectra.h"
 #include "kernel/patch_kernel.h"
 #include "operator/filter.h"
-#include "report/result.h"
+#include "report/kernel_spectrum.h"
 
 #include <float.h>
 #include <math.h>
@@ -53,9 +53,6 @@ ckn_axes ckn_spectrum_axes(ckn_spectrum_kind kind, const char *title)
 void ckn_draw_layer_spectrum(ckn_figure *figure, const ckn_table *spectrum, ckn_spectrum_kind kind,
                              const char *label)
 {
-    if (!figure)
-        return;
-
     ckn_mat points = ckn_mat_new(figure->ctx, ckn_table_rows(spectrum), 2);
     ckn_caveats *caveats = CKN_NEW(figure->ctx, ckn_caveats, points.rows);
     points.rows = 0;
@@ -105,13 +102,19 @@ static ckn_mat add_layer(ckn_report *report, const ckn_table *spectrum, int numb
     return rows;
 }
 
-void ckn_report_layer_spectra(ckn_report *report, int count, const ckn_layer *layers,
-                              ckn_spectrum_request request)
+typedef struct {
+    int count;
+    ckn_layer layers[CKN_MAX_LAYERS];
+    ckn_spectrum_request request;
+} layers_case;
+
+static void view_layer_spectra(ckn_report *report, const void *subject)
 {
     static const char *const titles[] = {"Spectrum of the pooling", "Singular values of E",
                                          "Spectrum on the sphere"};
     ckn_ctx *ctx = report->ctx;
-    const ckn_spectrum_kind kind = request.kind;
+    const layers_case *c = subject;
+    const ckn_spectrum_kind kind = c->request.kind;
     const ckn_axes axes = ckn_spectrum_axes(kind, titles[kind]);
     json_t *list = json_array();
     ckn_json_set(report->json, "spectra", list);
@@ -119,13 +122,13 @@ void ckn_report_layer_spectra(ckn_report *report, int count, const ckn_layer *la
     if (kind == CKN_SPECTRUM_PATCH)
         ckn_table_add_column(report->table, "multiplicity");
     const ckn_chart chart = ckn_chart_of(axes, 1 + INDEX, 1 + VALUE);
-    ckn_report_add_chart(report, count > 1 ? ckn_chart_grouped(chart, 0) : chart);
+    ckn_report_add_chart(report, c->count > 1 ? ckn_chart_grouped(chart, 0) : chart);
 
     ckn_figure_panel(report->figure, axes);
-    for (int l = 0; l < count && ckn_ok(ctx); l++) {
-        const char *name = kind == CKN_SPECTRUM_PATCH ? ckn_kernel_text(layers[l].kernel)
-                                                      : ckn_filter_text(layers[l].pool);
-        const ckn_table *spectrum = ckn_layer_spectrum(ctx, layers[l], request);
+    for (int l = 0; l < c->count && ckn_ok(ctx); l++) {
+        const char *name = kind == CKN_SPECTRUM_PATCH ? ckn_kernel_text(c->layers[l].kernel)
+                                                      : ckn_filter_text(c->layers[l].pool);
+        const ckn_table *spectrum = ckn_layer_spectrum(ctx, c->layers[l], c->request);
         report->saved.rows =
             ckn_mat_stack(ctx, report->saved.rows, add_layer(report, spectrum, l + 1));
         ckn_draw_layer_spectrum(report->figure, spectrum, kind,
@@ -137,6 +140,28 @@ void ckn_report_layer_spectra(ckn_report *report, int count, const ckn_layer *la
     ckn_report_say_table(report);
 }
 
+const ckn_result *ckn_result_of_layer_spectra(ckn_ctx *ctx, const ckn_arch *arch,
+                                              ckn_spectrum_kind kind, int dimension, int degrees)
+{
+    if (ckn_given(ctx, arch, "architecture") && (unsigned)kind > CKN_SPECTRUM_PATCH)
+        ckn_fail(ctx, CKN_ERR_INPUT, "there is no spectrum of kind %d; use a ckn_spectrum_kind",
+                 (int)kind);
+
+    layers_case c = {.count = ckn_arch_depth(arch), .request = {kind, dimension, degrees}};
+    for (int l = 0; l < c.count; l++)
+        c.layers[l] = ckn_arch_layer(arch, l);
+    return ckn_result_new(ctx, arch, view_layer_spectra, &c, sizeof c);
+}
+
+const ckn_result *ckn_result_of_patch_spectra(ckn_ctx *ctx, int count, const ckn_layer *layers,
+                                              int dimension, int degrees)
+{
+    layers_case c = {.count = count, .request = {CKN_SPECTRUM_PATCH, dimension, degrees}};
+    for (int l = 0; l < count; l++)
+        c.layers[l] = layers[l];
+    return ckn_result_new(ctx, NULL, view_layer_spectra, &c, sizeof c);
+}
+
 static double rounding_level(ckn_mat eigenvalues)
 {
     return eigenvalues.cols * DBL_EPSILON * ckn_mat_max(eigenvalues);
@@ -144,9 +169,6 @@ static double rounding_level(ckn_mat eigenvalues)
 
 static void draw_above(ckn_figure *figure, const char *label, ckn_mat eigenvalues, double level)
 {
-    if (!figure)
-        return;
-
     const ckn_mat points = ckn_mat_new(figure->ctx, eigenvalues.cols, 2);
     double trace = 0;
     for (int i = 0; i < eigenvalues.cols; i++)
@@ -215,4 +237,24 @@ const ckn_result *ckn_result_of_ntk_spectrum(ckn_ctx *ctx, const ckn_arch *arch,
     ckn_given(ctx, arch, "architecture");
     const gram_case c = {gram, ckn_arch_depth(arch) * sqrt(CKN_PARALLEL)};
     return ckn_result_new(ctx, arch, view_gram_spectrum, &c, sizeof c);
+}
+
+typedef struct {
+    const ckn_spectrum *spectrum;
+    bool has_function;
+} spectrum_case;
+
+static void view_spectrum(ckn_report *report, const void *subject)
+{
+    const spectrum_case *c = subject;
+    ckn_report_kernel_spectrum(report, c->spectrum, c->has_function,
+                               ckn_remedy_words(report->ctx, CKN_SETTING_DIGITS));
+}
+
+const ckn_result *ckn_result_of_spectrum(ckn_ctx *ctx, const ckn_arch *arch,
+                                         const ckn_alphabet *alphabet, const ckn_function *f,
+                                         const ckn_norm_options *options)
+{
+    const spectrum_case c = {ckn_spectrum_of(ctx, arch, alphabet, f, options), f != NULL};
+    return ckn_result_new(ctx, arch, view_spectrum, &c, sizeof c);
 }

@@ -2,9 +2,7 @@
 #ifndef CKN_REPORT_PART_SPECTRA_H
 #define CKN_REPORT_PART_SPECTRA_H
 
-#include "report/report.h"
-
-#include <cknlab/report.h>
+#include "report/result.h"
 
 typedef struct {
     ckn_spectrum_kind kind;
@@ -18,8 +16,6 @@ ckn_axes ckn_spectrum_axes(ckn_spectrum_kind kind, const char *title);
 /* Adds such a table to the last panel. */
 void ckn_draw_layer_spectrum(ckn_figure *figure, const ckn_table *spectrum, ckn_spectrum_kind kind,
                              const char *label);
-void ckn_report_layer_spectra(ckn_report *report, int count, const ckn_layer *layers,
-                              ckn_spectrum_request request);
 
 /* Adds the eigenvalues that are above rounding to the last panel, over their sum, against their
  * rank. */

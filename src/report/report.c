@@ -1,8 +1,6 @@
 #include "report/report.h"
 
 #include <float.h>
-#include <math.h>
-#include <string.h>
 
 ckn_report ckn_report_new(ckn_ctx *ctx, ckn_forms forms)
 {
@@ -16,35 +14,14 @@ ckn_report ckn_report_new(ckn_ctx *ctx, ckn_forms forms)
 void ckn_report_fact(ckn_report *report, ckn_prominence prominence, const char *label,
                      const char *format, ...)
 {
-    ckn_ctx *ctx = report->ctx;
-    ckn_text text = ckn_text_new(ctx);
+    ckn_text text = ckn_text_new(report->ctx);
     va_list arguments;
     va_start(arguments, format);
     ckn_text_add_list(&text, format, arguments);
     va_end(arguments);
 
-    char *key = CKN_NEW(ctx, char, (double)strlen(label) + 1);
-    if (!key || report->fact_count == CKN_MAX_FACTS)
-        return;
-
-    for (size_t i = 0; label[i]; i++)
-        key[i] = (char)(label[i] == ' ' ? '_' : label[i]);
-    report->facts[report->fact_count++] =
-        (ckn_fact){.key = key, .label = label, .text = text.data, .prominence = prominence};
-}
-
-void ckn_report_value(ckn_report *report, ckn_cell value)
-{
-    if (report->fact_count > 0)
-        report->facts[report->fact_count - 1].value = value;
-}
-
-const ckn_fact *ckn_report_find(const ckn_report *report, const char *key)
-{
-    for (int i = 0; key && i < report->fact_count; i++)
-        if (strcmp(report->facts[i].key, key) == 0)
-            return &report->facts[i];
-    return NULL;
+    if (ckn_ok(report->ctx) && report->fact_count < CKN_MAX_FACTS)
+        report->facts[report->fact_count++] = (ckn_fact){label, text.data, prominence};
 }
 
 const char *ckn_report_text(const ckn_report *report)
@@ -75,11 +52,9 @@ json_t *ckn_report_data(const ckn_report *report)
         [CKN_LEADING] = "leading", [CKN_SUPPORTING] = "supporting", [CKN_DETAIL] = "detail"};
     json_t *facts = json_array();
     for (const ckn_fact *fact = report->facts; fact < report->facts + report->fact_count; fact++)
-        json_array_append_new(
-            facts, json_pack("{ss ss ss so? ss ss}", "key", fact->key, "label", fact->label, "text",
-                             fact->text, "value", ckn_json_real(ckn_cell_number(fact->value)),
-                             "caveats", ckn_caveats_text(report->ctx, fact->value.caveats),
-                             "prominence", prominences[fact->prominence]));
+        json_array_append_new(facts,
+                              json_pack("{ss ss ss}", "label", fact->label, "text", fact->text,
+                                        "prominence", prominences[fact->prominence]));
     return json_pack("{ss? ss? ss? so sO?}", "domain", report->domain, "headline", report->headline,
                      "summary", report->summary, "facts", facts, "claims", report->claims);
 }

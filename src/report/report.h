@@ -19,9 +19,8 @@ typedef struct {
 typedef enum { CKN_LEADING, CKN_SUPPORTING, CKN_DETAIL } ckn_prominence;
 
 typedef struct {
-    const char *key, *label; /* for programs, and for people */
-    const char *text;        /* the value in words, with its caveats; it may have several lines */
-    ckn_cell value;          /* all zeros for a fact that is only words */
+    const char *label;
+    const char *text; /* the value in words, with its caveats; it may have several lines */
     ckn_prominence prominence;
 } ckn_fact;
 
@@ -58,20 +57,16 @@ typedef struct {
      * without. A column that every case can do without is left out, with its curves. With any such
      * bit, `saved` has the table's rows. */
     unsigned extra_columns, spare_columns;
+    bool columns_vary; /* cases of one question may have more or fewer */
     int chart_count;
     ckn_chart charts[CKN_MAX_CHARTS];
     const char *remark;   /* under the table */
-    const char *compared; /* the key of a fact that also stands there */
+    const char *compared; /* the label of a fact that also stands there */
 } ckn_report;
 
 ckn_report ckn_report_new(ckn_ctx *ctx, ckn_forms forms);
-/* The key is the label with underscores for its blanks. */
 void ckn_report_fact(ckn_report *report, ckn_prominence prominence, const char *label,
                      const char *format, ...) CKN_PRINTF(4, 5);
-/* Gives the last fact its number. */
-void ckn_report_value(ckn_report *report, ckn_cell value);
-/* NULL where there is none. */
-const ckn_fact *ckn_report_find(const ckn_report *report, const char *key);
 /* The headline with its domain, the facts, and what follows them. */
 const char *ckn_report_text(const ckn_report *report);
 /* The domain, the headline, the summary, the facts and the claims as a new object, for a page. */

@@ -1,8 +1,17 @@
-#include "report/response.h"
+/* The responses of E_pq and E_alpha to Diracs. */
+#include "report/result.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_PANELS = 6, HEIGHT_DIGITS = 6 };
+
+typedef struct {
+    const ckn_arch *arch;
+    int indices[6]; /* p and q, or alpha */
+    int count;
+    const int *places;
+} responses_case;
 
 /* The line v - u = s (p - q), in the two pieces that the circle cuts it into. */
 static ckn_mat diagonal(ckn_ctx *ctx, int n, long apart)
@@ -66,26 +75,29 @@ static void give_peaks(ckn_report *report)
     ckn_report_say_table(report);
 }
 
-void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], int count,
-                          const int *places)
+/* E_pq of a Dirac at each place, a panel each, on one colour scale. The table has their peaks. */
+static void view_responses(ckn_report *report, const void *subject)
 {
     enum { LONGEST = 2048 };
     ckn_ctx *ctx = report->ctx;
+    const responses_case *c = subject;
+    const ckn_layer layer = ckn_arch_layer(c->arch, 0);
+    const int *pq = c->indices;
     const int n = layer.length;
     if (n > LONGEST)
         ckn_fail(ctx, CKN_ERR_LIMIT, "the length %d is past the limit for pairs; use at most %d", n,
                  LONGEST);
-    if (count > MOST_PANELS && report->forms.figure)
+    if (c->count > MOST_PANELS && report->forms.figure)
         ckn_note(ctx, "the plot shows the first %d Diracs", MOST_PANELS);
 
     const ckn_op *e = ckn_op_interaction(ctx, ckn_layer_pool(ctx, layer), 2, pq);
-    const ckn_mat responses = responses_of(ctx, e, count, places);
+    const ckn_mat responses = responses_of(ctx, e, c->count, c->places);
     report->table = CKN_TABLE(ctx, "Dirac at", "peak u", "peak v", "height");
     for (int i = 0; i < responses.rows; i++) {
-        CKN_PUT(report->table, ckn_whole(places[i]));
+        CKN_PUT(report->table, ckn_whole(c->places[i]));
         put_peak(report->table, ckn_mat_rows(responses, i, 1), n);
     }
-    report->array = (ckn_array){3, {count, n, n}, responses.data, NULL};
+    report->array = (ckn_array){3, {c->count, n, n}, responses.data, NULL};
     give_peaks(report);
 
     const long apart =
@@ -98,7 +110,7 @@ void ckn_report_responses(ckn_report *report, ckn_layer layer, const int pq[2], 
         ckn_format(ctx, "Distance between the two entries: %d", ckn_distance(apart, 0, n));
     for (int i = 0; i < ckn_min(responses.rows, MOST_PANELS); i++) {
         ckn_figure_panel(report->figure,
-                         (ckn_axes){.title = ckn_format(ctx, "Dirac at %d", places[i]),
+                         (ckn_axes){.title = ckn_format(ctx, "Dirac at %d", c->places[i]),
                                     .x_label = "second position v",
                                     .y_label = "first position u"});
         ckn_figure_image(report->figure, "response",
@@ -136,33 +148,34 @@ static void draw_maps(ckn_figure *figure, ckn_mat maps, int n, const int *places
     }
 }
 
-void ckn_report_nested_responses(ckn_report *report, const ckn_arch *arch, const int alpha[6],
-                                 int count, const int *places)
+/* A response of E_alpha has four positions, and is shown as a map for each of its two pairs. */
+static void view_nested_responses(ckn_report *report, const void *subject)
 {
     enum { LAYERS = 3, LONGEST = 48 };
     ckn_ctx *ctx = report->ctx;
-    const int n = ckn_arch_length(arch);
-    if (ckn_arch_depth(arch) != LAYERS)
+    const responses_case *c = subject;
+    const int n = ckn_arch_length(c->arch);
+    if (ckn_arch_depth(c->arch) != LAYERS)
         ckn_fail(ctx, CKN_ERR_INPUT, "E_alpha is not defined here; give three layers");
     if (n > LONGEST)
         ckn_fail(ctx, CKN_ERR_LIMIT, "the length %d is past the limit for E_alpha; use at most %d",
                  n, LONGEST);
-    if (2 * count > MOST_PANELS && report->forms.figure)
+    if (2 * c->count > MOST_PANELS && report->forms.figure)
         ckn_note(ctx, "the plot shows the first %d Diracs", MOST_PANELS / 2);
     if (!ckn_ok(ctx))
         return;
 
     const ckn_op *pools[LAYERS];
     for (int l = 0; l < LAYERS; l++)
-        pools[l] = ckn_layer_pool(ctx, ckn_arch_layer(arch, l));
-    const ckn_op *e = ckn_op_nested_interaction(ctx, pools, alpha);
-    const ckn_mat maps = ckn_mat_new(ctx, 2 * count, n * n);
+        pools[l] = ckn_layer_pool(ctx, ckn_arch_layer(c->arch, l));
+    const ckn_op *e = ckn_op_nested_interaction(ctx, pools, c->indices);
+    const ckn_mat maps = ckn_mat_new(ctx, 2 * c->count, n * n);
     report->table = CKN_TABLE(ctx, "Dirac at", "peak u", "peak v", "peak u2", "peak v2", "height");
-    for (int i = 0; i < count && ckn_ok(ctx); i++) {
+    for (int i = 0; i < c->count && ckn_ok(ctx); i++) {
         const ckn_scope scope = ckn_scope_begin(ctx);
-        const ckn_mat response = responses_of(ctx, e, 1, places + i);
+        const ckn_mat response = responses_of(ctx, e, 1, c->places + i);
         if (response.data) {
-            CKN_PUT(report->table, ckn_whole(places[i]));
+            CKN_PUT(report->table, ckn_whole(c->places[i]));
             put_peak(report->table, response, n);
             take_maps(response, ckn_mat_rows(maps, 2 * i, 2));
         }
@@ -170,8 +183,33 @@ void ckn_report_nested_responses(ckn_report *report, const ckn_arch *arch, const
     }
 
     report->headline = report->summary = "The responses of E_α, which join two pairs of positions";
-    report->array = (ckn_array){4, {count, 2, n, n}, maps.data, NULL};
+    report->array = (ckn_array){4, {c->count, 2, n, n}, maps.data, NULL};
     give_peaks(report);
     if (report->forms.figure)
-        draw_maps(report->figure, maps, n, places);
+        draw_maps(report->figure, maps, n, c->places);
+}
+
+static responses_case diracs_at(ckn_ctx *ctx, const ckn_arch *arch, int count, const int *places)
+{
+    if (ckn_given(ctx, arch, "architecture") && (count < 1 || !places))
+        ckn_fail(ctx, CKN_ERR_INPUT, "there is no Dirac; give at least one position");
+    return (responses_case){.arch = arch, .count = count, .places = places};
+}
+
+const ckn_result *ckn_result_of_nested_responses(ckn_ctx *ctx, const ckn_arch *arch,
+                                                 const int alpha[6], int count, const int *places)
+{
+    responses_case c = diracs_at(ctx, arch, count, places);
+    if (ckn_given(ctx, alpha, "index alpha"))
+        memcpy(c.indices, alpha, sizeof c.indices);
+    return ckn_result_new(ctx, arch, view_nested_responses, &c, sizeof c);
+}
+
+const ckn_result *ckn_result_of_responses(ckn_ctx *ctx, const ckn_arch *arch, int p, int q,
+                                          int count, const int *places)
+{
+    responses_case c = diracs_at(ctx, arch, count, places);
+    c.indices[0] = p;
+    c.indices[1] = q;
+    return ckn_result_new(ctx, arch, view_responses, &c, sizeof c);
 }

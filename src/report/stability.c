@@ -51,9 +51,6 @@ static void make_charts(ckn_chart charts[2], ckn_axes axes, int x, int first)
 ckn_table *ckn_draw_stability(ckn_figure *figure, ckn_stability_case c)
 {
     enum { SMALLEST = -5, LARGEST = 1 }; /* powers of two times tau */
-    if (!figure)
-        return NULL;
-
     ckn_table *table = CKN_TABLE(figure->ctx, "largest τ");
     for (int side = 0; side < SIDES; side++)
         ckn_table_add_column(table, HEADINGS[side]);
@@ -217,17 +214,15 @@ static void add_commutators(ckn_report *report, ckn_stability_case c)
                      ckn_table_text(ctx, table), commutator_verdict(c.sampling, applies, within));
 }
 
-void ckn_report_stability(ckn_report *report, ckn_stability_case c)
+static void view_stability(ckn_report *report, const void *subject)
 {
     ckn_ctx *ctx = report->ctx;
+    const ckn_stability_case c = *(const ckn_stability_case *)subject;
     const ckn_stability s = sides_at(ctx, c, 1);
     if (!ckn_ok(ctx))
         return;
 
     add_row(report, s, add_hypotheses(report, c.arch));
-    if (!ckn_ok(ctx))
-        return;
-
     add_verdict(report, c, s);
     say_terms(report, s);
     ckn_json_set(report->json, "change", ckn_json_real(s.change));
@@ -245,4 +240,31 @@ void ckn_report_stability(ckn_report *report, ckn_stability_case c)
     const ckn_table *table = ckn_draw_stability(report->figure, c);
     ckn_text_add(&report->text, "\n%s", ckn_table_text(ctx, table));
     ckn_json_set(report->json, "by_size", ckn_table_json(ctx, table));
+}
+
+static void check_displacement(ckn_ctx *ctx, ckn_mat displacement, int n)
+{
+    if (ckn_mat_check(ctx, displacement, "displacement") && ckn_mat_size(displacement) != n)
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "a displacement has %d values and the length is %d; give one for each position",
+                 ckn_mat_size(displacement), n);
+}
+
+const ckn_result *ckn_result_of_stability(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat signal,
+                                          ckn_mat tau, ckn_sampling sampling, ckn_mat against,
+                                          double invariance)
+{
+    if (!ckn_given(ctx, arch, "architecture"))
+        return NULL;
+
+    const int n = ckn_arch_length(arch);
+    if (signal.rows == 0)
+        signal = ckn_mat_as_column(ckn_formula_on_grid(ctx, CKN_DEFAULT_SIGNAL, n, 1));
+    ckn_signals_check(ctx, (ckn_signals){1, signal.rows, signal.cols, signal.data}, n);
+    check_displacement(ctx, tau, n);
+    if (against.data)
+        check_displacement(ctx, against, n);
+
+    const ckn_stability_case c = {arch, signal, tau, sampling, invariance, against};
+    return ckn_result_new(ctx, arch, view_stability, &c, sizeof c);
 }

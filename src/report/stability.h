@@ -2,9 +2,7 @@
 #ifndef CKN_REPORT_STABILITY_H
 #define CKN_REPORT_STABILITY_H
 
-#include "report/report.h"
-
-#include <cknlab/report.h>
+#include "report/result.h"
 
 typedef struct {
     const ckn_arch *arch;
@@ -16,7 +14,6 @@ typedef struct {
 
 #define CKN_DEFAULT_SIGNAL "sin(2*pi*u/n)+0.6*cos(6*pi*u/n)"
 
-void ckn_report_stability(ckn_report *report, ckn_stability_case c);
 /* Two panels against the size of tau, and the same as a table. */
 ckn_table *ckn_draw_stability(ckn_figure *figure, ckn_stability_case c);
 

@@ -19,4 +19,7 @@ typedef struct {
     bool names_rows;          /* say which row of a decomposition is which */
 } ckn_norm_case;
 
+void ckn_add_norm_json(ckn_report *report, const ckn_norm_case *c);
+void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c);
+
 #endif

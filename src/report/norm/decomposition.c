@@ -49,7 +49,6 @@ void ckn_add_penalty_facts(ckn_report *report, const ckn_norm_case *c)
     const ckn_cell value = ckn_power_of_ten(penalty->log10_penalty, PENALTY_DIGITS);
     ckn_report_fact(report, CKN_LEADING, "penalty", "%s for the given F%s",
                     ckn_cell_text(ctx, value), ratio_words(ctx, c));
-    ckn_report_value(report, value);
 
     if (c->has_weights && penalty->match != CKN_MATCH_UNDETERMINED)
         ckn_report_fact(

@@ -201,18 +201,14 @@ static void add_miss(ckn_report *report, const ckn_norm_case *c, int digits)
     if (reason[first_line]) /* the place in a formula that has no values */
         ckn_text_add(&report->text, "%s\n", reason + first_line + 1);
 
-    if (ckn_is_known(norm->distance) && !ckn_expansion_is_open(answer)) {
+    if (ckn_is_known(norm->distance) && !ckn_expansion_is_open(answer))
         ckn_report_fact(report, CKN_SUPPORTING, "distance", "%s, relative to f",
                         ckn_value_words(ctx, norm->distance, DISTANCE_DIGITS));
-        ckn_report_value(report, ckn_value_cell(norm->distance, DISTANCE_DIGITS));
-    }
     if (c->options.within == 0)
         ckn_add_price_facts(report, answer->within);
-    if (ckn_is_known(norm->nearest) && !ckn_is_known(norm->squared)) {
+    if (ckn_is_known(norm->nearest) && !ckn_is_known(norm->squared))
         ckn_report_fact(report, CKN_SUPPORTING, "nearest", "a member with %s",
                         norm_words(ctx, answer, norm->nearest, digits));
-        ckn_report_value(report, ckn_value_cell(norm->nearest, digits));
-    }
 }
 
 static void add_verdict(ckn_report *report, const ckn_norm_case *c)
@@ -323,12 +319,10 @@ static void add_trust(ckn_report *report, const ckn_norm_case *c)
                         answer->method.zeroed_matter
                             ? ", which the filter magnifies; the digits allow for them"
                             : "");
-    if (answer->norm.membership == CKN_INSIDE && ckn_is_known(answer->complexity)) {
-        const ckn_cell complexity = ckn_value_cell(answer->complexity, COMPLEXITY_DIGITS);
+    if (answer->norm.membership == CKN_INSIDE && ckn_is_known(answer->complexity))
         ckn_report_fact(report, CKN_SUPPORTING, "complexity",
-                        "%s, the squared norm times E K(x, x)", ckn_cell_words(ctx, complexity));
-        ckn_report_value(report, complexity);
-    }
+                        "%s, the squared norm times E K(x, x)",
+                        ckn_value_words(ctx, answer->complexity, COMPLEXITY_DIGITS));
 }
 
 void ckn_add_norm_facts(ckn_report *report, const ckn_norm_case *c)

@@ -80,7 +80,6 @@ static void add_best(ckn_report *report, const ckn_answer *answer)
             ctx, "complexity %s, the least of any last filter; the given one has %s times that",
             least, ckn_cell_text(ctx, ckn_power_of_ten(fmax(0, log_ratio), 4)));
     ckn_report_fact(report, CKN_LEADING, "best filter", "%s", text);
-    ckn_report_value(report, ckn_value_cell(best->complexity, TEXT_DIGITS));
     add_gains(report, best->gains);
     if (strlen(best->pool) > LONGEST_SHOWN)
         ckn_report_fact(report, CKN_DETAIL, "best taps",

@@ -1,4 +1,4 @@
-#include "report/norm/json.h"
+/* A norm as JSON. */
 #include "report/norm/decomposition.h"
 #include "report/norm/facts.h"
 #include "report/norm/harmonics.h"

@@ -1,4 +1,4 @@
-#include "report/norm/plot.h"
+/* A norm as a figure: the function, its optimal decomposition, and where the cost lies. */
 #include "function/pieces.h"
 #include "report/norm/decomposition.h"
 #include "report/norm/facts.h"

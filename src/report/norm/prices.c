@@ -89,14 +89,10 @@ ckn_chart ckn_price_chart(ckn_axes axes, int x, int column)
 void ckn_add_price_facts(ckn_report *report, ckn_error_prices prices)
 {
     ckn_ctx *ctx = report->ctx;
-    for (const ckn_error_price *price = prices.items; price < prices.items + prices.count;
-         price++) {
+    for (const ckn_error_price *price = prices.items; price < prices.items + prices.count; price++)
         ckn_report_fact(report, CKN_LEADING, ckn_error_words(ctx, price->error), "%s %s",
                         ckn_is_known(price->high) ? "a member with" : "any member would have",
                         ckn_price_words(ctx, *price, PRICE_DIGITS));
-        if (!is_range(*price))
-            ckn_report_value(report, ckn_cells_of_price(*price, PRICE_DIGITS).first);
-    }
 }
 
 /* The price itself is given only where it is one value. */

@@ -1,9 +1,8 @@
-#include "report/norm/report.h"
+/* A norm's report, and its row or curve in a comparison. */
 #include "report/norm/facts.h"
 #include "report/norm/harmonics.h"
-#include "report/norm/json.h"
-#include "report/norm/plot.h"
 #include "report/norm/prices.h"
+#include "report/result.h"
 
 #include <math.h>
 
@@ -195,7 +194,7 @@ static const char *why_unsaved(const ckn_answer *answer)
     return NULL;
 }
 
-void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
+static void report_norm(ckn_report *report, const ckn_norm_case *c)
 {
     const ckn_answer *answer = c->answer;
     const char *domain = ckn_warped_domain(report->ctx, answer->domain, answer->warping);
@@ -229,4 +228,44 @@ void ckn_report_norm(ckn_report *report, const ckn_norm_case *c)
         ckn_report_draw_charts(report);
     else if (report->forms.figure)
         ckn_draw_norm(report->figure, c);
+}
+
+/* A figure shows more than an exact route finds unasked. */
+static void view_norm(ckn_report *report, const void *subject)
+{
+    ckn_norm_case c = *(const ckn_norm_case *)subject;
+    if (report->forms.figure && !c.options.picture && !c.options.curve && !c.answer->sampled) {
+        c.options.picture = true;
+        c.answer = ckn_norm_solve(report->ctx, c.arch, c.f, &c.options);
+    }
+    if (c.answer)
+        report_norm(report, &c);
+}
+
+const ckn_result *ckn_result_of_norm(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
+                                     ckn_mat decomposition, const ckn_norm_options *options)
+{
+    const ckn_presentation *presentation = ckn_ctx_presentation(ctx);
+    ckn_norm_case c = {.arch = arch,
+                       .f = f,
+                       .options = options ? *options : (ckn_norm_options){0},
+                       .given = decomposition,
+                       .has_weights = f != NULL,
+                       .names_rows =
+                           decomposition.data || (presentation && presentation->names_rows)};
+    if (decomposition.data)
+        c.penalty = ckn_price_of(ctx, arch, decomposition, NULL, NULL); /* checks its shape early */
+    if (decomposition.data && !f)
+        c.f = ckn_function_of_decomposition(ctx, decomposition);
+
+    c.answer = ckn_norm_solve(ctx, arch, c.f, options);
+    if (!c.answer)
+        return NULL;
+
+    c.order = c.answer->function_kind == CKN_FUNCTION_WEIGHTS ? ckn_weights_order(ctx, arch) : 0;
+    c.remedy = ckn_remedy_with_cost(ctx, ckn_remedy_words(ctx, c.answer->remedy),
+                                    c.answer->remedy_seconds);
+    if (decomposition.data && f)
+        c.penalty = ckn_price_of(ctx, arch, decomposition, f, c.answer);
+    return ckn_result_new(ctx, arch, view_norm, &c, sizeof c);
 }

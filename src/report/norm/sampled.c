@@ -96,7 +96,6 @@ static void add_upper_bound(ckn_report *report, const ckn_features_fit *fit)
                     "%s. These members agree with f on random signals to within rounding, which is "
                     "evidence and no proof",
                     text.data);
-    ckn_report_value(report, ckn_value_cell(fit->upper_bound, BOUND_DIGITS));
 }
 
 static void add_kind(ckn_report *report, const ckn_answer *answer)
@@ -126,14 +125,12 @@ void ckn_add_sampled_facts(ckn_report *report, const ckn_norm_case *c)
 {
     ckn_ctx *ctx = report->ctx;
     const ckn_sampled *sampled = c->answer->sampled;
-    if (c->answer->norm.membership == CKN_OUTSIDE) {
+    if (c->answer->norm.membership == CKN_OUTSIDE)
         ckn_report_fact(
             report, CKN_SUPPORTING, "lower bound",
             "a member that agrees with f on the sampled signals%s has a squared norm of %s",
             sampled->shifts > 1 ? " and their shifts" : "",
             ckn_value_words(ctx, sampled->lower_bound, BOUND_DIGITS));
-        ckn_report_value(report, ckn_value_cell(sampled->lower_bound, BOUND_DIGITS));
-    }
 
     add_kind(report, c->answer);
     add_growth(report, c->answer);
