@@ -11,9 +11,9 @@ enum { CUTOFF = 2, RESOLVED = 1000, CLEAR = 2000 };
 void ckn_blocks_set_trace(ckn_blocks *blocks, double trace, double error, double log_unit)
 {
     const double least_accuracy = 1e-6;
-    blocks->trace_error = error / trace;
+    blocks->trace_error = error > 0 ? error / trace : 0;
     blocks->log_trace =
-        error < least_accuracy * trace ? log(trace) + log_unit + blocks->log_unit : (double)NAN;
+        error <= least_accuracy * trace ? log(trace) + log_unit + blocks->log_unit : (double)NAN;
 }
 
 /* The values are those of the matrix that carries the noise. */

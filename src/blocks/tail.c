@@ -71,7 +71,7 @@ double ckn_tail_log_gain(const ckn_tail *tail)
     double top = -HUGE_VAL;
     for (int k = 0; k < tail->length; k++)
         top = fmax(top, tail->gains[k].log_size);
-    return top;
+    return isinf(top) ? 0 : top;
 }
 
 void ckn_tail_drop_idle_stride(ckn_tail *tail)
@@ -113,13 +113,14 @@ ckn_tail_correlation ckn_tail_correlation_of(ckn_ctx *ctx, const ckn_tail *tail)
 {
     const double top = ckn_tail_log_gain(tail);
     const ckn_cmat squares = ckn_cmat_new(ctx, 1, tail->length);
-    if (!squares.data || isinf(top))
-        return (ckn_tail_correlation){0};
-
-    for (int k = 0; k < tail->length; k++)
-        squares.data[k] = exp(2 * (tail->gains[k].log_size - top));
+    double error = 0;
+    for (int k = 0; k < squares.cols; k++) {
+        const ckn_symbol gain = tail->gains[k];
+        squares.data[k] = exp(2 * (gain.log_size - top));
+        error += creal(squares.data[k]) * gain.error * (2 + gain.error);
+    }
     ckn_fft_rows(ctx, squares, CKN_FORWARD, 1);
-    return (ckn_tail_correlation){ckn_cmat_real(ctx, squares).data, 2 * top};
+    return (ckn_tail_correlation){ckn_cmat_real(ctx, squares).data, error, 2 * top};
 }
 
 const ckn_arch *ckn_without_tail_filters(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail)

@@ -21,7 +21,7 @@ ckn_tail ckn_tail_of(ckn_ctx *ctx, const ckn_arch *arch);
 int ckn_tail_first(const ckn_arch *arch);
 /* How many offsets its patches read. */
 int ckn_tail_offsets(const ckn_tail *tail);
-/* The logarithm of its largest gain. */
+/* The logarithm of its largest gain; 0 where it lets nothing pass. */
 double ckn_tail_log_gain(const ckn_tail *tail);
 /* Where only the mean passes, as under global pooling, the stride ties nothing together. Without it
  * the blocks are much smaller. */
@@ -30,7 +30,8 @@ acb_srcptr ckn_tail_ball_gains(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tai
                                ckn_precision precision);
 /* sum_k |gain_k|^2 exp(-2 pi i k d / length) for each lag d, over exp(log_unit). */
 typedef struct {
-    const double *values; /* NULL where every gain is 0 */
+    const double *values;
+    double error; /* the sum of the errors of those squares */
     double log_unit;
 } ckn_tail_correlation;
 

@@ -1,6 +1,8 @@
 /* The two routes against each other and against dense least squares, on random architectures. */
 #include "support.h"
 
+#include <math.h>
+
 static const ckn_arch *draw(int index, int *order)
 {
     static const char *const upper[][2] = {{"linear", "linear"},   {"power:2", "linear"},
@@ -117,4 +119,33 @@ TEST(routes, agree_with_each_other_and_with_dense_least_squares)
         ckn_scope_end(ctx, scope);
     }
     cr_assert(judged > cases(160), "only %d cases were judged", judged);
+}
+
+/* Either has no digit, or all that it claims. */
+static void check_complexity(const ckn_arch *arch, ckn_route route, double truth)
+{
+    const ckn_function *f =
+        ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "-1,1"), "x(0)-x(1)");
+    const ckn_value found =
+        ckn_norm_solve(ctx, arch, f, &(ckn_norm_options){.route = route})->complexity;
+    if (found.relation != CKN_UNKNOWN)
+        NEAR(number(found), truth, pow(10, -found.digits));
+}
+
+TEST(routes, the_complexity_has_no_more_digits_than_the_trace)
+{
+    static const ckn_route routes[] = {CKN_ROUTE_ENUMERATION, CKN_ROUTE_WINDOW, CKN_ROUTE_PRODUCTS};
+    for (int i = 0; i < CKN_LENGTH(routes); i++) {
+        /* On two samples the outer taps add up to nearly 0, and the filter is a multiple of a
+         * shift. */
+        for (int nines = 3; nines <= 13; nines += 5)
+            check_complexity(arch_of(2, ckn_format(ctx, "kernel=exp:1,pool=taps:1:0:-0.%.*s", nines,
+                                                   "9999999999999")),
+                             routes[i], 8 / (1 - exp(-2)));
+
+        /* The filter takes out the constant, which is nearly all of this kernel. */
+        const double rate = 1 / 9e6;
+        check_complexity(arch_of(3, "patch=3,kernel=exp:3000,pool=taps:1:-1"), routes[i],
+                         4 * (1 + rate / 3));
+    }
 }

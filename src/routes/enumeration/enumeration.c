@@ -1,10 +1,11 @@
 /* The Gram matrix is that of K_0, the architecture with dirac in place of the tail's filters. */
 #include "routes/enumeration/enumeration.h"
-#include "base/logarithm.h"
 #include "blocks/moderate.h"
 #include "blocks/rank.h"
 #include "kernel/cancellation.h"
 #include "kernel/plain.h"
+
+#include <math.h>
 
 typedef struct {
     ckn_blocks blocks;
@@ -182,24 +183,23 @@ static ckn_cmat gram_block(ckn_ctx *ctx, const ckn_blocks *self, int k, int othe
     return block;
 }
 
-/* It is lost where it is not far above its error. */
-static double log_trace(ckn_ctx *ctx, const ckn_blocks *blocks)
+static void find_trace(ckn_ctx *ctx, ckn_blocks *blocks)
 {
-    const double least_accuracy = 1e-6;
     const ckn_tail *tail = blocks->layout.tail;
-    double log_sum = CKN_LOG_ZERO;
-    double log_error = CKN_LOG_ZERO;
+    const double top = ckn_tail_log_gain(tail);
+    double sum = 0;
+    double error = 0;
     for (int k = 0; k < tail->length; k++) {
         const ckn_scope scope = ckn_scope_begin(ctx);
-        const ckn_cmat block = gram_block(ctx, blocks, k, k, 0);
-        double trace = 0;
-        for (int i = 0; i < block.rows; i++)
-            trace += creal(CKN_AT(block, i, i));
-        log_sum = ckn_log_add(log_sum, 2 * tail->gains[k].log_size + log(fmax(0, trace)));
-        log_error = ckn_log_add(log_error, 2 * tail->gains[k].log_size + log(blocks->noise));
+        const ckn_symbol gain = tail->gains[k];
+        const double square = exp(2 * (gain.log_size - top));
+        const double own =
+            fmax(0, ckn_mat_trace(ckn_cmat_real(ctx, gram_block(ctx, blocks, k, k, 0))));
+        sum += square * own;
+        error += square * (blocks->noise + own * gain.error * (2 + gain.error));
         ckn_scope_end(ctx, scope);
     }
-    return log_error <= log_sum + log(least_accuracy) ? log_sum + blocks->log_unit : (double)NAN;
+    ckn_blocks_set_trace(blocks, sum, error, 2 * top);
 }
 
 static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self);
@@ -215,7 +215,7 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_enumeration *all, co
         .blocks = {.layout = all->layout, .gram = gram_block, .moderated = moderated}, .all = all};
     const ckn_signals x = ckn_signals_enumerate(ctx, all->signals.length, alphabet->letters);
     transform_gram(ctx, s, ckn_without_tail_filters(ctx, arch, &all->tail), x);
-    s->blocks.log_trace = log_trace(ctx, &s->blocks);
+    find_trace(ctx, &s->blocks);
     return ckn_ok(ctx) ? &s->blocks : NULL;
 }
 

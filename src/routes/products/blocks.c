@@ -146,7 +146,7 @@ static void add_row_sizes(const ckn_products *p, const ckn_channel *column, cons
     double trace = 0;
     for (int a = c->newest[row] - 1; a >= 0; a = c->earlier[a] - 1) {
         magnitude += sum->magnitudes[a];
-        for (int b = a; correlation && b >= 0; b = c->earlier[b] - 1)
+        for (int b = a; b >= 0; b = c->earlier[b] - 1)
             for (int d = abs(c->places[a].steps - c->places[b].steps) % length; d < m; d += length)
                 trace += (a == b ? 1 : 2) * sum->values[a] * sum->values[b] * correlation[d];
     }
@@ -192,11 +192,10 @@ static void measure(ckn_ctx *ctx, product_blocks *b)
     const double rounding = ROUNDINGS_A_LAYER * (p->tail.first + 1) * DBL_EPSILON;
     b->blocks.noise = rounding * sqrt(total.squared_bound * p->tail.stride);
 
-    if (!correlation.values)
-        b->blocks.log_trace = CKN_LOG_ZERO;
-    else
+    if (ckn_ok(ctx))
         ckn_blocks_set_trace(&b->blocks, total.trace,
-                             rounding * total.squared_bound * correlation.values[0],
+                             total.squared_bound *
+                                 (rounding * correlation.values[0] + correlation.error),
                              correlation.log_unit);
     ckn_scope_end(ctx, scope);
 }
@@ -234,7 +233,6 @@ const ckn_blocks *ckn_product_blocks(ckn_ctx *ctx, const ckn_products *products)
     const bool exact = products->first.diagonal && products->layout.reach_proven;
     *b = (product_blocks){{.layout = products->layout,
                            .log_unit = 2 * M_LN2 * products->columns->last.exponent,
-                           .log_trace = NAN,
                            .factor = factor,
                            .columns = products->most_columns,
                            .generic_rank = exact ? generic_rank : NULL,

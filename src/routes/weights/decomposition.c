@@ -67,8 +67,7 @@ ckn_decomposed ckn_decomposed_target(ckn_ctx *ctx, const ckn_weight_blocks *bloc
     const ckn_tail *tail = &rows->space->tail;
     const ckn_target_shape shape = {tail->length, NULL, rows->space->orbits.count};
     const double unit = fmax(ckn_mat_max(f), DBL_MIN);
-    const double log_top = ckn_tail_log_gain(tail);
-    const double log_gain = isinf(log_top) ? 0 : log_top;
+    const double log_gain = ckn_tail_log_gain(tail);
     const ckn_cmat x = coefficients_of(ctx, rows->columns, f, unit);
     const ckn_cmat spectrum = ckn_cmat_new(ctx, shape.rows, shape.frequencies);
     const ckn_mat block_energies = ckn_mat_new(ctx, 1, f.cols);

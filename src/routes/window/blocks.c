@@ -3,11 +3,12 @@
  * c(k - k') T_k M T_k'^H. The factor c is the transform of the tail's copies, over its stride. */
 #include "routes/window/blocks.h"
 #include "base/linalg.h"
-#include "base/logarithm.h"
 #include "blocks/moderate.h"
 #include "kernel/cancellation.h"
 #include "routes/window/reversal.h"
 #include "routes/window/word_kernel.h"
+
+#include <math.h>
 
 /* An asymmetry under this share of the kernel's own rounding is taken for rounding too. */
 static const double SLIGHT_ASYMMETRY = 0.25;
@@ -134,19 +135,24 @@ static void find_trace(ckn_ctx *ctx, window_blocks *w)
         return;
 
     double sum = 0;
+    double gross = 0; /* bounds the trace at every frequency */
     for (int o = 0; o < window->layout.orbits; o++)
         for (int i = window->members.starts[o]; i < window->members.starts[o + 1]; i++)
             for (int j = window->members.starts[o]; j < window->members.starts[o + 1]; j++) {
                 const int a = window->members.sorted[i];
                 const int b = window->members.sorted[j];
                 const int length = window->layout.lengths[o];
+                gross += fabs(CKN_AT(w->terms, a, b)) * m / length;
                 for (int d = ckn_wrap(window->steps[a] - window->steps[b], length); d < m;
                      d += length)
                     sum += CKN_AT(w->terms, a, b) * correlation.values[d];
             }
 
-    ckn_blocks_set_trace(&w->blocks, sum * creal(copies_transform(w, 0)),
-                         w->blocks.noise * correlation.values[0], correlation.log_unit);
+    const double copies = creal(copies_transform(w, 0));
+    ckn_blocks_set_trace(&w->blocks, sum * copies,
+                         w->blocks.noise * correlation.values[0] +
+                             gross * copies * correlation.error,
+                         correlation.log_unit);
 }
 
 /* (N2): of M, and from that of the blocks. */
@@ -193,7 +199,6 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, cons
 
     *w = (window_blocks){.blocks = {.layout = window->layout,
                                     .log_unit = kernel.log_unit,
-                                    .log_trace = CKN_LOG_ZERO,
                                     .row_sizes = row_sizes,
                                     .gram = gram,
                                     .moderated = moderated},
