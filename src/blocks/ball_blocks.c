@@ -9,9 +9,9 @@ struct hermitian {
     void (*entry)(acb_t out, const hermitian *self, int i, int j);
     const ckn_ball_blocks *blocks;
     const ckn_ball_block *block;
-    arb_srcptr real;                   /* a matrix that is given whole */
-    acb_srcptr given;                  /* or a complex one */
-    ckn_ball_matrix factor, conjugate; /* or the factor of one, with its gains */
+    acb_srcptr given;          /* a matrix that is given whole, */
+    acb_ptr factor, conjugate; /* or the factor of one, with its gains */
+    int columns;
 };
 
 /* acb_dot rounds once, which makes a complex term about as cheap as two real multiplications. */
@@ -117,18 +117,6 @@ static ckn_cholesky factorise(ckn_ctx *ctx, const hermitian *h, int most, ckn_pr
     return c;
 }
 
-static void real_entry(acb_t out, const hermitian *self, int i, int j)
-{
-    acb_set_arb(out, self->real + (slong)i * self->rows + j);
-}
-
-ckn_cholesky ckn_ball_cholesky(ckn_ctx *ctx, arb_srcptr matrix, int rows, int most,
-                               ckn_precision precision)
-{
-    const hermitian h = {.rows = rows, .entry_cost = 1, .entry = real_entry, .real = matrix};
-    return factorise(ctx, &h, most, precision);
-}
-
 static void given_entry(acb_t out, const hermitian *self, int i, int j)
 {
     acb_set(out, self->given + (slong)i * self->rows + j);
@@ -143,9 +131,9 @@ ckn_cholesky ckn_hermitian_cholesky(ckn_ctx *ctx, acb_srcptr matrix, int rows, i
 
 static void factor_entry(acb_t out, const hermitian *self, int i, int j)
 {
-    const slong columns = self->factor.cols;
-    acb_dot(out, NULL, 0, self->factor.entries + i * columns, 1,
-            self->conjugate.entries + j * columns, 1, columns, self->blocks->precision.bits);
+    const slong columns = self->columns;
+    acb_dot(out, NULL, 0, self->factor + i * columns, 1, self->conjugate + j * columns, 1, columns,
+            self->blocks->precision.bits);
 }
 
 /* Stacks conj(gain_k) C_k over the aliases. */
@@ -153,17 +141,15 @@ static void stack_factors(ckn_ctx *ctx, hermitian *h)
 {
     const ckn_ball_blocks *blocks = h->blocks;
     const slong bits = blocks->precision.bits;
-    acb_ptr stack = NULL;
-    acb_ptr conjugate = NULL;
+    ckn_afford(ctx, blocks->precision, (double)h->rows * blocks->columns * DOT_COST);
     acb_ptr gain = ckn_complex_balls(ctx, 1, bits);
     for (int row = 0; row < h->rows && ckn_ok(ctx);) {
         const int k = h->block->rows[row].k;
         const ckn_ball_matrix factor = blocks->factor(ctx, blocks, k, h->block->id.sector);
-        if (!stack) {
-            stack = ckn_complex_balls(ctx, (double)h->rows * factor.cols, bits);
-            conjugate = ckn_complex_balls(ctx, (double)h->rows * factor.cols, bits);
-            h->factor = (ckn_ball_matrix){h->rows, factor.cols, stack};
-            h->conjugate = (ckn_ball_matrix){h->rows, factor.cols, conjugate};
+        if (!h->factor) {
+            h->columns = factor.cols;
+            h->factor = ckn_complex_balls(ctx, (double)h->rows * factor.cols, bits);
+            h->conjugate = ckn_complex_balls(ctx, (double)h->rows * factor.cols, bits);
         }
         if (!ckn_spend(ctx, blocks->precision,
                        (double)CKN_COST_COMPLEX * factor.rows * factor.cols))
@@ -172,13 +158,13 @@ static void stack_factors(ckn_ctx *ctx, hermitian *h)
         const slong first = (slong)row * factor.cols;
         acb_conj(gain, blocks->gains + k);
         for (slong i = 0; i < (slong)factor.rows * factor.cols; i++) {
-            acb_mul(stack + first + i, factor.entries + i, gain, bits);
-            acb_conj(conjugate + first + i, stack + first + i);
+            acb_mul(h->factor + first + i, factor.entries + i, gain, bits);
+            acb_conj(h->conjugate + first + i, h->factor + first + i);
         }
         row += factor.rows;
     }
     h->entry = factor_entry;
-    h->entry_cost = DOT_COST * h->factor.cols;
+    h->entry_cost = DOT_COST * h->columns;
 }
 
 /* conj(gain_i) entry gain_j */
@@ -253,8 +239,6 @@ ckn_ball_block ckn_ball_block_factorise(ckn_ctx *ctx, const ckn_ball_blocks *blo
                         .entry = gained_entry,
                         .blocks = blocks,
                         .block = &block};
-    ckn_afford(ctx, blocks->precision,
-               blocks->entry ? 0 : (double)rows * blocks->columns * DOT_COST);
     if (!blocks->entry)
         stack_factors(ctx, &matrix);
     block.matrix = factorise(ctx, &matrix, most, blocks->precision);

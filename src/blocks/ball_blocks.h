@@ -43,10 +43,7 @@ typedef struct {
     double log_rest; /* a bound on what is left of any diagonal entry, relative to that entry */
 } ckn_cholesky;
 
-/* For a real matrix whose rank is at most `most`. */
-ckn_cholesky ckn_ball_cholesky(ckn_ctx *ctx, arb_srcptr matrix, int rows, int most,
-                               ckn_precision precision);
-/* The same for a complex one. */
+/* For a matrix whose rank is at most `most`. */
 ckn_cholesky ckn_hermitian_cholesky(ckn_ctx *ctx, acb_srcptr matrix, int rows, int most,
                                     ckn_precision precision);
 

@@ -180,22 +180,19 @@ static ckn_cmat joint_gram(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_blo
 
 static ckn_range joint_range(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_block *block)
 {
-    int *live = CKN_NEW(ctx, int, block->count);
-    int count = 0;
+    const int sector = block->id.sector;
+    const int most =
+        ckn_most_rank(&blocks->layout, sector, block->frequencies, block->live, block->rows);
     double noise = 0;
-    for (const ckn_alias *a = block->aliases; live && a < block->aliases + block->count; a++)
-        if (!isinf(a->gain.log_size)) {
-            live[count++] = a->k;
-            noise = fmax(noise, noise_on_rows(blocks, a->rows));
-        }
-    const int most = ckn_most_rank(&blocks->layout, block->id.sector, live, count, block->rows);
+    for (int a = 0; a < block->live; a++)
+        noise = fmax(noise, noise_on_rows(blocks, block->aliases[a].rows));
 
     if (!blocks->factor)
         return range_of_gram(ctx, ckn_ceigen_of(ctx, joint_gram(ctx, blocks, block)), noise, most);
     const ckn_csvd svd = ckn_csvd_of(ctx, stacked_factors(ctx, blocks, block));
     if (!blocks->gram) {
         ckn_range range = range_of_factor(ctx, svd, noise, most);
-        confirm_by_generic_rank(ctx, blocks, live, count, block->id.sector, &range);
+        confirm_by_generic_rank(ctx, blocks, block->frequencies, block->live, sector, &range);
         return range;
     }
 
@@ -218,8 +215,9 @@ ckn_block ckn_block_factorise(ckn_ctx *ctx, const ckn_blocks *blocks, int index,
 {
     const ckn_tail *tail = blocks->layout.tail;
     ckn_block block = {.id = ckn_block_at(&blocks->layout, index),
-                       .aliases = CKN_NEW(ctx, ckn_alias, tail->stride)};
-    if (!block.aliases)
+                       .aliases = CKN_NEW(ctx, ckn_alias, tail->stride),
+                       .frequencies = CKN_NEW(ctx, int, tail->stride)};
+    if (!block.aliases || !block.frequencies)
         return (ckn_block){0};
 
     for (int k = block.id.j; k < tail->length; k += ckn_tail_outputs(tail))
@@ -229,6 +227,8 @@ ckn_block ckn_block_factorise(ckn_ctx *ctx, const ckn_blocks *blocks, int index,
     const ckn_alias *largest = block.aliases;
     for (ckn_alias *alias = block.aliases; alias < block.aliases + block.count; alias++) {
         factorise_alias(ctx, blocks, block.id.sector, balance, alias);
+        if (!isinf(alias->gain.log_size))
+            block.frequencies[block.live++] = alias->k;
         alias->first = block.rows;
         block.rows += alias->range.rank;
         largest = alias->range.rank > largest->range.rank ? alias : largest;
@@ -241,6 +241,7 @@ ckn_block ckn_block_factorise(ckn_ctx *ctx, const ckn_blocks *blocks, int index,
         block.joint.left = (ckn_cmat){0};
         block.joint.full = true;
     }
+    block.ranks = block.rows + block.joint.rank;
     return ckn_ok(ctx) ? block : (ckn_block){0};
 }
 
@@ -258,11 +259,6 @@ bool ckn_block_is_clear(const ckn_block *block)
     for (int i = 0; i < block->count; i++)
         clear &= block->aliases[i].range.clear || block->aliases[i].range.full;
     return clear;
-}
-
-int ckn_block_ranks(const ckn_block *block)
-{
-    return block->rows + block->joint.rank;
 }
 
 double ckn_block_bytes(const ckn_blocks *blocks)
@@ -285,7 +281,8 @@ double ckn_blocks_seconds(const ckn_blocks *blocks, const int *indices, int coun
     const double most_rank = ckn_largest_rank(layout);
     double steps = 0;
     for (int i = 0; i < count; i++) {
-        const double rows = ckn_sector_size(layout, ckn_block_at(layout, indices[i]).sector);
+        const double rows =
+            ckn_group_size(layout->by_sector, ckn_block_at(layout, indices[i]).sector);
         const double rank = fmin(rows, most_rank);
         const double joint = stride > 1 ? fmin(stride * rank, most_rank) : 0;
         const double width = blocks->gram ? rows : fmin(rows, blocks->columns);

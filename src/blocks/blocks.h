@@ -66,7 +66,10 @@ typedef struct {
     ckn_block_id id;
     int count;
     ckn_alias *aliases; /* strongest first */
+    int live;           /* so many have a gain that is not 0 */
+    int *frequencies;   /* of those */
     int rows;           /* the sum of their ranks */
+    int ranks;          /* and of the joint one too, by which two factorisations are compared */
     /* Of the aliases' ranges, stacked. Where only one has a rank, an empty `left` stands for the
      * identity. */
     ckn_range joint;
@@ -82,8 +85,6 @@ ckn_block ckn_block_factorise(ckn_ctx *ctx, const ckn_blocks *blocks, int index,
 bool ckn_block_is_full(const ckn_block *block);
 /* True when no range is in doubt because of values near the cutoff. */
 bool ckn_block_is_clear(const ckn_block *block);
-/* The sum of all its ranks, by which two factorisations are compared. */
-int ckn_block_ranks(const ckn_block *block);
 /* The bytes that factorising and solving a block may take. */
 double ckn_block_bytes(const ckn_blocks *blocks);
 /* Roughly the seconds that these blocks take on one core. */

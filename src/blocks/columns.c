@@ -81,7 +81,7 @@ static ckn_term_sum filter_of(ckn_ctx *ctx, const ckn_columns *c, int l, int *ex
         }
 
         arb_set_d(rounded, value);
-        const ckn_term_place place = {.steps = ckn_wrap(-offset * (n / layer.length), n)};
+        const ckn_term_place place = {CKN_TRANSLATION, ckn_wrap(-offset * (n / layer.length), n)};
         ckn_term_sum_append(c->algebra, &filter, place, balls ? balls + i : rounded, *exponent);
         if (!filter.residues || filter.count == 0)
             continue;
@@ -104,7 +104,7 @@ static void pool(ckn_ctx *ctx, const ckn_columns *c, ckn_channel_set *set, int l
     check_pairs(ctx, c, pairs, l);
 
     for (int shape = 0; shape < set->shapes && ckn_ok(ctx); shape++)
-        set->sums[shape] = ckn_term_sum_pooled(ctx, c->algebra, set->sums[shape], filter);
+        set->sums[shape] = ckn_term_sum_product(ctx, c->algebra, set->sums[shape], filter, 0);
     set->exponent += exponent;
 }
 

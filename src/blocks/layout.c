@@ -33,19 +33,9 @@ ckn_groups ckn_groups_of(ckn_ctx *ctx, int items, int groups, const int *group_o
 
 void ckn_layout_split(ckn_ctx *ctx, ckn_layout *layout, int sectors, const int *sector_of)
 {
-    layout->by_sector = ckn_groups_of(ctx, layout->orbits, sectors, sector_of);
     layout->sectors = sectors;
-    layout->sector_of = sector_of;
-}
-
-int ckn_sector_size(const ckn_layout *layout, int sector)
-{
-    return layout->by_sector.starts ? ckn_group_size(layout->by_sector, sector) : layout->orbits;
-}
-
-static int orbit_in(const ckn_layout *layout, int sector, int index)
-{
-    return layout->by_sector.starts ? ckn_group_item(layout->by_sector, sector, index) : index;
+    layout->sector_of = sector_of ? sector_of : CKN_NEW(ctx, int, layout->orbits);
+    layout->by_sector = ckn_groups_of(ctx, layout->orbits, sectors, layout->sector_of);
 }
 
 static bool is_reached(const ckn_layout *layout, int orbit)
@@ -57,59 +47,55 @@ int ckn_largest_sector(const ckn_layout *layout)
 {
     int largest = 0;
     for (int sector = 0; sector < layout->sectors; sector++)
-        largest = ckn_max(largest, ckn_sector_size(layout, sector));
+        largest = ckn_max(largest, ckn_group_size(layout->by_sector, sector));
     return largest;
 }
 
 ckn_rows ckn_block_rows(ckn_ctx *ctx, const ckn_layout *layout, int k, int sector)
 {
-    ckn_rows rows = {0, CKN_NEW(ctx, int, ckn_sector_size(layout, sector))};
-    for (int i = 0; rows.orbits && i < ckn_sector_size(layout, sector); i++) {
-        const int o = orbit_in(layout, sector, i);
+    ckn_rows rows = {0, CKN_NEW(ctx, int, ckn_group_size(layout->by_sector, sector))};
+    for (int i = 0; rows.orbits && i < ckn_group_size(layout->by_sector, sector); i++) {
+        const int o = ckn_group_item(layout->by_sector, sector, i);
         if (is_reached(layout, o) && ckn_orbit_has(layout->lengths[o], layout->tail->length, k))
             rows.orbits[rows.count++] = o;
     }
     return rows;
 }
 
-int ckn_most_rank(const ckn_layout *layout, int sector, const int *frequencies, int count, int rows)
+int ckn_most_rank(const ckn_layout *layout, int sector, const int *frequencies, int count,
+                  double rows)
 {
-    int least = rows;
+    double least = rows;
     for (const ckn_rank_bound *bound = layout->bounds; bound < layout->bounds + CKN_RANK_BOUNDS;
          bound++) {
         double rank = 0;
         for (int i = 0; i < bound->count; i++) {
             const ckn_family_of_translates *family = &bound->families[i];
-            int present = 0;
-            for (int a = 0; family->sector == sector && a < count; a++)
+            if (family->sector != sector)
+                continue;
+
+            int present = frequencies ? 0 : family->classes;
+            for (int a = 0; frequencies && a < count; a++)
                 present += ckn_orbit_has(family->length, layout->tail->length, frequencies[a]);
             rank += (double)family->count * ckn_min(present, family->classes);
         }
         if (bound->families)
-            least = (int)fmin(least, rank);
+            least = fmin(least, rank);
     }
-    return least;
+    return (int)least;
 }
 
 int ckn_largest_rank(const ckn_layout *layout)
 {
-    double largest = 0;
+    int largest = 0;
     for (int sector = 0; sector < layout->sectors; sector++) {
-        double rank = 0;
-        for (int i = 0; i < ckn_sector_size(layout, sector); i++)
-            rank += is_reached(layout, orbit_in(layout, sector, i)) ? layout->tail->stride : 0;
-
-        for (const ckn_rank_bound *bound = layout->bounds; bound < layout->bounds + CKN_RANK_BOUNDS;
-             bound++) {
-            double columns = 0;
-            for (int i = 0; i < bound->count; i++)
-                if (bound->families[i].sector == sector)
-                    columns += (double)bound->families[i].count * bound->families[i].classes;
-            rank = bound->families ? fmin(rank, columns) : rank;
-        }
-        largest = fmax(largest, rank);
+        double rows = 0;
+        for (int i = 0; i < ckn_group_size(layout->by_sector, sector); i++)
+            rows += is_reached(layout, ckn_group_item(layout->by_sector, sector, i));
+        largest =
+            ckn_max(largest, ckn_most_rank(layout, sector, NULL, 0, rows * layout->tail->stride));
     }
-    return (int)largest;
+    return largest;
 }
 
 static int compare_translates(const void *first, const void *second)

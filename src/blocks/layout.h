@@ -57,7 +57,7 @@ typedef struct {
     const int *lengths;
     const struct ckn_term_orbits *terms; /* what the orbits are, where they are terms; else NULL */
     const struct ckn_columns *columns;   /* what those of a factor are, where they are channels */
-    const int *sector_of;                /* this and the next are NULL for one sector */
+    const int *sector_of;
     ckn_groups by_sector;
     const bool *reached; /* the orbits whose rows are not negligible; NULL for all */
     bool reach_proven;   /* the other rows are exactly 0 */
@@ -65,10 +65,9 @@ typedef struct {
     ckn_rank_bound bounds[CKN_RANK_BOUNDS];
 } ckn_layout;
 
-/* Gives a layout its sectors. */
+/* Every layout needs its sectors. Without `sector_of`, all orbits are in the first. */
 void ckn_layout_split(ckn_ctx *ctx, ckn_layout *layout, int sectors, const int *sector_of);
-/* The orbits in a sector, and the most that one has. */
-int ckn_sector_size(const ckn_layout *layout, int sector);
+/* The most orbits that a sector has. */
 int ckn_largest_sector(const ckn_layout *layout);
 
 typedef struct {
@@ -87,9 +86,10 @@ typedef struct {
 
 /* The sector's reached orbits that have this frequency. */
 ckn_rows ckn_block_rows(ckn_ctx *ctx, const ckn_layout *layout, int k, int sector);
-/* The most rank that structure allows these frequencies together, if they have so many rows. */
+/* The most rank that structure allows these frequencies together, if they have so many rows. NULL
+ * stands for those of any block. */
 int ckn_most_rank(const ckn_layout *layout, int sector, const int *frequencies, int count,
-                  int rows);
+                  double rows);
 /* A bound on the rank of every block. */
 int ckn_largest_rank(const ckn_layout *layout);
 

@@ -74,17 +74,21 @@ double ckn_tail_log_gain(const ckn_tail *tail)
     return isinf(top) ? 0 : top;
 }
 
-void ckn_tail_drop_idle_stride(ckn_tail *tail)
+ckn_tail ckn_reduced_tail_of(ckn_ctx *ctx, const ckn_arch *arch)
 {
-    for (int k = 1; k < tail->length; k++)
-        if (!isinf(tail->gains[k].log_size))
-            return;
+    ckn_tail tail = ckn_tail_of(ctx, arch);
+    bool idle = tail.stride > 1;
+    for (int k = 1; k < tail.length; k++)
+        idle &= isinf(tail.gains[k].log_size) != 0;
+    if (!idle)
+        return tail;
 
-    for (int offset = 1; offset < tail->stride; offset++)
-        tail->copies[0] += tail->copies[offset];
-    tail->gains[0].log_size -= log(tail->stride) / 2;
-    tail->idle_stride = tail->stride;
-    tail->stride = 1;
+    for (int offset = 1; offset < tail.stride; offset++)
+        tail.copies[0] += tail.copies[offset];
+    tail.gains[0].log_size -= log(tail.stride) / 2;
+    tail.idle_stride = tail.stride;
+    tail.stride = 1;
+    return tail;
 }
 
 acb_srcptr ckn_tail_ball_gains(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,

@@ -23,9 +23,9 @@ int ckn_tail_first(const ckn_arch *arch);
 int ckn_tail_offsets(const ckn_tail *tail);
 /* The logarithm of its largest gain; 0 where it lets nothing pass. */
 double ckn_tail_log_gain(const ckn_tail *tail);
-/* Where only the mean passes, as under global pooling, the stride ties nothing together. Without it
- * the blocks are much smaller. */
-void ckn_tail_drop_idle_stride(ckn_tail *tail);
+/* Where only the mean passes, as under global pooling, the stride ties nothing together. This tail
+ * is without it, which makes the blocks much smaller. */
+ckn_tail ckn_reduced_tail_of(ckn_ctx *ctx, const ckn_arch *arch);
 acb_srcptr ckn_tail_ball_gains(ckn_ctx *ctx, const ckn_arch *arch, const ckn_tail *tail,
                                ckn_precision precision);
 /* sum_k |gain_k|^2 exp(-2 pi i k d / length) for each lag d, over exp(log_unit). */

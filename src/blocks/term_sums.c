@@ -221,48 +221,6 @@ static void add_product(ckn_term_algebra *algebra, int index, const ckn_term_sum
                         algebra->prime);
 }
 
-static void pay_for_pairs(ckn_ctx *ctx, const ckn_term_algebra *algebra, ckn_term_sum a,
-                          ckn_term_sum b)
-{
-    if (in_balls(algebra))
-        ckn_spend(ctx, algebra->precision, CKN_COST_OF_PAIR * (double)a.count * b.count);
-}
-
-/* The magnitude under which a product of two of their terms is left out; 0 where none is. */
-static double negligible_product(const ckn_term_algebra *algebra, ckn_term_sum a, ckn_term_sum b)
-{
-    return algebra->mode == CKN_SUMS_PRUNED
-               ? CKN_NEGLIGIBLE_TERM * largest_magnitude(a) * largest_magnitude(b)
-               : 0;
-}
-
-static bool leaves_out(ckn_term_algebra *algebra, double negligible, const ckn_term_sum *a, int i,
-                       const ckn_term_sum *b, int j)
-{
-    const bool small = negligible > 0 && a->magnitudes[i] * b->magnitudes[j] < negligible;
-    algebra->pruned |= small;
-    return small;
-}
-
-ckn_term_sum ckn_term_sum_pooled(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term_sum a,
-                                 ckn_term_sum filter)
-{
-    pay_for_pairs(ctx, algebra, a, filter);
-    const double negligible = negligible_product(algebra, a, filter);
-    for (int i = 0; i < a.count && ckn_proceed(ctx); i++)
-        for (int t = 0; t < filter.count; t++) {
-            if (leaves_out(algebra, negligible, &a, i, &filter, t))
-                continue;
-
-            const int index = collect(ctx, algebra, a.places[i].orbit,
-                                      a.places[i].steps + filter.places[t].steps);
-            if (index < 0)
-                return (ckn_term_sum){0};
-            add_product(algebra, index, &a, i, &filter, t, NO_LINK);
-        }
-    return harvest(ctx, algebra);
-}
-
 /* The array, with room for one more item; NULL on failure. */
 static void *with_room(ckn_ctx *ctx, void *items, extent *room, size_t size)
 {
@@ -363,18 +321,28 @@ ckn_term_sum ckn_term_sum_product(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_t
     if (algebra->alphabet && !algebra->table->triples)
         find_triples(ctx, algebra);
 
-    pay_for_pairs(ctx, algebra, a, b);
+    if (in_balls(algebra))
+        ckn_spend(ctx, algebra->precision, CKN_COST_OF_PAIR * (double)a.count * b.count);
+
     const int n = algebra->orbits.n;
-    const double negligible = negligible_product(algebra, a, b);
+    const double negligible =
+        algebra->mode == CKN_SUMS_PRUNED
+            ? CKN_NEGLIGIBLE_TERM * largest_magnitude(a) * largest_magnitude(b)
+            : 0;
     for (int i = 0; i < a.count && ckn_proceed(ctx); i++)
         for (int j = 0; j < b.count; j++) {
-            if (leaves_out(algebra, negligible, &a, i, &b, j))
+            if (negligible > 0 && a.magnitudes[i] * b.magnitudes[j] < negligible) {
+                algebra->pruned = true;
                 continue;
+            }
 
             const ckn_term_place left = a.places[i];
-            const int distance = (b.places[j].steps + shift + n - left.steps) % n;
-            const outcome *term =
-                outcomes_of(ctx, algebra, left.orbit, b.places[j].orbit, distance);
+            const ckn_term_place right = b.places[j];
+            const outcome moved = {{left.orbit, right.steps}, NO_LINK, true};
+            const outcome *term = right.orbit == CKN_TRANSLATION
+                                      ? &moved
+                                      : outcomes_of(ctx, algebra, left.orbit, right.orbit,
+                                                    (right.steps + shift + n - left.steps) % n);
             for (bool more = true; more; more = !term++->last) {
                 const int index =
                     term ? collect(ctx, algebra, term->place.orbit, term->place.steps + left.steps)

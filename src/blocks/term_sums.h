@@ -63,9 +63,10 @@ ckn_term_sum ckn_term_sum_of(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term t
 void ckn_term_sum_append(ckn_term_algebra *algebra, ckn_term_sum *sum, ckn_term_place place,
                          const arb_t coefficient, slong exponent);
 
-/* The sum of a's translates. The filter's places give only their shifts. */
-ckn_term_sum ckn_term_sum_pooled(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term_sum a,
-                                 ckn_term_sum filter);
+/* In place of an orbit in a product's second factor: no term, but a move by its steps. So a product
+ * with a filter's taps pools. */
+enum { CKN_TRANSLATION = -1 };
+
 /* a times b moved by a shift. No product of two terms may have more than CKN_TERM_FACTORS factors.
  */
 ckn_term_sum ckn_term_sum_product(ckn_ctx *ctx, ckn_term_algebra *algebra, ckn_term_sum a,

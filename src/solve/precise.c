@@ -195,7 +195,8 @@ static double seconds_for_blocks(ckn_ctx *ctx, const ckn_problem *problem, ckn_w
     double steps = 0;
     for (int index = 0; index < (first_only ? layout->sectors : ckn_block_count(layout)); index++) {
         const ckn_block_id id = ckn_block_at(layout, index);
-        const double rows = (double)ckn_sector_size(layout, id.sector) * layout->tail->stride;
+        const double rows =
+            (double)ckn_group_size(layout->by_sector, id.sector) * layout->tail->stride;
         if (wanted.every_block || ckn_target_uses(ctx, problem->target.shape, layout, id))
             steps += rows * pow(fmin(rows, most_rank), 2);
     }

@@ -278,7 +278,7 @@ ckn_cmat ckn_dual_spectrum(ckn_ctx *ctx, const ckn_solution *solution, bool unga
                 gain.phase * exp(*ckn_dual_scale(solution, index, k) + gain.log_size + log_factor);
             for (int o = 0; o < layout->orbits; o++) {
                 const double complex dual = *ckn_dual_at(solution, k, o);
-                if (dual == 0 || (layout->sector_of && layout->sector_of[o] != id.sector))
+                if (dual == 0 || layout->sector_of[o] != id.sector)
                     continue;
                 CKN_AT(spectrum, o, ckn_wrap(-k, tail->length)) = conj(dual * factor);
                 CKN_AT(spectrum, o, k) = dual * factor;

@@ -338,7 +338,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int piece)
                      .y = ckn_cmat_new(ctx, block.rows, 1),
                      .onto = block.joint.rank == block.rows,
                      .log_scale = CKN_LOG_ZERO};
-    w.tally->ranks = ckn_block_ranks(&block);
+    w.tally->ranks = block.ranks;
     w.tally->ranks_full = ckn_block_is_full(&block);
 
     for (int i = 0; ckn_ok(ctx) && i < block.count; i++) {
@@ -385,8 +385,7 @@ static void confirm_block(ckn_ctx *ctx, const ckn_job *self, int piece)
     }
 
     const ckn_block moderated = ckn_block_factorise(ctx, s->blocks, index, CKN_ROWS_BALANCED);
-    const bool differs =
-        !ckn_block_is_clear(&moderated) || ckn_block_ranks(&moderated) != tally->ranks;
+    const bool differs = !ckn_block_is_clear(&moderated) || moderated.ranks != tally->ranks;
     tally->directions_hidden |= tally->rank_unproven && differs;
     tally->zeroed_at_unproven_rank &= differs || ckn_tail_is_deep(s->blocks->layout.tail);
 }

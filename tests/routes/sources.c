@@ -186,9 +186,9 @@ TEST(sources, products_keep_the_contract)
 
 TEST(sources, a_bound_that_is_too_low_is_noticed)
 {
-    arb_ptr identity = ckn_balls(ctx, 4, BITS);
-    arb_one(identity);
-    arb_one(identity + 3);
-    cr_assert(ckn_ball_cholesky(ctx, identity, 2, 2, PRECISION).rank == 2);
-    REFUSED(ckn_ball_cholesky(ctx, identity, 2, 1, PRECISION), "more rank than its structure");
+    acb_ptr identity = ckn_complex_balls(ctx, 4, BITS);
+    acb_one(identity);
+    acb_one(identity + 3);
+    cr_assert(ckn_hermitian_cholesky(ctx, identity, 2, 2, PRECISION).rank == 2);
+    REFUSED(ckn_hermitian_cholesky(ctx, identity, 2, 1, PRECISION), "more rank than its structure");
 }

@@ -31,7 +31,7 @@ const ckn_enumeration *ckn_enumeration_of(ckn_ctx *ctx, const ckn_arch *arch,
     ckn_enumeration *all = CKN_NEW(ctx, ckn_enumeration, 1);
     const ckn_signals signals = ckn_signals_enumerate(ctx, n, alphabet->letters);
     const ckn_mat roots = ckn_mat_new(ctx, 1, signals.count);
-    const ckn_tail tail = ckn_tail_of(ctx, arch);
+    const ckn_tail tail = ckn_reduced_tail_of(ctx, arch);
     if (!all || !ckn_ok(ctx))
         return NULL;
 
@@ -48,15 +48,14 @@ const ckn_enumeration *ckn_enumeration_of(ckn_ctx *ctx, const ckn_arch *arch,
                              .tail = tail,
                              .signals = signals,
                              .root_probabilities = roots};
-    ckn_tail_drop_idle_stride(&all->tail);
     all->orbits = signal_orbits(ctx, signals.count, alphabet->count, n, tail.length);
     all->layout =
         (ckn_layout){.tail = &all->tail,
                      .orbits = all->orbits.count,
-                     .sectors = 1,
                      .lengths = all->orbits.lengths,
                      .reach_proven = true,
                      .bounds = {ckn_bound_by_channels(ctx, arch, &all->tail, alphabet, 1)}};
+    ckn_layout_split(ctx, &all->layout, 1, NULL);
     return ckn_ok(ctx) ? all : NULL;
 }
 

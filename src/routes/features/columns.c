@@ -6,11 +6,10 @@ ckn_quadratic_features ckn_quadratic_features_of(ckn_ctx *ctx, const ckn_arch *a
     const ckn_patch patch = arch->layers[1].patch;
     ckn_pair_class *classes = CKN_NEW(ctx, ckn_pair_class, (double)patch.size * patch.size);
     ckn_quadratic_features features = {arch, ckn_cut_layer_of(ctx, arch->layers[0]),
-                                       ckn_tail_of(ctx, arch), 0, classes};
+                                       ckn_reduced_tail_of(ctx, arch), 0, classes};
     if (!ckn_ok(ctx))
         return (ckn_quadratic_features){0};
 
-    ckn_tail_drop_idle_stride(&features.tail);
     for (int pair = 0; pair < patch.size * patch.size; pair++) {
         const int p = patch.offsets[pair / patch.size];
         const int q = patch.offsets[pair % patch.size];

@@ -355,55 +355,42 @@ const ckn_solution *ckn_harmonic_solution(const ckn_problem *problem)
     return ((const harmonic *)problem)->solution;
 }
 
-/* How many different residues the patch's offsets have, modulo the stride. */
-static int offset_classes(ckn_patch patch, int stride)
-{
-    int classes = 0;
-    for (int v = 0; v < patch.size; v++) {
-        bool seen = false;
-        for (int earlier = 0; earlier < v; earlier++)
-            seen |= ckn_wrap(patch.offsets[v] - patch.offsets[earlier], stride) == 0;
-        classes += !seen;
-    }
-    return classes;
-}
-
+/* The linear row has a feature for each sample of the patch, and any other row has one. */
 static void lay_out(ckn_ctx *ctx, harmonic *h, int rows, arb_srcptr eigenvalues)
 {
-    const int n = h->sum->n;
+    const ckn_patch patch = h->sum->patch;
     int *lengths = CKN_NEW(ctx, int, rows);
     bool *reached = CKN_NEW(ctx, bool, rows);
     h->degrees = CKN_NEW(ctx, int, rows);
-    ckn_family_of_translates *families = CKN_NEW(ctx, ckn_family_of_translates, 2);
+    ckn_translate *features = CKN_NEW(ctx, ckn_translate, rows + patch.size);
     if (!ckn_ok(ctx))
         return;
 
-    enum { LINEAR, OTHERS };
-    families[LINEAR] = (ckn_family_of_translates){
-        .length = n, .classes = offset_classes(h->sum->patch, h->tail.stride)};
-    families[OTHERS] = (ckn_family_of_translates){.length = n, .classes = 1};
+    int count = 0;
     for (int l = h->first, row = 0; l <= h->last; l++)
         for (int i = 0; i < rows_of_degree(h->expansion, l); i++, row++) {
             h->degrees[row] = l;
-            lengths[row] = n;
+            lengths[row] = h->sum->n;
             reached[row] = !arb_is_zero(eigenvalues + l);
-            families[l == 1 ? LINEAR : OTHERS].count += reached[row];
+            for (int v = 0; reached[row] && v < (l == 1 ? patch.size : 1); v++)
+                features[count++] =
+                    (ckn_translate){row, ckn_wrap(patch.offsets[v], h->tail.stride), h->sum->n, 0};
         }
 
     h->layout = (ckn_layout){.tail = &h->tail,
                              .orbits = rows,
-                             .sectors = 1,
                              .lengths = lengths,
                              .reached = reached,
                              .reach_proven = true,
-                             .bounds = {{2, families}}};
+                             .bounds = {ckn_rank_bound_of(ctx, features, count)}};
+    ckn_layout_split(ctx, &h->layout, 1, NULL);
 }
 
 ckn_problem *ckn_harmonic_problem(ckn_ctx *ctx, const ckn_patch_sum *sum,
                                   const ckn_expansion *expansion, int first, int last)
 {
     harmonic *h = CKN_NEW(ctx, harmonic, 1);
-    const ckn_tail tail = ckn_tail_of(ctx, sum->arch);
+    const ckn_tail tail = ckn_reduced_tail_of(ctx, sum->arch);
     if (!h || !ckn_ok(ctx))
         return NULL;
 
@@ -422,7 +409,6 @@ ckn_problem *ckn_harmonic_problem(ckn_ctx *ctx, const ckn_patch_sum *sum,
                     .last = last,
                     .tail = tail,
                     .solution = CKN_NEW(ctx, ckn_solution, 1)};
-    ckn_tail_drop_idle_stride(&h->tail);
 
     int rows = 0;
     for (int l = first; l <= last; l++)

@@ -110,7 +110,7 @@ typedef struct {
     int count;
     ckn_term_place *places;
     int *parities; /* 0 on an alphabet that is not symmetric; negative for a term that it lacks */
-    arb_ptr matrix;
+    acb_ptr matrix;
     int most_rank;
 } patch_kernel;
 
@@ -124,10 +124,12 @@ static patch_kernel kernel_on_terms(ckn_ctx *ctx, const ckn_arch *arch, ckn_term
         return (patch_kernel){0};
 
     const ckn_level *patch = ckn_window_top(window);
-    patch_kernel m = {.count = patch->words,
-                      .places = CKN_NEW(ctx, ckn_term_place, patch->words),
-                      .parities = CKN_NEW(ctx, int, patch->words),
-                      .matrix = ckn_ball_term_kernel(ctx, window, algebra->precision)};
+    arb_ptr terms = ckn_ball_term_kernel(ctx, window, algebra->precision);
+    patch_kernel m = {
+        .count = patch->words,
+        .places = CKN_NEW(ctx, ckn_term_place, patch->words),
+        .parities = CKN_NEW(ctx, int, patch->words),
+        .matrix = ckn_complex_balls(ctx, patch->words * patch->words, algebra->precision.bits)};
     for (int word = 0; word < m.count && ckn_ok(ctx); word++) {
         const ckn_term term =
             ckn_term_of_word(word, alphabet->count, patch->reads, patch->positions);
@@ -140,8 +142,8 @@ static patch_kernel kernel_on_terms(ckn_ctx *ctx, const ckn_arch *arch, ckn_term
         return (patch_kernel){0};
 
     for (int i = 0; i < m.count * m.count; i++)
-        if (m.parities[i / m.count] < 0 || m.parities[i / m.count] != m.parities[i % m.count])
-            arb_zero(m.matrix + i);
+        if (m.parities[i / m.count] >= 0 && m.parities[i / m.count] == m.parities[i % m.count])
+            arb_swap(acb_realref(m.matrix + i), terms + i);
 
     const ckn_channel_list samples = ckn_patch_samples(ctx, arch);
     const ckn_channel_list monomials =
@@ -159,7 +161,7 @@ static ckn_patch_channels dense_channels(ckn_ctx *ctx, const ckn_arch *arch,
     const slong bits = algebra->precision.bits;
     const patch_kernel m = kernel_on_terms(ctx, arch, algebra);
     const ckn_cholesky c =
-        ckn_ball_cholesky(ctx, m.matrix, m.count, m.most_rank, algebra->precision);
+        ckn_hermitian_cholesky(ctx, m.matrix, m.count, m.most_rank, algebra->precision);
     ckn_channel_set set = {.list = ckn_channels_new(ctx, n, modulus),
                            .shapes = c.rank,
                            .sums = CKN_NEW(ctx, ckn_term_sum, c.rank),

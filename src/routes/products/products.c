@@ -117,14 +117,13 @@ const ckn_products *ckn_products_of(ckn_ctx *ctx, const ckn_arch *arch,
     check_degree(ctx, arch);
     precision.bits = mode == CKN_SUMS_BALLS ? precision.bits : FLOAT64_BITS;
     ckn_products *p = CKN_NEW(ctx, ckn_products, 1);
-    const ckn_tail tail = ckn_tail_of(ctx, arch);
+    const ckn_tail tail = ckn_reduced_tail_of(ctx, arch);
     ckn_term_algebra *algebra =
         ckn_term_algebra_new(ctx, alphabet, ckn_arch_length(arch), mode, precision);
     if (!p || !algebra)
         return NULL;
 
     p->tail = tail;
-    ckn_tail_drop_idle_stride(&p->tail);
     p->first = ckn_patch_channels_of(ctx, arch, algebra, ckn_first_modulus(arch, &p->tail));
     p->columns = ckn_columns_of(ctx, arch, &p->tail, algebra, p->first.set);
     if (p->columns)

@@ -68,15 +68,16 @@ static ckn_layout layout_of(ckn_ctx *ctx, ckn_weight_rows *rows, bool reach_prov
     for (int o = 0; o < space->orbits.count; o++)
         rows->row_of[o] = rows->reached[o] ? rows->count++ : -1;
 
-    return (ckn_layout){
+    ckn_layout layout = {
         .tail = &space->tail,
         .orbits = space->orbits.count,
-        .sectors = 1,
         .lengths = space->orbits.lengths,
         .columns = rows->columns,
         .reached = rows->reached,
         .reach_proven = reach_proven,
         .bounds = {ckn_channels_rank_bound(ctx, &rows->columns->last.list, &space->tail, 1, NULL)}};
+    ckn_layout_split(ctx, &layout, 1, NULL);
+    return layout;
 }
 
 static const ckn_term_sum *sum_of(const ckn_weight_rows *rows, int column)

@@ -232,12 +232,11 @@ const ckn_window *ckn_window_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_al
         ckn_fail(ctx, CKN_ERR_LIMIT, "%d letters are too many for a window; use at most %d",
                  alphabet->count, CKN_MAX_BASIS);
     ckn_window *window = CKN_NEW(ctx, ckn_window, 1);
-    const ckn_tail tail = ckn_tail_of(ctx, arch);
+    const ckn_tail tail = ckn_reduced_tail_of(ctx, arch);
     if (!window || !ckn_ok(ctx))
         return NULL;
 
     *window = (ckn_window){.arch = arch, .alphabet = alphabet, .kind = kind, .tail = tail};
-    ckn_tail_drop_idle_stride(&window->tail);
     const int fitting = find_levels(ctx, arch, tail.first, alphabet->count, window->levels);
     if (fitting <= tail.first)
         reject_window(ctx, arch, alphabet, tail.first);
