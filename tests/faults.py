@@ -117,9 +117,9 @@ FAULTS = [
     ),
     (
         "a conjugated gain in the solver",
-        "solve/solve.c",
-        "* alias->gain.phase",
-        "* conj(alias->gain.phase)",
+        "solve/solve_block.c",
+        "0, alias->gain.phase, b",
+        "0, conj(alias->gain.phase), b",
     ),
     (
         "no multinomial count in the products",

@@ -42,17 +42,29 @@ double complex ckn_target_at(const ckn_target *target, int orbit, int k)
     return index < 0 ? 0 : target->spectrum.data[index];
 }
 
+ckn_cmat ckn_target_on(ckn_ctx *ctx, const ckn_target *target, ckn_rows rows, int k)
+{
+    const ckn_cmat b = ckn_cmat_new(ctx, rows.count, 1);
+    for (int i = 0; i < b.rows; i++)
+        b.data[i] = ckn_target_at(target, rows.orbits[i], k);
+    return b;
+}
+
+bool ckn_target_touches(ckn_target_shape shape, ckn_rows rows, int k)
+{
+    bool touches = false;
+    for (int i = 0; i < rows.count; i++)
+        touches |= ckn_target_index(shape, rows.orbits[i], k) >= 0;
+    return touches;
+}
+
 bool ckn_target_uses(ckn_ctx *ctx, ckn_target_shape shape, const ckn_layout *layout,
                      ckn_block_id id)
 {
-    const ckn_tail *tail = layout->tail;
     const ckn_scope scope = ckn_scope_begin(ctx);
     bool used = !shape.row_of;
-    for (int k = id.j; k < shape.frequencies && !used; k += ckn_tail_outputs(tail)) {
-        const ckn_rows rows = ckn_block_rows(ctx, layout, k, id.sector);
-        for (int i = 0; i < rows.count; i++)
-            used |= shape.row_of[rows.orbits[i]] >= 0;
-    }
+    for (int k = id.j; k < shape.frequencies && !used; k += ckn_tail_outputs(layout->tail))
+        used = ckn_target_touches(shape, ckn_block_rows(ctx, layout, k, id.sector), k);
     ckn_scope_end(ctx, scope);
     return used;
 }

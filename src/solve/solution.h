@@ -59,7 +59,10 @@ double ckn_rounding_of_length(int length);
 /* The index of a coefficient; negative where it is exactly 0. */
 long ckn_target_index(ckn_target_shape shape, int orbit, int k);
 double complex ckn_target_at(const ckn_target *target, int orbit, int k);
-/* False where the target is exactly 0 on all of a block's rows. */
+/* Its coefficients on these rows, as a column. */
+ckn_cmat ckn_target_on(ckn_ctx *ctx, const ckn_target *target, ckn_rows rows, int k);
+/* False where the target is exactly 0 on all of these rows, or of a block's. */
+bool ckn_target_touches(ckn_target_shape shape, ckn_rows rows, int k);
 bool ckn_target_uses(ckn_ctx *ctx, ckn_target_shape shape, const ckn_layout *layout,
                      ckn_block_id id);
 /* For each row, whether it is outside the space by its orbit alone. */

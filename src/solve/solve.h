@@ -1,4 +1,4 @@
-/* Solves the blocks for a target in float64. bound.h says how far each step can be off. */
+/* Chooses the blocks that a target needs in float64, and the order in which they are solved. */
 #ifndef CKN_SOLVE_SOLVE_H
 #define CKN_SOLVE_SOLVE_H
 
