@@ -26,7 +26,7 @@ ckn_wanted ckn_all_modes(ckn_ctx *ctx, const ckn_problem *problem, const ckn_nor
 /* E (f(L x) - f(x))^2 over E f^2, from f's own terms. */
 static double roughness_of_target(ckn_ctx *ctx, const ckn_problem *problem)
 {
-    const ckn_term_orbits *terms = &((const ckn_term_problem *)problem)->terms->orbits;
+    const ckn_term_orbits *terms = &problem->terms->orbits;
     const ckn_cmat spectrum = problem->target.spectrum;
     const ckn_cmat row = ckn_cmat_new(ctx, 1, spectrum.rows);
     int *orbits = CKN_NEW(ctx, int, spectrum.rows);

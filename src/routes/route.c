@@ -1,11 +1,5 @@
 #include "routes/route.h"
-#include "routes/enumeration/route.h"
-#include "routes/features/route.h"
-#include "routes/harmonics/route.h"
 #include "routes/products/route.h"
-#include "routes/sampling/route.h"
-#include "routes/weights/route.h"
-#include "routes/window/route.h"
 
 const char *ckn_route_name(ckn_route route)
 {

@@ -22,6 +22,9 @@ typedef struct {
     ckn_spectrum *(*spectrum)(ckn_ctx *ctx, const ckn_question *question);
 } ckn_route_def;
 
+extern const ckn_route_def ckn_weights_route, ckn_enumeration_route, ckn_window_route,
+    ckn_products_route, ckn_harmonics_route, ckn_features_route, ckn_sampling_route;
+
 /* NULL for CKN_ROUTE_ANY. */
 const char *ckn_route_name(ckn_route route);
 

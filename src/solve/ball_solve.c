@@ -13,7 +13,6 @@ typedef struct {
     double log_energy;
     double log_level; /* of the energy that rounding alone has; -inf for a formula */
     arb_ptr sums;     /* [block * CKN_SUMS + sum] */
-    double *log_rests;
 } solver;
 
 typedef struct {
@@ -368,7 +367,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
 
     const bool used = wanted.every_block || isfinite(s->log_level) || !_acb_vec_is_zero(w.b, rows);
     w.tally->rank_unproven = used && !w.block.proven;
-    s->log_rests[index] = w.tally->rank_unproven ? w.block.matrix.log_rest : CKN_LOG_ZERO;
+    w.tally->log_rest = w.tally->rank_unproven ? w.block.matrix.log_rest : CKN_LOG_ZERO;
     if (!used || rows == 0 || !w.block.resolved)
         return;
 
@@ -394,8 +393,7 @@ ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
     ckn_pass pass = {.solution =
                          ckn_solution_new(ctx, layout, target->shape, blocks->columns, wanted),
                      .sums = ckn_balls(ctx, CKN_SUMS, bits),
-                     .energy = ckn_balls(ctx, 1, bits),
-                     .log_rest = CKN_LOG_ZERO};
+                     .energy = ckn_balls(ctx, 1, bits)};
     const int count = pass.solution.blocks;
     pass.solution.bits = (int)bits;
     const double block_bytes = 4.0 * ckn_largest_sector(layout) * layout->tail->stride *
@@ -408,9 +406,8 @@ ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
                 .target = target,
                 .outside = ckn_rows_outside(ctx, layout, target->shape),
                 .solution = &pass.solution,
-                .sums = ckn_balls(ctx, (double)count * CKN_SUMS, bits),
-                .log_rests = CKN_NEW(ctx, double, count)};
-    if (!s.log_rests)
+                .sums = ckn_balls(ctx, (double)count * CKN_SUMS, bits)};
+    if (!ckn_ok(ctx))
         return (ckn_pass){0};
 
     for (slong i = 0; i < (slong)target->shape.rows * target->shape.frequencies; i++)
@@ -423,12 +420,10 @@ ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,
     if (!ckn_ok(ctx))
         return (ckn_pass){0};
 
-    for (int index = 0; index < count; index++) {
+    for (int index = 0; index < count; index++)
         for (ckn_sum sum = 0; sum < CKN_SUMS; sum++)
             arb_addmul_si(pass.sums + sum, s.sums + index * CKN_SUMS + sum,
                           ckn_block_at(layout, index).twins, bits);
-        pass.log_rest = fmax(pass.log_rest, s.log_rests[index]);
-    }
     ckn_solution_add_up(&pass.solution);
     pass.solution.log_size = s.log_energy / 2;
 

@@ -17,8 +17,7 @@ typedef struct {
     ckn_solution solution;
     arb_ptr sums;
     arb_ptr energy;
-    double log_rest; /* the largest over the blocks whose rank is not proven */
-    bool resolved;   /* every block could be solved, and its modes found */
+    bool resolved; /* every block could be solved, and its modes found */
 } ckn_pass;
 
 ckn_pass ckn_solve_in_balls(ckn_ctx *ctx, const ckn_ball_blocks *blocks,

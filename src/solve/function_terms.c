@@ -139,9 +139,6 @@ const ckn_function_terms *ckn_function_terms_of(ckn_ctx *ctx, const ckn_pieces *
         ckn_scope_end(ctx, scope);
         terms->places[p] = place_terms(ctx, terms, piece, states[p]);
     }
-    if (!ckn_ok(ctx))
-        return NULL;
-
     terms->vanishing = find_vanishing(ctx, terms, states);
     return ckn_ok(ctx) ? terms : NULL;
 }
@@ -292,16 +289,17 @@ static void add_ball_piece(ckn_ctx *ctx, const ckn_function_terms *terms, int p,
     }
 }
 
-ckn_ball_target ckn_terms_ball_target(ckn_ctx *ctx, const ckn_function_terms *terms,
-                                      const ckn_target *like, ckn_precision precision)
+ckn_ball_target ckn_terms_ball_target(ckn_ctx *ctx, const ckn_problem *problem,
+                                      ckn_precision precision)
 {
+    const ckn_function_terms *terms = problem->terms;
     const ckn_pieces *pieces = terms->pieces;
-    const ckn_target_shape shape = like->shape;
+    const ckn_target_shape shape = problem->target.shape;
     const double entries = (double)shape.rows * shape.frequencies;
     ckn_spend(ctx, precision, CKN_COST_COMPLEX * entries);
     ckn_ball_target target = {.shape = shape,
                               .spectrum = ckn_complex_balls(ctx, entries, precision.bits),
-                              .level = pieces->exact ? 0 : like->level};
+                              .level = pieces->exact ? 0 : problem->target.level};
     arb_srcptr analysis = ckn_analysis_balls(ctx, pieces->alphabet, precision.bits);
     arb_ptr scale = ckn_balls(ctx, 1, precision.bits);
     for (int p = 0; p < pieces->count && ckn_ok(ctx); p++) {

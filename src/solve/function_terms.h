@@ -3,11 +3,9 @@
 #ifndef CKN_SOLVE_FUNCTION_TERMS_H
 #define CKN_SOLVE_FUNCTION_TERMS_H
 
-#include "blocks/terms.h"
-#include "function/pieces.h"
-#include "solve/solution.h"
+#include "solve/problem.h"
 
-typedef struct {
+typedef struct ckn_function_terms {
     const ckn_pieces *pieces;
     ckn_term_orbits orbits; /* of the terms that are not proven to be absent: a target's rows */
     bool *vanishing;        /* for each orbit: even balls cannot tell its coefficients from 0 */
@@ -20,8 +18,8 @@ const ckn_function_terms *ckn_function_terms_of(ckn_ctx *ctx, const ckn_pieces *
 /* The target for blocks whose rows are these orbits. */
 ckn_target ckn_terms_target(ckn_ctx *ctx, const ckn_function_terms *terms,
                             const ckn_term_orbits *rows);
-/* The same in balls, with that target's shape and level. */
-ckn_ball_target ckn_terms_ball_target(ckn_ctx *ctx, const ckn_function_terms *terms,
-                                      const ckn_target *like, ckn_precision precision);
+/* A problem's target once more, in balls. */
+ckn_ball_target ckn_terms_ball_target(ckn_ctx *ctx, const ckn_problem *problem,
+                                      ckn_precision precision);
 
 #endif

@@ -95,8 +95,8 @@ static bool settle(ckn_pass *pass, const demands *d, double span)
     if (!pass->resolved)
         return false;
 
-    const bool ranks = !total->rank_unproven ||
-                       (total->ranks == d->ranks_before && pass->log_rest <= -d->rank_bits * M_LN2);
+    const bool ranks = !total->rank_unproven || (total->ranks == d->ranks_before &&
+                                                 total->log_rest <= -d->rank_bits * M_LN2);
     const bool inside = span < MOST_SPAN && !arb_is_zero(residual) && !has_miss(total) &&
                         has_fallen(pass, CKN_SUM_RESIDUAL, zero_bits);
     const bool nothing = !arb_is_zero(norm) && has_fallen(pass, CKN_SUM_PROJECTED, zero_bits) &&
@@ -108,12 +108,12 @@ static bool settle(ckn_pass *pass, const demands *d, double span)
     if (!ranks || !(inside || has_bits(residual, SHARE_BITS)) || !(nothing || measured))
         return false;
 
-    if (inside)
+    if (inside) {
         arb_zero(residual);
+        ckn_tally_residual(total, CKN_RESIDUAL_ROUNDING);
+    }
     if (nothing)
         arb_zero(norm);
-    if (inside)
-        ckn_tally_residual(total, CKN_RESIDUAL_ROUNDING);
     total->rank_unproven |= nothing;
     total->projection_ignored |= nothing;
     total->log_residual = ckn_ball_log(residual) - 2 * solution->log_size;
@@ -219,8 +219,9 @@ ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem,
         problem->in_balls ? problem->in_balls(ctx, problem, &budget) : problem;
     if (digits > 0)
         ckn_announce(ctx, "ball arithmetic", seconds_for_blocks(ctx, problem, wanted));
-    if (precise && raise_precision(ctx, precise, wanted, digits, least_work_of(ctx, problem, rough),
-                                   &budget, &result.solution))
+    if (precise && precise->ball_blocks &&
+        raise_precision(ctx, precise, wanted, digits, least_work_of(ctx, problem, rough), &budget,
+                        &result.solution))
         return (ckn_precise_result){CKN_PRECISE_SOLVED, precise, result.solution, 0};
 
     ckn_scope_end(ctx, scope);

@@ -31,10 +31,11 @@ struct ckn_problem {
     bool exact;                 /* f is, so what float64 loses of it is not the rounding of data */
     double rounding;            /* of given numbers, beyond that of float64 and relative to f */
     ckn_mat decomposition;      /* where f is given by one */
-    /* These are for a function on an alphabet, and the last only where the rows are terms. */
+    /* These are for a function on an alphabet, and the last two only where the rows are terms. */
     const ckn_alphabet *alphabet;
     const ckn_pieces *pieces;
     const ckn_term_orbits *rows;
+    const struct ckn_function_terms *terms; /* f's own */
 
     const ckn_blocks *blocks;
     ckn_target target;
@@ -44,7 +45,8 @@ struct ckn_problem {
     ckn_route route;
     int order, words;
 
-    /* Why a function misses the space by its reach, and by its shape at a frequency. */
+    /* Why a function misses the space by its reach, and by its shape at a frequency; NULL where
+     * only the general cause is known. */
     const char *(*explain)(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
                            ckn_miss_kind kind);
     /* Adds the parts of the answer that depend on the route. */
@@ -55,7 +57,7 @@ struct ckn_problem {
     ckn_mat (*map)(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *ridge);
 
     /* Poses the question again, for a route whose blocks in balls have other rows; NULL where that
-     * cannot be done. A problem without this call has the next two itself. */
+     * cannot be done. Any other problem has the next two calls itself, or has no balls. */
     const ckn_problem *(*in_balls)(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget);
     const ckn_ball_blocks *(*ball_blocks)(ckn_ctx *ctx, const ckn_problem *self,
                                           ckn_precision precision);

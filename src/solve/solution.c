@@ -88,7 +88,8 @@ ckn_tally ckn_tally_empty(void)
                        .log_error = CKN_LOG_ZERO,
                        .log_zeroed = CKN_LOG_ZERO,
                        .log_residual = CKN_LOG_ZERO,
-                       .log_unresolved = CKN_LOG_ZERO};
+                       .log_unresolved = CKN_LOG_ZERO,
+                       .log_rest = CKN_LOG_ZERO};
     for (ckn_miss_kind kind = 0; kind < CKN_MISS_KINDS; kind++)
         tally.misses[kind] = (ckn_miss){CKN_LOG_ZERO, CKN_LOG_ZERO, 0};
     return tally;
@@ -190,6 +191,7 @@ void ckn_solution_add_up(ckn_solution *solution)
         total.rank_unproven |= t->rank_unproven;
         total.directions_hidden |= t->directions_hidden;
         total.log_unresolved = fmax(total.log_unresolved, t->log_unresolved);
+        total.log_rest = fmax(total.log_rest, t->log_rest);
     }
     solution->total = total;
 }

@@ -106,6 +106,7 @@ typedef struct {
     bool zeroed_at_unproven_rank; /* a zeroed coefficient may lie along a hidden direction */
     bool directions_hidden;       /* rounding hides directions that the target may use */
     double log_unresolved;        /* modes up to here may be wrong or missing */
+    double log_rest;              /* in balls, as in ckn_cholesky, where the rank is not proven */
 } ckn_tally;
 
 ckn_tally ckn_tally_empty(void);

@@ -3,16 +3,10 @@
 #include "solve/costs.h"
 #include "solve/interactions.h"
 
-static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_precision precision)
-{
-    return ckn_terms_ball_target(ctx, ((const ckn_term_problem *)self)->terms, &self->target,
-                                 precision);
-}
-
 static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
                            ckn_miss_kind kind)
 {
-    const ckn_term_orbits *own = &((const ckn_term_problem *)self)->terms->orbits;
+    const ckn_term_orbits *own = &self->terms->orbits;
     if (kind != CKN_MISS_REACH && solution->layout->tail->first > 0 &&
         self->route == CKN_ROUTE_PRODUCTS)
         return "the layers form f's terms only together with others, in proportions that the "
@@ -113,25 +107,26 @@ static ckn_mat map(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *ri
     return ckn_interaction_map(ctx, &all);
 }
 
-void ckn_term_problem_fill(ckn_ctx *ctx, ckn_term_problem *p, const ckn_arch *arch,
-                           const ckn_pieces *pieces, const ckn_term_orbits *rows)
+ckn_problem ckn_term_problem(ckn_ctx *ctx, const ckn_arch *arch, const ckn_pieces *pieces,
+                             const ckn_term_orbits *rows)
 {
-    p->terms = ckn_function_terms_of(ctx, pieces, rows->step);
-    if (!p->terms)
-        return;
+    const ckn_function_terms *terms = ckn_function_terms_of(ctx, pieces, rows->step);
+    if (!terms)
+        return (ckn_problem){0};
 
-    p->problem =
-        (ckn_problem){.arch = arch,
-                      .alphabet = pieces->alphabet,
-                      .pieces = pieces,
-                      .formula = pieces->formula,
-                      .exact = pieces->exact,
-                      .rows = rows,
-                      .target = ckn_terms_target(ctx, p->terms, rows),
-                      .wanted = {.dual = true},
-                      .explain = explain,
-                      .map = ckn_terms_have_interactions(arch, pieces->alphabet) ? map : NULL,
-                      .describe = ckn_describe_terms,
-                      .ball_target = ball_target};
-    p->problem.rounding = ckn_pieces_rounding(pieces, p->problem.target.log_size);
+    const ckn_target target = ckn_terms_target(ctx, terms, rows);
+    return (ckn_problem){.arch = arch,
+                         .alphabet = pieces->alphabet,
+                         .pieces = pieces,
+                         .formula = pieces->formula,
+                         .exact = pieces->exact,
+                         .rounding = ckn_pieces_rounding(pieces, target.log_size),
+                         .rows = rows,
+                         .terms = terms,
+                         .target = target,
+                         .wanted = {.dual = true},
+                         .explain = explain,
+                         .map = ckn_terms_have_interactions(arch, pieces->alphabet) ? map : NULL,
+                         .describe = ckn_describe_terms,
+                         .ball_target = ckn_terms_ball_target};
 }

@@ -30,6 +30,9 @@ static const char *explain_miss(ckn_ctx *ctx, const ckn_problem *problem,
                           "aliasing by the stride %d ties frequency %d to those a multiple of %d "
                           "away, and f does not keep their proportions",
                           tail->stride, k, ckn_tail_outputs(tail));
+    if (!problem->explain)
+        return "f has terms that the layers cannot form: an interaction beyond the reach of patch "
+               "and filter, or a degree that the kernels lack";
     return problem->explain(ctx, problem, solution, kind);
 }
 

@@ -170,16 +170,19 @@ static ckn_split_sample split_sample(const ckn_quadratic_features *features,
 TEST(features, the_map_of_a_fit_has_that_fits_error)
 {
     enum { N = 6, DEGREE = 2, FIT = 12 };
-    static const int every_block[] = {0, 1, 2, 3, 4, 5, 6, 7};
     const ckn_function *f = on_reals("(2+cos(2*pi*u/n))*x(u)*(x(u+1)+abs(x(u+2)))");
     for (int i = 0; i < cases(10); i++) {
         const ckn_scope scope = ckn_scope_begin(ctx);
         const ckn_quadratic_features features =
             ckn_quadratic_features_of(ctx, random_quadratic(N - 2 * (i % 2)));
         const ckn_sampler own = ckn_sampler_of(ctx, f, ckn_arch_length(features.arch));
+        ckn_feature_block every_block[N + 2];
+        const int count = 2 * (ckn_tail_outputs(&features.tail) / 2 + 1);
+        for (int index = 0; index < count; index++)
+            every_block[index] = ckn_feature_block_at(&features, index);
         const ckn_fit_plan plan = {&features,
                                    DEGREE,
-                                   ckn_feature_block_count(&features),
+                                   count,
                                    every_block,
                                    split_sample(&features, &own),
                                    split_sample(&features, &own)};

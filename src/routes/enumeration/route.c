@@ -1,4 +1,5 @@
-#include "routes/enumeration/route.h"
+/* The norm of a function on all signals over an alphabet: f^T K^+ f, split by shift frequency. */
+#include "routes/route.h"
 #include "routes/enumeration/enumeration.h"
 #include "routes/window/route.h"
 #include "solve/costs.h"
@@ -9,17 +10,6 @@ typedef struct {
 
     ckn_mat values; /* f, in the unit of its pieces */
 } enumerated;
-
-static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
-                           ckn_miss_kind kind)
-{
-    (void)ctx;
-    (void)self;
-    (void)solution;
-    (void)kind;
-    return "f has terms that the layers cannot form: an interaction beyond the reach of patch and "
-           "filter, or a degree that the kernels lack";
-}
 
 static ckn_mat orbits_to_signals(ckn_ctx *ctx, const ckn_problem *self, ckn_cmat spectrum)
 {
@@ -107,7 +97,6 @@ static ckn_problem *pose(ckn_ctx *ctx, const ckn_question *q)
                        .wanted = {.dual = true},
                        .route = CKN_ROUTE_ENUMERATION,
                        .words = values.cols,
-                       .explain = explain,
                        .describe = describe,
                        .in_balls = in_balls},
                       all,

@@ -26,11 +26,6 @@ ckn_quadratic_features ckn_quadratic_features_of(ckn_ctx *ctx, const ckn_arch *a
     return features;
 }
 
-int ckn_feature_block_count(const ckn_quadratic_features *features)
-{
-    return 2 * (ckn_tail_outputs(&features->tail) / 2 + 1);
-}
-
 ckn_feature_block ckn_feature_block_at(const ckn_quadratic_features *features, int index)
 {
     const int outputs = ckn_tail_outputs(&features->tail);

@@ -35,8 +35,7 @@ typedef struct {
     double log_gain; /* factored out of its columns; -inf where the filter removes it */
 } ckn_feature_block;
 
-/* There are twice as many as the output has frequencies from 0 to the middle. */
-int ckn_feature_block_count(const ckn_quadratic_features *features);
+/* The index is 2 j + parity, for the output's frequencies j from 0 to the middle. */
 ckn_feature_block ckn_feature_block_at(const ckn_quadratic_features *features, int index);
 
 double ckn_column_count(const ckn_quadratic_features *features, ckn_feature_block block,

@@ -16,13 +16,9 @@ typedef struct {
     const ckn_quadratic_features *features;
     int degree;
     int block_count;
-    const int *blocks; /* the indices of those that f uses */
+    const ckn_feature_block *blocks; /* those that f uses */
     ckn_split_sample seen, unseen;
 } ckn_fit_plan;
-
-/* f's part in a block on some of a sample's signals, as a row. */
-ckn_mat ckn_part_of_sample(const ckn_fit_plan *plan, const ckn_split_sample *sample, int block,
-                           int first, int count);
 
 typedef struct {
     ckn_ridge_path path;

@@ -1,4 +1,6 @@
-#include "routes/features/route.h"
+/* Bietti's Proposition 2 on real signals, by explicit features: a homogeneous first layer, cut at a
+ * degree, under power:2. */
+#include "routes/route.h"
 #include "base/random.h"
 #include "routes/features/fits.h"
 #include "routes/sampling/route.h"
@@ -38,11 +40,11 @@ static ckn_split_sample draw(ckn_ctx *ctx, ckn_rng *rng, const ckn_fit_plan *pla
 
 static void find_blocks(ckn_ctx *ctx, ckn_mat parts, ckn_fit_plan *plan)
 {
-    int *blocks = CKN_NEW(ctx, int, parts.rows);
+    ckn_feature_block *blocks = CKN_NEW(ctx, ckn_feature_block, parts.rows);
     plan->block_count = 0;
     for (int index = 0; blocks && index < parts.rows; index++)
         if (ckn_mat_norm(ckn_mat_rows(parts, index, 1)) > NO_SHARE * ckn_mat_norm(parts))
-            blocks[plan->block_count++] = index;
+            blocks[plan->block_count++] = ckn_feature_block_at(plan->features, index);
     plan->blocks = blocks;
 }
 
@@ -61,7 +63,7 @@ static fit_size size_of(const ckn_fit_plan *plan, int degree, double work_for_f)
     fit_size size = {.signals = FEWEST_SIGNALS};
     double for_signal = work_for_f;
     for (int b = 0; b < plan->block_count; b++) {
-        const ckn_feature_block block = ckn_feature_block_at(features, plan->blocks[b]);
+        const ckn_feature_block block = plan->blocks[b];
         const double columns = ckn_column_count(features, block, degree);
         const double built = columns + ckn_column_count(features, block, next);
         size.columns += columns;
@@ -75,13 +77,10 @@ static fit_size size_of(const ckn_fit_plan *plan, int degree, double work_for_f)
 }
 
 /* The highest degree within the budget. Fails where that is too low to be of use. */
-static fit_size choose_degree(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_fit_plan *plan)
+static fit_size choose_degree(ckn_ctx *ctx, double work_for_f, ckn_fit_plan *plan)
 {
     const double negligible = 1e-12; /* of the first kernel's trace */
     const ckn_cut_layer *first = &plan->features->first;
-    const double shifts =
-        ckn_sampler_is_invariant(sampler) ? 1 : ckn_tail_outputs(&plan->features->tail);
-    const double work_for_f = 2 * shifts * ckn_sampling_cost_of_f(sampler);
     plan->degree = 0;
     for (int next = 0; (next = ckn_next_degree(first, plan->degree)) > plan->degree &&
                        next < CKN_HIGHEST_CUT - 1 &&
@@ -177,7 +176,8 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
 
     ckn_fit_plan plan = {.features = &features};
     const double shifts = ckn_sampler_is_invariant(&sampler) ? 1 : ckn_tail_outputs(&features.tail);
-    if (2 * shifts * ckn_sampling_cost_of_f(&sampler) * FEWEST_SIGNALS > BUDGET)
+    const double work_for_f = 2 * shifts * ckn_sampling_cost_of_f(&sampler);
+    if (work_for_f * FEWEST_SIGNALS > BUDGET)
         ckn_fail(ctx, CKN_ERR_LIMIT,
                  "explicit features need f on every shift of many signals, which is too much work; "
                  "a shorter length would fit");
@@ -185,11 +185,11 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
     /* A pilot sets the number of signals, and those may show a rare part of f in a further block.
      */
     find_blocks(ctx, draw(ctx, rng, &plan, &sampler, PILOT_SIGNALS).parts, &plan);
-    const double signals = choose_degree(ctx, &sampler, &plan).signals;
+    const double signals = choose_degree(ctx, work_for_f, &plan).signals;
     plan.seen = draw(ctx, rng, &plan, &sampler, ckn_ok(ctx) ? (int)signals : 0);
     plan.unseen = draw(ctx, rng, &plan, &sampler, FEWEST_SIGNALS);
     find_blocks(ctx, plan.seen.parts, &plan);
-    const fit_size size = choose_degree(ctx, &sampler, &plan);
+    const fit_size size = choose_degree(ctx, work_for_f, &plan);
     if (ckn_ok(ctx) && !isnormal(pow(ckn_mat_norm(plan.seen.parts), 4)))
         ckn_fail(ctx, CKN_ERR_LIMIT, "f is 0, or too large or too small for explicit features");
     if (!ckn_ok(ctx))

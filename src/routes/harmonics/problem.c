@@ -304,13 +304,6 @@ static ckn_ball_target ball_target(ckn_ctx *ctx, const ckn_problem *self, ckn_pr
     return target;
 }
 
-static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self, ckn_budget *budget)
-{
-    (void)ctx;
-    (void)budget;
-    return self->formula ? self : NULL;
-}
-
 /* A row that the kernel has is met at every frequency, so a miss is a degree that it lacks. */
 static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
                            ckn_miss_kind kind)
@@ -400,8 +393,7 @@ ckn_problem *ckn_harmonic_problem(ckn_ctx *ctx, const ckn_patch_sum *sum,
                                 .route = CKN_ROUTE_HARMONICS,
                                 .explain = explain,
                                 .describe = describe,
-                                .in_balls = in_balls,
-                                .ball_blocks = ball_blocks,
+                                .ball_blocks = sum->formula ? ball_blocks : NULL,
                                 .ball_target = ball_target},
                     .sum = sum,
                     .expansion = expansion,

@@ -1,4 +1,5 @@
-#include "routes/harmonics/route.h"
+/* The route by the spherical harmonics of one layer's patch. */
+#include "routes/route.h"
 #include "function/homogeneity.h"
 #include "routes/harmonics/costs.h"
 #include "solve/block_answer.h"

@@ -1,10 +1,10 @@
 #include "routes/products/products.h"
 #include "blocks/rank.h"
-#include "routes/products/sectors.h"
 
 #include <math.h>
 
 enum { FLOAT64_BITS = 256 }; /* at which the first layer is factorised before it is rounded */
+enum { PACKED_ROWS = 16 };   /* that stand alone share a sector, since a block has its overhead */
 
 bool ckn_has_products(const ckn_arch *arch)
 {
@@ -51,6 +51,37 @@ static void find_rows(ckn_ctx *ctx, ckn_products *p, const ckn_term_orbits *orbi
             p->places[i].orbit = -1;
 }
 
+/* The parts of the orbits that no channel joins, by union-find. Returns their number. */
+static int connected_sectors(ckn_ctx *ctx, const ckn_channel_set *set, int orbits, int *sector_of)
+{
+    int *parents = CKN_NEW(ctx, int, orbits);
+    int *sizes = CKN_NEW(ctx, int, orbits);
+    bool *used = CKN_NEW(ctx, bool, orbits);
+    if (!used)
+        return 1;
+
+    for (int o = 0; o < orbits; o++)
+        parents[o] = o;
+    for (const ckn_term_sum *sum = set->sums; sum < set->sums + set->shapes; sum++)
+        for (int i = 0; i < sum->count; i++) {
+            used[sum->places[i].orbit] = true;
+            parents[ckn_root_of(parents, sum->places[i].orbit)] =
+                ckn_root_of(parents, sum->places[0].orbit);
+        }
+    for (int o = 0; o < orbits; o++)
+        sizes[ckn_root_of(parents, o)] += used[o];
+
+    int sectors = 0;
+    for (int o = 0, packed = 0, pack = 0; o < orbits; o++) {
+        if (sizes[o] == 1 && packed++ % PACKED_ROWS == 0)
+            pack = sectors++;
+        sector_of[o] = sizes[o] > 1 ? sectors++ : pack;
+    }
+    for (int o = 0; o < orbits; o++)
+        sector_of[o] = sector_of[ckn_root_of(parents, o)];
+    return ckn_max(sectors, 1);
+}
+
 static void sort_columns(ckn_ctx *ctx, ckn_products *p, const int *shape_sectors)
 {
     const ckn_channel_list *list = &p->columns->last.list;
@@ -81,7 +112,7 @@ static void find_layout(ckn_ctx *ctx, ckn_products *p)
 
     /* Dense channels mix all terms of a parity, and their rank bound is known by parity. */
     const int sectors = p->first.diagonal
-                            ? ckn_connected_sectors(ctx, last, orbits->count, orbit_sectors)
+                            ? connected_sectors(ctx, last, orbits->count, orbit_sectors)
                             : ckn_parity_sectors(algebra->alphabet, orbits, orbit_sectors);
     for (int i = 0; i < orbits->count * p->rows.step; i++)
         if (p->places[i].orbit >= 0)

@@ -1,8 +1,9 @@
 #include "routes/products/route.h"
 #include "blocks/rank.h"
+#include "kernel/split.h"
 #include "routes/products/blocks.h"
-#include "routes/products/distances.h"
 #include "routes/window/window.h"
+#include "solve/costs.h"
 #include "solve/term_problem.h"
 
 static bool ends_quadratic(const ckn_arch *arch)
@@ -10,12 +11,49 @@ static bool ends_quadratic(const ckn_arch *arch)
     return arch->depth > 1 && ckn_arch_last(arch).kernel->degree == 2;
 }
 
+/* A column stands for products from several pairs of the patch's entries, which share it equally.
+ */
+static double share_of_pair(const ckn_columns *c, const double *shares, const long shifts[2])
+{
+    const ckn_channel_list *below = &c->layers[c->arch->depth - 2];
+    const ckn_channel_list *columns = &c->last.list;
+    const int n = below->forms.n;
+    double sum = 0;
+    for (const ckn_channel *a = below->items; a < below->items + below->count; a++)
+        for (const ckn_channel *b = below->items; b < below->items + below->count; b++) {
+            ckn_term form = {0};
+            ckn_channel_multiply(&form, below, a->shape, ckn_wrap(a->shift + shifts[0], n));
+            ckn_channel_multiply(&form, below, b->shape, ckn_wrap(b->shift + shifts[1], n));
+            const ckn_term_place place = ckn_term_locate(&columns->forms, form);
+            const int column = ckn_channels_find(columns, place.orbit, place.steps);
+            sum += shares[column] * a->copies * b->copies / columns->items[column].copies;
+        }
+    return sum;
+}
+
+/* The norm by the distance between two entries of a quadratic last layer's patch. */
+static ckn_mat by_distance(ckn_ctx *ctx, const ckn_solution *solution)
+{
+    const ckn_columns *columns = solution->layout->columns;
+    const ckn_layer layer = ckn_arch_last(columns->arch);
+    const long spacing = ckn_arch_length(columns->arch) / layer.length;
+    const double *shares = ckn_column_shares(ctx, solution);
+    const ckn_mat table = ckn_split_parts_new(ctx, columns->arch).by_distance;
+    for (int p = 0; p < layer.patch.size && ckn_proceed(ctx); p++)
+        for (int q = 0; q <= p; q++) {
+            const long shifts[] = {spacing * layer.patch.offsets[p],
+                                   spacing * layer.patch.offsets[q]};
+            ckn_split_add_pair(table, columns->arch, p, q, share_of_pair(columns, shares, shifts));
+        }
+    return table;
+}
+
 static void describe(ckn_ctx *ctx, const ckn_problem *self, const ckn_solution *solution,
                      bool decomposition, ckn_answer *answer)
 {
     ckn_describe_terms(ctx, self, solution, decomposition, answer);
     if (ends_quadratic(self->arch) && isfinite(solution->total.log_norm))
-        answer->shares.by_distance = ckn_products_by_distance(ctx, solution);
+        answer->shares.by_distance = by_distance(ctx, solution);
 }
 
 static const ckn_ball_blocks *ball_blocks(ckn_ctx *ctx, const ckn_problem *self,
@@ -38,13 +76,12 @@ static const ckn_problem *in_balls(ckn_ctx *ctx, const ckn_problem *self, ckn_bu
 
 static ckn_problem *problem_of(ckn_ctx *ctx, const ckn_products *products, const ckn_pieces *pieces)
 {
-    ckn_term_problem *m = CKN_NEW(ctx, ckn_term_problem, 1);
-    if (!m || !products || !pieces)
+    ckn_problem *problem = CKN_NEW(ctx, ckn_problem, 1);
+    if (!problem || !products || !pieces)
         return NULL;
 
     const ckn_arch *arch = products->columns->arch;
-    ckn_problem *problem = &m->problem;
-    ckn_term_problem_fill(ctx, m, arch, pieces, &products->rows);
+    *problem = ckn_term_problem(ctx, arch, pieces, &products->rows);
     problem->route = CKN_ROUTE_PRODUCTS;
     problem->words =
         (int)pow(pieces->alphabet->count, ckn_min(arch->layers[0].patch.size, pieces->n));

@@ -4,8 +4,6 @@
 
 #include "routes/route.h"
 
-extern const ckn_route_def ckn_products_route;
-
 /* Under one layer they save work only on a large patch. Above that, their factors have the root of
  * the condition of the window's Gram matrices, so they give way only to a small window with far
  * fewer words than there are channels. */

@@ -4,7 +4,6 @@
 #include "function/homogeneity.h"
 #include "kernel/plain.h"
 #include "routes/sampling/bound.h"
-#include "routes/sampling/conflicts.h"
 #include "routes/sampling/range.h"
 
 #include <math.h>

@@ -5,8 +5,6 @@
 
 #include "routes/route.h"
 
-extern const ckn_route_def ckn_sampling_route;
-
 typedef enum { CKN_BRIEF_BOUND, CKN_BOUND, CKN_BOUND_AND_PRICES } ckn_sampling_depth;
 
 /* The route's norm, for another that needs only a part of it. */

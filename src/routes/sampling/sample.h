@@ -34,6 +34,8 @@ ckn_sample ckn_sample_cover(ckn_ctx *ctx, ckn_rng *rng, const ckn_sampler *sampl
 
 /* f on real signals of the caller's choice. */
 ckn_sample ckn_sample_on(ckn_ctx *ctx, const ckn_sampler *sampler, ckn_signals x);
+/* Every member is 0 on the zero signal, and is a function. NULL where the values allow for both. */
+const char *ckn_why_no_member_fits(ckn_ctx *ctx, ckn_sample sample);
 
 /* Work is counted, so that a default is the same on every computer. The unit is a multiplication in
  * the kernel's recursion, and the budget takes a few seconds on one core. */

@@ -19,24 +19,15 @@ static int offset_count(const ckn_arch *arch, int l)
     return count;
 }
 
-/* Layer by layer from the top, each factor's offset and then those of its own channel. */
-static void list_offsets(const ckn_arch *arch, int channel, double *offsets)
+/* Each factor's offset, and then those of its own channel. Returns their end. */
+static double *list_offsets(const ckn_arch *arch, int l, int channel, double *offsets)
 {
-    typedef struct {
-        int channel, first;
-    } pending;
-    pending axes[CKN_MAX_ORDER] = {{channel, 0}};
-    for (int l = arch->depth - 1, order = 1; l > 0; l--) {
-        const int degree = arch->layers[l].kernel->degree;
-        order *= degree;
-        for (int i = order - 1; i >= 0; i--) {
-            const pending above = axes[i / degree];
-            const ckn_channel_factor part = ckn_factor_of(arch, l, above.channel, i % degree);
-            const int place = above.first + i % degree * (1 + offset_count(arch, l - 1));
-            offsets[place] = part.offset;
-            axes[i] = (pending){part.channel, place + 1};
-        }
+    for (int i = 0; l > 0 && i < arch->layers[l].kernel->degree; i++) {
+        const ckn_channel_factor factor = ckn_factor_of(arch, l, channel, i);
+        *offsets = factor.offset;
+        offsets = list_offsets(arch, l - 1, factor.channel, offsets + 1);
     }
+    return offsets;
 }
 
 ckn_mat ckn_channel_offsets(ckn_ctx *ctx, const ckn_arch *arch)
@@ -47,7 +38,7 @@ ckn_mat ckn_channel_offsets(ckn_ctx *ctx, const ckn_arch *arch)
     const ckn_mat offsets = ckn_mat_new(ctx, ckn_count(ctx, ckn_channel_count(arch, arch->depth)),
                                         offset_count(arch, arch->depth - 1));
     for (int channel = 0; channel < offsets.rows; channel++)
-        list_offsets(arch, channel, ckn_mat_row(offsets, channel));
+        list_offsets(arch, arch->depth - 1, channel, ckn_mat_row(offsets, channel));
     return offsets;
 }
 

@@ -34,31 +34,6 @@ int ckn_monomial_orderings(ckn_monomial monomial)
     return count;
 }
 
-static void exchange(int *a, int *b)
-{
-    const int old = *a;
-    *a = *b;
-    *b = old;
-}
-
-bool ckn_monomial_next_ordering(ckn_monomial *monomial)
-{
-    int *at = monomial->at;
-    int rising = monomial->order - 2;
-    while (rising >= 0 && at[rising] >= at[rising + 1])
-        rising--;
-    if (rising < 0)
-        return false;
-
-    int larger = monomial->order - 1;
-    while (at[larger] <= at[rising])
-        larger--;
-    exchange(&at[rising], &at[larger]);
-    for (int i = rising + 1, j = monomial->order - 1; i < j; i++, j--)
-        exchange(&at[i], &at[j]);
-    return true;
-}
-
 int ckn_monomial_spread(ckn_monomial monomial, int n)
 {
     int spread = 0;

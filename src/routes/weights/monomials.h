@@ -17,8 +17,6 @@ ckn_monomial ckn_monomial_at(int index, int order, int n);
 int ckn_monomial_key(ckn_monomial monomial, int shift, int n);
 /* In how many orders a sorted monomial can be written. */
 int ckn_monomial_orderings(ckn_monomial monomial);
-/* Steps from the sorted order through all of those. False after the last. */
-bool ckn_monomial_next_ordering(ckn_monomial *monomial);
 /* The largest distance between two of its positions. */
 int ckn_monomial_spread(ckn_monomial monomial, int n);
 

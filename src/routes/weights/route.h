@@ -4,8 +4,6 @@
 
 #include "routes/route.h"
 
-extern const ckn_route_def ckn_weights_route;
-
 ckn_problem *ckn_weight_problem(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
 
 #endif

@@ -19,16 +19,34 @@ static int index_of(const ckn_weighted *w, ckn_monomial at)
 
 enum { MOST_ORDERINGS = 24 };
 
-/* The indices of a sorted monomial's weights, one for each way to write it; returns their number.
- */
-static int orderings_of(const ckn_weighted *w, int key, int indices[MOST_ORDERINGS])
+/* Lists the orders of the rising positions from `first` on, and returns their number. */
+static int list_orderings(const ckn_weighted *w, ckn_monomial m, int first, int *indices)
 {
-    ckn_monomial m = ckn_monomial_at(key, w->space->order, ckn_arch_length(w->problem.arch));
+    if (first == m.order - 1) {
+        *indices = index_of(w, m);
+        return 1;
+    }
+
     int count = 0;
-    do
-        indices[count++] = index_of(w, m);
-    while (ckn_monomial_next_ordering(&m));
+    for (int i = first; i < m.order; i++) {
+        const int position = m.at[i];
+        if (i > first && position == m.at[first])
+            continue;
+
+        m.at[i] = m.at[first]; /* which keeps the rest rising */
+        m.at[first] = position;
+        count += list_orderings(w, m, first + 1, indices + count);
+    }
     return count;
+}
+
+/* The indices of a monomial's weights, one for each way to write it; returns their number. */
+static int orderings_of(const ckn_weighted *w, int orbit, int steps, int indices[MOST_ORDERINGS])
+{
+    const ckn_weight_space *space = w->space;
+    const int key = space->orbits.members[orbit * space->orbits.period + steps];
+    return list_orderings(w, ckn_monomial_at(key, space->order, ckn_arch_length(space->arch)), 0,
+                          indices);
 }
 
 static bool is_constant_along_orbits(const ckn_weighted *w)
@@ -68,7 +86,7 @@ ckn_target ckn_weights_target(ckn_ctx *ctx, ckn_weighted *w, ckn_mat given)
     for (int o = 0; o < spectrum.rows; o++)
         for (int v = 0; v < spectrum.cols; v++) {
             int indices[MOST_ORDERINGS];
-            const int count = orderings_of(w, orbits->members[o * orbits->period + v], indices);
+            const int count = orderings_of(w, o, v, indices);
             double sum = 0;
             bool present = false;
             for (int i = 0; i < count; i++) {
@@ -109,8 +127,7 @@ ckn_mat ckn_fitted_weights(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
     for (int o = 0; o < orbits->count && ckn_ok(ctx); o++)
         for (int v = 0; v < orbits->period; v++) {
             int indices[MOST_ORDERINGS];
-            const int count =
-                orderings_of(&whole, orbits->members[o * orbits->period + v], indices);
+            const int count = orderings_of(&whole, o, v, indices);
             for (int i = 0; i < count; i++)
                 weights.data[indices[i]] =
                     creal(CKN_AT(ridge->fitted, o, v)) / sqrt((double)orbits->lengths[o] * count);
@@ -147,8 +164,7 @@ ckn_ball_target ckn_weights_ball_target(ckn_ctx *ctx, const ckn_problem *self,
     for (int o = 0; scale && o < shape.rows; o++)
         for (int v = 0; v < shape.frequencies; v++) {
             arb_ptr sum = acb_realref(spectrum + (slong)o * shape.frequencies + v);
-            for (int i = orderings_of(w, orbits->members[o * orbits->period + v], indices); i > 0;
-                 i--)
+            for (int i = orderings_of(w, o, v, indices); i > 0; i--)
                 arb_add(sum, sum, weights.values + indices[i - 1], bits);
         }
 
@@ -156,8 +172,7 @@ ckn_ball_target ckn_weights_ball_target(ckn_ctx *ctx, const ckn_problem *self,
     for (int o = 0; o < shape.rows && ckn_ok(ctx); o++) {
         acb_ptr row = spectrum + (slong)o * shape.frequencies;
         arb_set_si(scale, orbits->lengths[o]);
-        arb_div_si(scale, scale, orderings_of(w, orbits->members[o * orbits->period], indices),
-                   bits);
+        arb_div_si(scale, scale, orderings_of(w, o, 0, indices), bits);
         arb_sqrt(scale, scale, bits);
         arb_div_si(scale, scale, shape.frequencies, bits);
         for (int k = 0; k < shape.frequencies; k++)

@@ -5,7 +5,6 @@
 #include "base/linalg.h"
 #include "blocks/moderate.h"
 #include "kernel/cancellation.h"
-#include "routes/window/reversal.h"
 #include "routes/window/word_kernel.h"
 
 #include <math.h>
@@ -172,6 +171,62 @@ static double noise_of(const window_blocks *w, double error)
     return error * members * creal(copies_transform(w, 0)) * sqrt(window->tail.stride);
 }
 
+/* Under the reflection u -> centre - u. False where that leaves the window. */
+static bool reverse_words(const ckn_window *window, int centre, int *reversed)
+{
+    const ckn_level *top = ckn_window_top(window);
+    const int letters = window->alphabet->count;
+    int place_values[CKN_MAX_READS] = {0}; /* of each position's image, as a digit of a word */
+    for (int i = 0; i < top->reads; i++) {
+        const int image = ckn_wrap(centre - top->positions[i], window->orbits.n);
+        for (int j = top->reads - 1, value = 1; j >= 0; j--, value *= letters)
+            place_values[i] += top->positions[j] == image ? value : 0;
+        if (place_values[i] == 0)
+            return false;
+    }
+
+    for (int word = 0; word < top->words; word++) {
+        reversed[word] = 0;
+        for (int i = top->reads - 1, rest = word; i >= 0; i--, rest /= letters)
+            reversed[word] += rest % letters * place_values[i];
+    }
+    return true;
+}
+
+/* Up to a distance in Frobenius's norm. */
+static bool is_symmetric(ckn_mat terms, const int *reversed, double tolerance)
+{
+    double sum = 0;
+    for (int a = 0; a < terms.rows && sqrt(sum) <= tolerance; a++)
+        for (int b = 0; b < terms.cols; b++) {
+            const double odd = (CKN_AT(terms, a, b) - CKN_AT(terms, reversed[a], reversed[b])) / 2;
+            sum += odd * odd;
+        }
+    return sqrt(sum) <= tolerance;
+}
+
+/* Sets the images of the words and of the orbits, where reversing the signals leaves M as it is. */
+static void find_reversal(ckn_ctx *ctx, window_blocks *w, double tolerance)
+{
+    const ckn_window *window = w->window;
+    const ckn_level *top = ckn_window_top(window);
+    int *reversed = CKN_NEW(ctx, int, top->words);
+    for (int i = 0; reversed && !w->reversed && i < top->reads; i++)
+        if (reverse_words(window, top->positions[0] + top->positions[i], reversed) &&
+            is_symmetric(w->terms, reversed, tolerance))
+            w->reversed = reversed;
+
+    ckn_mirror_image *images =
+        w->reversed ? CKN_NEW(ctx, ckn_mirror_image, window->layout.orbits) : NULL;
+    for (int o = 0; images && o < window->layout.orbits; o++) {
+        const int word = ckn_group_item(window->members, o, 0);
+        const int other = window->orbit_of[w->reversed[word]];
+        const int steps = window->steps[word] + window->steps[w->reversed[word]];
+        images[o] = (ckn_mirror_image){other, other < o ? images[other].steps : steps};
+    }
+    w->blocks.images = images;
+}
+
 static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self);
 
 static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, const ckn_arch *arch,
@@ -207,9 +262,7 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, cons
                          .roots = roots};
     const double error = error_of_terms(w, arch, kernel);
     w->blocks.noise = noise_of(w, error);
-    const ckn_reversal reversal = ckn_reversal_of(ctx, window, w->terms, SLIGHT_ASYMMETRY * error);
-    w->reversed = reversal.words;
-    w->blocks.images = reversal.orbits;
+    find_reversal(ctx, w, SLIGHT_ASYMMETRY * error);
     find_trace(ctx, w);
     for (int sector = 0; window->tail.stride > 1 && sector < window->layout.sectors; sector++) {
         w->halves[sector] = half_of_sector(ctx, w, sector);

@@ -3,7 +3,7 @@
 #include "solve/term_problem.h"
 
 typedef struct {
-    ckn_term_problem base;
+    ckn_problem problem;
     const ckn_window *window;
 } windowed;
 
@@ -19,14 +19,12 @@ ckn_problem *ckn_window_problem(ckn_ctx *ctx, const ckn_window *window, const ck
     if (!w || !window || !pieces)
         return NULL;
 
-    ckn_problem *problem = &w->base.problem;
-    ckn_term_problem_fill(ctx, &w->base, window->arch, pieces, &window->orbits);
-    w->window = window;
-    problem->route = CKN_ROUTE_WINDOW;
-    problem->words = ckn_window_top(window)->words;
-    problem->has_cheap_modes = window->tail.stride > 1; /* no row is balanced under a stride */
-    problem->ball_blocks = ball_blocks;
-    return ckn_ok(ctx) ? problem : NULL;
+    *w = (windowed){ckn_term_problem(ctx, window->arch, pieces, &window->orbits), window};
+    w->problem.route = CKN_ROUTE_WINDOW;
+    w->problem.words = ckn_window_top(window)->words;
+    w->problem.has_cheap_modes = window->tail.stride > 1; /* no row is balanced under a stride */
+    w->problem.ball_blocks = ball_blocks;
+    return ckn_ok(ctx) ? &w->problem : NULL;
 }
 
 static ckn_problem *pose(ckn_ctx *ctx, const ckn_question *q)

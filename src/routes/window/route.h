@@ -5,8 +5,6 @@
 #include "routes/route.h"
 #include "routes/window/window.h"
 
-extern const ckn_route_def ckn_window_route;
-
 /* The problem for ball arithmetic alone, without blocks in float64. */
 ckn_problem *ckn_window_problem(ckn_ctx *ctx, const ckn_window *window, const ckn_pieces *pieces);
 
