@@ -6,7 +6,7 @@
 
 typedef struct {
     int count; /* of the top-level attributes */
-    ckn_cell *names;
+    ckn_field *names;
     bool *nominal;      /* or a string */
     ckn_words *classes; /* none unless it declares them */
     int bag;            /* the relational attribute; -1 without one */
@@ -16,7 +16,7 @@ typedef struct {
 static int closing_brace(ckn_row row)
 {
     int at = 0;
-    while (at < row.count && !ckn_is_brace(row.cells[at], '}'))
+    while (at < row.count && !ckn_is_brace(row.fields[at], '}'))
         at++;
     return at;
 }
@@ -34,9 +34,9 @@ static ckn_words read_classes(ckn_reader *reader, ckn_line line, arff_header *he
         const ckn_row row = ckn_arff_tokens(reader, line, (ckn_arff_dialect){blanks, percent});
         bool inside = false;
         for (int c = 0, end = closing_brace(row); c < end; c++) {
-            if (inside && *row.cells[c].text)
-                names[count++] = row.cells[c].text;
-            inside |= ckn_is_brace(row.cells[c], '{');
+            if (inside && *row.fields[c].text)
+                names[count++] = row.fields[c].text;
+            inside |= ckn_is_brace(row.fields[c], '{');
         }
     }
     return (ckn_words){count, names};
@@ -53,20 +53,20 @@ static void read_attribute(ckn_reader *reader, ckn_line line, arff_header *heade
 
     bool listed = false;
     for (int c = 1; c < words.count; c++)
-        listed |= ckn_is_brace(words.cells[c], '{');
+        listed |= ckn_is_brace(words.fields[c], '{');
     const int at = header->count++;
-    header->names[at] = words.cells[0];
-    header->nominal[at] = listed || strcasecmp(words.cells[1].text, "string") == 0;
+    header->names[at] = words.fields[0];
+    header->nominal[at] = listed || strcasecmp(words.fields[1].text, "string") == 0;
     if (listed)
         header->classes[at] = read_classes(reader, line, header);
-    if (!listed && strcasecmp(words.cells[1].text, "relational") == 0)
+    if (!listed && strcasecmp(words.fields[1].text, "relational") == 0)
         header->bag = at;
 }
 
 static arff_header read_header(ckn_reader *reader, ckn_lines lines)
 {
     ckn_ctx *ctx = reader->ctx;
-    arff_header header = {.names = CKN_NEW(ctx, ckn_cell, lines.count),
+    arff_header header = {.names = CKN_NEW(ctx, ckn_field, lines.count),
                           .nominal = CKN_NEW(ctx, bool, lines.count),
                           .classes = CKN_NEW(ctx, ckn_words, lines.count),
                           .bag = -1};
@@ -112,14 +112,15 @@ static int declared_column(const arff_header *header)
 static ckn_row without_weight(ckn_reader *reader, ckn_row row)
 {
     const int open = row.count - 3;
-    if (open < 1 || !ckn_is_brace(row.cells[open], '{') || !ckn_is_brace(row.cells[open + 2], '}'))
+    if (open < 1 || !ckn_is_brace(row.fields[open], '{') ||
+        !ckn_is_brace(row.fields[open + 2], '}'))
         return row;
 
-    if (row.cells[open + 1].value != 1)
+    if (row.fields[open + 1].value != 1)
         ckn_reject(reader, row.line,
                    "instance weights such as {%.20s} are not used; remove them, and repeat a line "
                    "to give it more weight",
-                   row.cells[open + 1].text);
+                   row.fields[open + 1].text);
     row.count = open;
     return row;
 }
@@ -127,21 +128,21 @@ static ckn_row without_weight(ckn_reader *reader, ckn_row row)
 /* {index value, ...}. What it leaves out is 0, or the first of the classes. */
 static ckn_row filled_in(ckn_reader *reader, const arff_header *header, ckn_row sparse)
 {
-    const ckn_row row = {sparse.line, header->count, CKN_NEW(reader->ctx, ckn_cell, header->count),
+    const ckn_row row = {sparse.line, header->count, CKN_NEW(reader->ctx, ckn_field, header->count),
                          0};
-    if (!row.cells)
+    if (!row.fields)
         return (ckn_row){0};
     for (int c = 0; c < row.count; c++)
-        row.cells[c] =
-            ckn_cell_of(header->classes[c].count > 0 ? header->classes[c].items[0] : "0");
+        row.fields[c] =
+            ckn_field_of(header->classes[c].count > 0 ? header->classes[c].items[0] : "0");
 
-    bool sound = sparse.count % 2 == 0 && ckn_is_brace(sparse.cells[sparse.count - 1], '}');
+    bool sound = sparse.count % 2 == 0 && ckn_is_brace(sparse.fields[sparse.count - 1], '}');
     for (int at = 1, before = -1; sound && at + 2 < sparse.count; at += 2) {
         int column = 0;
         sound =
-            ckn_parse_int(sparse.cells[at].text, &column) && column > before && column < row.count;
+            ckn_parse_int(sparse.fields[at].text, &column) && column > before && column < row.count;
         if (sound)
-            row.cells[column] = sparse.cells[at + 1];
+            row.fields[column] = sparse.fields[at + 1];
         before = column;
     }
 
@@ -158,7 +159,7 @@ static ckn_row read_instance(ckn_reader *reader, const arff_header *header, ckn_
     ckn_arff_dialect dialect = {.percent_in_words = header->percent_in_words};
     ckn_row row = without_weight(reader, ckn_arff_tokens(reader, line, dialect));
     const int count = row.count;
-    if (count > 0 && ckn_is_brace(row.cells[0], '{'))
+    if (count > 0 && ckn_is_brace(row.fields[0], '{'))
         return filled_in(reader, header, row);
 
     dialect.blanks_in_words = true;
@@ -175,7 +176,7 @@ static ckn_row read_instance(ckn_reader *reader, const arff_header *header, ckn_
 static void read_bag(ckn_reader *reader, const arff_header *header, ckn_row row)
 {
     ckn_text text = ckn_text_new(reader->ctx);
-    ckn_text_add(&text, "%s", row.cells[header->bag].text);
+    ckn_text_add(&text, "%s", row.fields[header->bag].text);
     ckn_row *rows = CKN_NEW(reader->ctx, ckn_row, (double)text.size / 2 + 1);
     if (!rows)
         return;
@@ -188,9 +189,9 @@ static void read_bag(ckn_reader *reader, const arff_header *header, ckn_row row)
                                              strchr(channel, ',') ? ',' : ' ');
     }
 
-    const ckn_cell label = header->count > 1
-                               ? ckn_cell_label(reader, row.cells[1 - header->bag], row.line)
-                               : (ckn_cell){0};
+    const ckn_field label = header->count > 1
+                                ? ckn_field_label(reader, row.fields[1 - header->bag], row.line)
+                                : (ckn_field){0};
     ckn_add_channels(reader, channels, rows, label);
 }
 
@@ -207,7 +208,7 @@ static ckn_grid read_instances(ckn_reader *reader, const arff_header *header, ck
         /* Here only a question mark stands for a missing class. */
         const ckn_row row = grid.rows[grid.count++] = read_instance(reader, header, lines.lines[i]);
         for (int c = 0; c < row.count; c++)
-            row.cells[c].quoted |= header->nominal[c] && strcmp(row.cells[c].text, "?") != 0;
+            row.fields[c].quoted |= header->nominal[c] && strcmp(row.fields[c].text, "?") != 0;
     }
     return grid;
 }
@@ -234,7 +235,7 @@ void ckn_read_arff(ckn_reader *reader, ckn_lines lines)
 
     ckn_grid grid = read_instances(reader, &header,
                                    (ckn_lines){lines.count - data - 1, lines.lines + data + 1});
-    ckn_row names = {.count = header.count, .cells = header.names};
+    ckn_row names = {.count = header.count, .fields = header.names};
     grid.headers = 1;
     grid.header_rows = &names;
     grid.nominal = header.nominal;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-bool ckn_is_brace(ckn_cell token, char brace)
+bool ckn_is_brace(ckn_field token, char brace)
 {
     return !token.quoted && token.text[0] == brace && !token.text[1];
 }
@@ -64,14 +64,14 @@ ckn_row ckn_arff_tokens(ckn_reader *reader, ckn_line line, ckn_arff_dialect dial
     for (const char *c = line.text; *c; c++)
         most += strchr(", \t", *c) ? 1 : strchr("{}'\"", *c) ? 2 : 0;
     char *out = CKN_NEW(reader->ctx, char, (double)strlen(line.text) + most + 1);
-    ckn_row row = {.line = line.number, .cells = CKN_NEW(reader->ctx, ckn_cell, most)};
+    ckn_row row = {.line = line.number, .fields = CKN_NEW(reader->ctx, ckn_field, most)};
 
     bool after_comma = true;
-    for (const char *in = line.text + strspn(line.text, " \t"); row.cells && *in && *in != '%';
+    for (const char *in = line.text + strspn(line.text, " \t"); row.fields && *in && *in != '%';
          in += strspn(in, " \t")) {
         if (*in == ',') {
             if (after_comma && dialect.blanks_in_words)
-                row.cells[row.count++] = ckn_cell_of("");
+                row.fields[row.count++] = ckn_field_of("");
             after_comma = true;
             in++;
             continue;
@@ -81,8 +81,8 @@ ckn_row ckn_arff_tokens(ckn_reader *reader, ckn_line line, ckn_arff_dialect dial
         const bool quoted = end != NULL;
         in = quoted ? end : take_word(in, out, dialect);
         const size_t size = strlen(out);
-        row.cells[row.count] = ckn_cell_of(quoted ? out : ckn_trim(out));
-        row.cells[row.count++].quoted = quoted;
+        row.fields[row.count] = ckn_field_of(quoted ? out : ckn_trim(out));
+        row.fields[row.count++].quoted = quoted;
         out += size + 1;
         after_comma = false;
     }

@@ -6,17 +6,17 @@
 
 ckn_row ckn_column_of(ckn_ctx *ctx, ckn_grid grid, int column)
 {
-    ckn_cell *cells = CKN_NEW(ctx, ckn_cell, grid.count);
-    for (int i = 0; cells && i < grid.count; i++)
-        cells[i] = ckn_cell_at(grid.rows[i], column);
-    return (ckn_row){.line = column + 1, .count = cells ? grid.count : 0, .cells = cells};
+    ckn_field *fields = CKN_NEW(ctx, ckn_field, grid.count);
+    for (int i = 0; fields && i < grid.count; i++)
+        fields[i] = ckn_field_at(grid.rows[i], column);
+    return (ckn_row){.line = column + 1, .count = fields ? grid.count : 0, .fields = fields};
 }
 
 int ckn_count_text(ckn_grid grid, int column, const char *text)
 {
     int count = 0;
     for (int i = 0; i < grid.count && count < 2; i++)
-        count += strcmp(ckn_cell_at(grid.rows[i], column).text, text) == 0;
+        count += strcmp(ckn_field_at(grid.rows[i], column).text, text) == 0;
     return count;
 }
 
@@ -55,7 +55,7 @@ static bool is_something(const char *heading)
     return *heading != '\0';
 }
 
-/* A row of another width is a title, unless the signals are padded to it or end in empty cells. */
+/* A row of another width is a title, unless the signals are padded to it or end in empty fields. */
 static bool heads_columns(const ckn_sheet *sheet, ckn_row header)
 {
     const ckn_row row = sheet->grid.rows[0];
@@ -68,7 +68,7 @@ bool ckn_is_headed(const ckn_sheet *sheet, int column, bool (*names)(const char 
     bool found = false;
     for (int h = 0; h < sheet->grid.headers; h++) {
         const ckn_row header = sheet->grid.header_rows[h];
-        found |= heads_columns(sheet, header) && names(ckn_cell_at(header, column).text);
+        found |= heads_columns(sheet, header) && names(ckn_field_at(header, column).text);
     }
     return found;
 }
@@ -102,7 +102,7 @@ static const char *const *distinct_headings(const ckn_sheet *sheet)
     for (int h = sheet->grid.headers - 1; headings && h >= 0; h--) {
         const ckn_row header = sheet->grid.header_rows[h];
         for (int c = 0; c < sheet->widest; c++)
-            headings[c] = ckn_cell_at(header, c).text;
+            headings[c] = ckn_field_at(header, c).text;
         const ckn_words all = {sheet->widest, headings};
         if (heads_columns(sheet, header) &&
             ckn_distinct_words(ctx, all, compare_headings).count == all.count)
@@ -131,7 +131,7 @@ static int find_column(const ckn_sheet *sheet, const char *word)
     for (int h = sheet->grid.headers - 1; h >= 0; h--) {
         const ckn_row header = sheet->grid.header_rows[h];
         for (int c = 0; c < sheet->widest && heads_columns(sheet, header); c++)
-            if (strcasecmp(header.cells[c].text, word) == 0)
+            if (strcasecmp(header.fields[c].text, word) == 0)
                 return c;
     }
     return -1;

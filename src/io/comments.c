@@ -5,7 +5,7 @@
 
 static const char SEPARATORS[] = ",;\t| ";
 
-/* Just past the quote that closes a cell; NULL when the text ends first. */
+/* Just past the quote that closes a field; NULL when the text ends first. */
 static const char *past_closing_quote(const char *text)
 {
     const char *quote = strchr(text, '"');
@@ -14,7 +14,7 @@ static const char *past_closing_quote(const char *text)
     return quote ? quote + 1 : NULL;
 }
 
-static bool leaves_cell_open(const char *text)
+static bool leaves_field_open(const char *text)
 {
     for (const char *quote = strchr(text, '"'); quote; quote = strchr(quote, '"')) {
         const bool opens = quote == text || strchr(SEPARATORS, quote[-1]);
@@ -26,13 +26,13 @@ static bool leaves_cell_open(const char *text)
 }
 
 /* The last line of the row that starts at this one. A stray quote joins nothing, because the next
- * quote does not end a cell. */
+ * quote does not end a field. */
 static int end_of_row(ckn_lines lines, int first)
 {
     enum { MOST_LINES = 100 };
     int end = first;
     const char *rest = lines.lines[first].text;
-    while (leaves_cell_open(rest)) {
+    while (leaves_field_open(rest)) {
         int next = end;
         for (rest = NULL; !rest && next + 1 < ckn_min(lines.count, first + MOST_LINES);)
             rest = past_closing_quote(lines.lines[++next].text);
@@ -59,17 +59,17 @@ ckn_lines ckn_join_quoted(ckn_lines lines)
 
 static int marker_of(ckn_row row)
 {
-    return row.cells[0].quoted ? 0 : ckn_marker_size(row.cells[0].text);
+    return row.fields[0].quoted ? 0 : ckn_marker_size(row.fields[0].text);
 }
 
-/* An unmarked row with numbers, from near the end; without cells if there is none. */
+/* An unmarked row with numbers, from near the end; without fields if there is none. */
 static ckn_row typical_row(ckn_grid grid)
 {
     const int start = grid.count - 1 - (grid.count - 1) / 4;
     for (int step = 0; step < grid.count; step++) {
         const ckn_row row = grid.rows[ckn_wrap(start - step, grid.count)];
         if (!marker_of(row) &&
-            ckn_count_kind(row, CKN_CELL_NUMBER) > ckn_count_kind(row, CKN_CELL_WORD) / 2)
+            ckn_count_kind(row, CKN_FIELD_NUMBER) > ckn_count_kind(row, CKN_FIELD_WORD) / 2)
             return row;
     }
     return (ckn_row){0};
@@ -81,7 +81,7 @@ static ckn_row typical_row(ckn_grid grid)
 static bool is_comment(ckn_reader *reader, ckn_grid all, int at, ckn_row typical, char separator)
 {
     const ckn_row row = all.rows[at];
-    const char *first = row.cells[0].text;
+    const char *first = row.fields[0].text;
     const char *rest = first + marker_of(row);
     const bool spaced = *rest == ' ' || *rest == '\t';
     rest += strspn(rest, " \t");
@@ -89,10 +89,10 @@ static bool is_comment(ckn_reader *reader, ckn_grid all, int at, ckn_row typical
         !spaced)
         return false; /* labels or headings */
 
-    const int numbers = ckn_count_kind(row, CKN_CELL_NUMBER);
+    const int numbers = ckn_count_kind(row, CKN_FIELD_NUMBER);
     const bool full = typical.count == 0 || row.count == typical.count || reader->options.resample;
     if (!full || numbers == 0 ||
-        ckn_count_kind(row, CKN_CELL_WORD) > 1 + ckn_count_kind(typical, CKN_CELL_WORD) ||
+        ckn_count_kind(row, CKN_FIELD_WORD) > 1 + ckn_count_kind(typical, CKN_FIELD_WORD) ||
         (!*rest && separator == ' ') || ckn_names_labels(rest))
         return true;
 
@@ -103,8 +103,8 @@ static bool is_comment(ckn_reader *reader, ckn_grid all, int at, ckn_row typical
 
     const ckn_source *like = reader->options.like;
     const bool commented_out =
-        ckn_count_text(all, 0, rest) > 0 || (ckn_cell_of(rest).kind != CKN_CELL_WORD &&
-                                             ckn_cell_at(typical, 0).kind == CKN_CELL_NUMBER);
+        ckn_count_text(all, 0, rest) > 0 || (ckn_field_of(rest).kind != CKN_FIELD_WORD &&
+                                             ckn_field_at(typical, 0).kind == CKN_FIELD_NUMBER);
     const bool label =
         !commented_out && (ckn_count_text(all, 0, first) > 1 || (!spaced && typical.count == 0) ||
                            (like && ckn_class_of(like->classes, first) >= 0));
@@ -129,9 +129,10 @@ static ckn_row *names_in_comment(ckn_reader *reader, ckn_line line, char separat
     line.text += ckn_marker_size(line.text);
     for (int i = 0; names && columns > 0 && i < CKN_LENGTH(separators); i++) {
         *names = ckn_split_row(reader, line, separators[i]);
-        bool named = i < 2 && ckn_count_kind(*names, CKN_CELL_NUMBER) == 0;
+        bool named = i < 2 && ckn_count_kind(*names, CKN_FIELD_NUMBER) == 0;
         for (int c = 0; c < names->count; c++)
-            named |= ckn_names_labels(names->cells[c].text) || ckn_names_time(names->cells[c].text);
+            named |=
+                ckn_names_labels(names->fields[c].text) || ckn_names_time(names->fields[c].text);
         if (names->count == columns && named)
             return names;
     }

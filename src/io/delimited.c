@@ -31,7 +31,8 @@ static char find_separator(ckn_reader *reader, ckn_lines lines, bool with_marked
             if (!strpbrk(lines.lines[i].text, "0123456789"))
                 continue;
             const ckn_row row = ckn_split_row(reader, lines.lines[i], *separator);
-            score += 2 * ckn_count_kind(row, CKN_CELL_NUMBER) - ckn_count_kind(row, CKN_CELL_WORD);
+            score +=
+                2 * ckn_count_kind(row, CKN_FIELD_NUMBER) - ckn_count_kind(row, CKN_FIELD_WORD);
             seen++;
         }
         ckn_scope_end(reader->ctx, scope);
@@ -49,9 +50,9 @@ static char find_separator(ckn_reader *reader, ckn_lines lines, bool with_marked
 static void refuse_without_numbers(ckn_reader *reader, ckn_row row)
 {
     for (int c = 0; c < row.count; c++) {
-        const ckn_words words = ckn_split(reader->ctx, row.cells[c].text, ' ');
+        const ckn_words words = ckn_split(reader->ctx, row.fields[c].text, ' ');
         for (int w = 0; w < words.count; w++)
-            if (ckn_cell_of(words.items[w]).kind == CKN_CELL_WORD &&
+            if (ckn_field_of(words.items[w]).kind == CKN_FIELD_WORD &&
                 strchr("0123456789+-.", *words.items[w]))
                 ckn_reject(reader, row.line,
                            "'%.40s' is not a number; write the signals as a dense table of numbers",
@@ -76,13 +77,13 @@ static void check_decimal_marks(ckn_reader *reader, ckn_grid grid, char separato
     bool ambiguous = separator != ';';
     for (int i = 0; i < grid.count; i++)
         for (int c = 0; c < grid.rows[i].count; c++) {
-            const ckn_cell cell = grid.rows[i].cells[c];
-            points |= cell.kind == CKN_CELL_NUMBER && strchr(cell.text, '.');
-            if (cell.kind != CKN_CELL_NUMBER || !strchr(cell.text, ','))
+            const ckn_field field = grid.rows[i].fields[c];
+            points |= field.kind == CKN_FIELD_NUMBER && strchr(field.text, '.');
+            if (field.kind != CKN_FIELD_NUMBER || !strchr(field.text, ','))
                 continue;
-            ambiguous &= reads_as_thousands(cell.text);
+            ambiguous &= reads_as_thousands(field.text);
             line = comma ? line : grid.rows[i].line;
-            comma = comma ? comma : cell.text;
+            comma = comma ? comma : field.text;
         }
     if (comma && (points || ambiguous))
         ckn_reject(
@@ -99,14 +100,14 @@ static void refuse_split_decimals(ckn_reader *reader, ckn_grid grid)
     bool telling = grid.headers > 0 && grid.header_rows[grid.headers - 1].count == 1;
     for (int i = 0; i < grid.count && digits; i++) {
         const ckn_row row = grid.rows[i];
-        const char *tail = ckn_cell_at(row, 1).text;
-        digits = row.count <= 2 && row.cells[0].kind == CKN_CELL_NUMBER &&
-                 !strchr(row.cells[0].text, '.') && !tail[strspn(tail, "0123456789")];
+        const char *tail = ckn_field_at(row, 1).text;
+        digits = row.count <= 2 && row.fields[0].kind == CKN_FIELD_NUMBER &&
+                 !strchr(row.fields[0].text, '.') && !tail[strspn(tail, "0123456789")];
         telling |=
-            row.count == 1 || (*tail == '0' && tail[1]) || strcmp(row.cells[0].text, "-0") == 0;
+            row.count == 1 || (*tail == '0' && tail[1]) || strcmp(row.fields[0].text, "-0") == 0;
     }
     if (digits && telling &&
-        ckn_count_kind(ckn_column_of(reader->ctx, grid, 1), CKN_CELL_NUMBER) > 0)
+        ckn_count_kind(ckn_column_of(reader->ctx, grid, 1), CKN_FIELD_NUMBER) > 0)
         ckn_reject(reader, grid.rows[0].line,
                    "the commas could mark decimals in one column, or separate two; put the line "
                    "sep=; or sep=, at the top of the file");
@@ -115,10 +116,10 @@ static void refuse_split_decimals(ckn_reader *reader, ckn_grid grid)
 static void refuse_totals(ckn_reader *reader, ckn_grid grid)
 {
     const ckn_row last = grid.rows[grid.count - 1];
-    const char *start = last.cells[0].text;
+    const char *start = last.fields[0].text;
     bool totals = strcasecmp(start, "total") == 0 || strcasecmp(start, "totals") == 0;
     for (int i = 0; i + 1 < grid.count; i++)
-        totals &= strcmp(grid.rows[i].cells[0].text, start) != 0; /* or else it is a class */
+        totals &= strcmp(grid.rows[i].fields[0].text, start) != 0; /* or else it is a class */
 
     if (totals)
         ckn_reject(reader, last.line, "this is a row of totals, not a signal; delete it");

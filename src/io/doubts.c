@@ -98,17 +98,18 @@ static void doubt_order(const ckn_sheet *sheet)
 {
     ckn_reader *reader = sheet->reader;
     const ckn_row numbers = {.count = sheet->listed,
-                             .cells = CKN_NEW(reader->ctx, ckn_cell, sheet->listed)};
+                             .fields = CKN_NEW(reader->ctx, ckn_field, sheet->listed)};
     bool one_series =
-        numbers.cells && sheet->headings && sheet->listed > 2 && reader->options.channels <= 1;
+        numbers.fields && sheet->headings && sheet->listed > 2 && reader->options.channels <= 1;
     for (int i = 0; one_series && i < sheet->listed; i++) {
         const char *heading = sheet->headings[sheet->order[i]];
-        numbers.cells[i] = ckn_cell_of(stem_size(heading) > 0 ? heading + stem_size(heading) : "");
+        numbers.fields[i] =
+            ckn_field_of(stem_size(heading) > 0 ? heading + stem_size(heading) : "");
         one_series = share_stem(sheet->headings[sheet->order[0]], heading) &&
-                     numbers.cells[i].kind == CKN_CELL_NUMBER;
+                     numbers.fields[i].kind == CKN_FIELD_NUMBER;
     }
     if (!one_series ||
-        (ckn_trend_of(numbers) != CKN_TURNS && numbers.cells[0].value < numbers.cells[1].value))
+        (ckn_trend_of(numbers) != CKN_TURNS && numbers.fields[0].value < numbers.fields[1].value))
         return;
 
     ckn_advise(reader->ctx, CKN_SETTING_COLUMNS, "");
@@ -130,17 +131,17 @@ void ckn_doubt_values(const ckn_sheet *sheet, bool only_axes)
     for (int r = 0; ckn_ok(ctx) && sheet->label == CKN_LAST_CELL && r < sheet->grid.count; r++)
         for (int i = 0; i < sheet->listed; i++)
             if (sheet->order[i] + 1 == sheet->grid.rows[r].count)
-                columns[i].cells[r] = ckn_cell_of("");
+                columns[i].fields[r] = ckn_field_of("");
 
     const ckn_oddity *oddities = ckn_oddities(ctx, columns, sheet->listed);
     for (int i = 0; i < sheet->listed && ckn_ok(ctx); i++) {
         const ckn_oddity oddity = oddities[i];
         const int column = columns[i].line - 1;
         const bool words = ckn_mostly_words(columns[i]) && columns[i].count > 1;
-        if (words && ckn_count_kind(columns[i], CKN_CELL_NUMBER) == 0)
+        if (words && ckn_count_kind(columns[i], CKN_FIELD_NUMBER) == 0)
             refuse(sheet, column,
                    ckn_format(ctx, "holds words such as '%.40s', and not numbers",
-                              columns[i].cells[0].text));
+                              columns[i].fields[0].text));
         if (oddity == CKN_AXIS)
             refuse_axis(sheet, column,
                         ckn_trend_of(columns[i]) == CKN_EVEN

@@ -8,7 +8,7 @@
 /* With fewer, a column may count the rows or name each of them by chance. */
 enum { CKN_SEVERAL_ROWS = 5 };
 
-/* Rows of cells, with the rows of headings above them. */
+/* Rows of fields, with the rows of headings above them. */
 typedef struct {
     int count, headers;
     ckn_row *rows, *header_rows;
@@ -35,9 +35,9 @@ typedef struct {
     bool vouched;       /* an option or an earlier file says which columns are the samples */
 } ckn_sheet;
 
-/* comments.c: drops blank lines, and joins those that a quoted cell runs over. Works in place. */
+/* comments.c: drops blank lines, and joins those that a quoted field runs over. Works in place. */
 ckn_lines ckn_join_quoted(ckn_lines lines);
-/* Splits the lines, and tells comments from rows whose first cell starts like one. */
+/* Splits the lines, and tells comments from rows whose first field starts like one. */
 ckn_grid ckn_rows_without_comments(ckn_reader *reader, ckn_lines lines, char separator);
 
 /* headers.c: moves the titles and headers out of the rows. */
@@ -50,7 +50,7 @@ void ckn_read_columns(ckn_reader *reader, ckn_grid grid);
 /* The last step of both. */
 void ckn_read_sheet(ckn_sheet *sheet);
 
-/* columns.c: a column's cells, as a row. */
+/* columns.c: a column's fields, as a row. */
 ckn_row ckn_column_of(ckn_ctx *ctx, ckn_grid grid, int column);
 /* Whether none, one or several rows have this text in the column, as 0, 1 or 2. */
 int ckn_count_text(ckn_grid grid, int column, const char *text);

@@ -5,8 +5,8 @@
 
 static bool is_all_words(ckn_row row)
 {
-    return ckn_count_kind(row, CKN_CELL_NUMBER) == 0 && ckn_count_kind(row, CKN_CELL_WORD) > 0 &&
-           !ckn_is_failed_cell(row.cells[row.count - 1].text);
+    return ckn_count_kind(row, CKN_FIELD_NUMBER) == 0 && ckn_count_kind(row, CKN_FIELD_WORD) > 0 &&
+           !ckn_is_failed_field(row.fields[row.count - 1].text);
 }
 
 /* Whether the first row is a title, or a header of words. */
@@ -14,23 +14,23 @@ static bool starts_with_words(ckn_grid grid, ckn_row typical)
 {
     enum { LONGEST_SETTING = 3 };
     const ckn_row row = grid.rows[0];
-    const int numbers = ckn_count_kind(row, CKN_CELL_NUMBER);
+    const int numbers = ckn_count_kind(row, CKN_FIELD_NUMBER);
     bool dashes = true; /* units of quantities that have none */
     for (int c = 0; c < row.count; c++)
-        dashes &= !*row.cells[c].text || strcmp(row.cells[c].text, "-") == 0;
+        dashes &= !*row.fields[c].text || strcmp(row.fields[c].text, "-") == 0;
     if (dashes || is_all_words(row))
         return true;
 
     /* A full row with numbers in it is data, however damaged, unless a header is under it. */
-    const bool named = row.cells[0].kind == CKN_CELL_WORD;
+    const bool named = row.fields[0].kind == CKN_FIELD_WORD;
     if (row.count == typical.count)
-        return named && typical.cells[0].kind == CKN_CELL_NUMBER && grid.count > 1 &&
+        return named && typical.fields[0].kind == CKN_FIELD_NUMBER && grid.count > 1 &&
                is_all_words(grid.rows[1]);
 
     /* A line such as "Rows,50", whose word is no class. */
-    return ckn_count_kind(row, CKN_CELL_WORD) > numbers ||
+    return ckn_count_kind(row, CKN_FIELD_WORD) > numbers ||
            (named && row.count <= LONGEST_SETTING && row.count < typical.count &&
-            ckn_count_text(grid, 0, row.cells[0].text) == 1);
+            ckn_count_text(grid, 0, row.fields[0].text) == 1);
 }
 
 /* pandas heads its columns 0, 1, 2, ... */
@@ -38,7 +38,7 @@ static bool counts_from_zero(ckn_row row, int start)
 {
     bool counts = row.count > start;
     for (int c = start; counts && c < row.count; c++)
-        counts = row.cells[c].value == c - start && !strpbrk(row.cells[c].text, ".,eE");
+        counts = row.fields[c].value == c - start && !strpbrk(row.fields[c].text, ".,eE");
     return counts;
 }
 
@@ -49,7 +49,7 @@ static bool has_training_headings(const ckn_source *like, ckn_row row)
         const char *heading = like->table.headings[ckn_sample_column(&like->table, i)];
         all = false;
         for (int c = 0; c < row.count && !all; c++)
-            all = strcmp(row.cells[(i + c) % row.count].text, heading) == 0;
+            all = strcmp(row.fields[(i + c) % row.count].text, heading) == 0;
     }
     return all;
 }
@@ -59,7 +59,7 @@ static bool heads_labels(ckn_grid grid)
 {
     bool found = false;
     for (int c = 0; c < grid.rows[0].count; c++) {
-        const char *text = grid.rows[0].cells[c].text;
+        const char *text = grid.rows[0].fields[c].text;
         found |= ckn_names_labels(text) && ckn_count_text(grid, c, text) == 1;
     }
     return found;
@@ -72,8 +72,8 @@ static bool starts_with_numbered_header(const ckn_reader *reader, ckn_grid grid)
     const ckn_row row = grid.rows[0];
     const ckn_source *like = reader->options.like;
     const bool corner =
-        !*row.cells[0].text || (reader->numbers_only && row.cells[0].kind == CKN_CELL_WORD);
-    if (corner && counts_from_zero(row, 1) && *grid.rows[1].cells[0].text)
+        !*row.fields[0].text || (reader->numbers_only && row.fields[0].kind == CKN_FIELD_WORD);
+    if (corner && counts_from_zero(row, 1) && *grid.rows[1].fields[0].text)
         return true;
     if (reader->numbers_only)
         return row.count > 1 && counts_from_zero(row, 0) &&
@@ -99,18 +99,18 @@ static bool may_start_with_header(const ckn_reader *reader, ckn_grid grid)
 
     /* One signal may be louder than the rest, or all zeros and ones. A header also runs one way,
      * but for its number over the labels, or has a word that is no class. */
-    const ckn_row head = {.count = row.count - 1, .cells = row.cells};
-    const ckn_row tail = {.count = row.count - 1, .cells = row.cells + 1};
+    const ckn_row head = {.count = row.count - 1, .fields = row.fields};
+    const ckn_row tail = {.count = row.count - 1, .fields = row.fields + 1};
     const bool steady = ckn_trend_of(row) != CKN_TURNS ||
                         (row.count > SHORT_ROW &&
                          (ckn_trend_of(head) != CKN_TURNS || ckn_trend_of(tail) != CKN_TURNS));
     const bool lone =
-        row.cells[0].kind == CKN_CELL_WORD && ckn_count_text(grid, 0, row.cells[0].text) == 1;
+        row.fields[0].kind == CKN_FIELD_WORD && ckn_count_text(grid, 0, row.fields[0].text) == 1;
     const bool from_pandas =
-        row.count > SHORT_ROW && row.cells[0].value == 0 && counts_from_zero(row, 1);
+        row.count > SHORT_ROW && row.fields[0].value == 0 && counts_from_zero(row, 1);
     const ckn_oddity *oddities =
         ckn_oddities(reader->ctx, grid.rows, ckn_min(grid.count, CKN_NEIGHBOURS + 1));
-    return from_pandas || (lone && steady && grid.rows[1].cells[0].kind == CKN_CELL_NUMBER) ||
+    return from_pandas || (lone && steady && grid.rows[1].fields[0].kind == CKN_FIELD_NUMBER) ||
            ((steady || lone) && oddities && oddities[0] != CKN_USUAL);
 }
 
@@ -145,15 +145,15 @@ static void complete_header(ckn_ctx *ctx, ckn_grid grid, ckn_row *header)
     if (header->count > 1 && header->count < row.count && 2 * header->count >= row.count &&
         header->count + header->trailing >= row.count + row.trailing)
         header->count = row.count;
-    if (header->count + 1 != row.count || !header->cells[0].quoted || !row.cells[0].quoted ||
+    if (header->count + 1 != row.count || !header->fields[0].quoted || !row.fields[0].quoted ||
         ckn_count_distinct(ctx, ckn_column_of(ctx, grid, 0)) < grid.count)
         return;
 
-    ckn_cell *cells = CKN_NEW(ctx, ckn_cell, row.count);
-    for (int c = 0; cells && c < row.count; c++)
-        cells[c] = c == 0 ? ckn_cell_of("") : header->cells[c - 1];
-    if (cells)
-        *header = (ckn_row){header->line, row.count, cells, 0};
+    ckn_field *fields = CKN_NEW(ctx, ckn_field, row.count);
+    for (int c = 0; fields && c < row.count; c++)
+        fields[c] = c == 0 ? ckn_field_of("") : header->fields[c - 1];
+    if (fields)
+        *header = (ckn_row){header->line, row.count, fields, 0};
 }
 
 static void take_headers(ckn_reader *reader, ckn_grid *grid)
@@ -166,7 +166,7 @@ static void take_headers(ckn_reader *reader, ckn_grid *grid)
         return; /* its first row may be words, which are labels */
 
     while (grid->count > 0 && starts_with_words(*grid, typical)) {
-        if (ckn_count_kind(grid->rows[0], CKN_CELL_NUMBER) > 0)
+        if (ckn_count_kind(grid->rows[0], CKN_FIELD_NUMBER) > 0)
             ckn_remark(reader, "line %d is a title or a header, and its numbers are left out",
                        grid->rows[0].line);
         take_header(grid);

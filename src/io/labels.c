@@ -23,11 +23,11 @@ static const char *composed(ckn_ctx *ctx, const char *text, bool folded)
 }
 
 /* Such as 1.5, $12.50, 12% or 1,458.80 kg; but not a plain whole number, or a name such as #1. */
-static bool is_quantity(ckn_cell label)
+static bool is_quantity(ckn_field label)
 {
     enum { LONGEST_UNIT = 4 };
-    if (label.kind == CKN_CELL_NUMBER)
-        return ckn_count_fractions((ckn_row){.count = 1, .cells = &label}) > 0;
+    if (label.kind == CKN_FIELD_NUMBER)
+        return ckn_count_fractions((ckn_row){.count = 1, .fields = &label}) > 0;
 
     const char *c = label.text;
     while (*c && *c != '#' && !isalnum((unsigned char)*c))
@@ -42,10 +42,10 @@ static void doubt_classes_of_words(ckn_reader *reader, ckn_row labels, int disti
     int with_digits = 0;
     int word = 0;
     for (int i = labels.count - 1; i >= 0; i--) {
-        const ckn_cell label = labels.cells[i];
+        const ckn_field label = labels.fields[i];
         quantities += is_quantity(label);
-        with_digits += label.kind == CKN_CELL_NUMBER || strpbrk(label.text, "0123456789");
-        word = label.kind == CKN_CELL_NUMBER ? word : i;
+        with_digits += label.kind == CKN_FIELD_NUMBER || strpbrk(label.text, "0123456789");
+        word = label.kind == CKN_FIELD_NUMBER ? word : i;
     }
     if (distinct <= 2 ||
         2 * (2 * distinct > labels.count ? with_digits : quantities) <= labels.count)
@@ -55,7 +55,7 @@ static void doubt_classes_of_words(ckn_reader *reader, ckn_row labels, int disti
     ckn_reject(reader, reader->records[word].line,
                "the label '%.40s' is not a plain number, though the labels look like measurements; "
                "write them without units or thousands marks, or ask for classification",
-               labels.cells[word].text);
+               labels.fields[word].text);
 }
 
 /* Words are classes. So are whole numbers, unless they are many and most of them come once. */
@@ -67,7 +67,7 @@ static ckn_task choose_task(ckn_reader *reader, ckn_row labels)
 
     const int distinct = ckn_count_distinct(reader->ctx, labels);
     const bool decides = options->needs_labels && !options->like;
-    const bool numbers = ckn_count_kind(labels, CKN_CELL_NUMBER) == labels.count;
+    const bool numbers = ckn_count_kind(labels, CKN_FIELD_NUMBER) == labels.count;
     const bool repeat = 2 * distinct <= labels.count;
     if (!numbers && decides)
         doubt_classes_of_words(reader, labels, distinct);
@@ -79,7 +79,7 @@ static ckn_task choose_task(ckn_reader *reader, ckn_row labels)
     bool numbered = true; /* as classes are, from 0 or 1 */
     for (int i = 0; i < labels.count; i++)
         numbered &=
-            labels.cells[i].value >= -1 && labels.cells[i].value <= ckn_max(distinct, DIGITS);
+            labels.fields[i].value >= -1 && labels.fields[i].value <= ckn_max(distinct, DIGITS);
     if (decides && distinct > 2 && !numbered && (distinct > FEW_CLASSES || !repeat)) {
         ckn_advise(reader->ctx, CKN_SETTING_TASK, "regression");
         ckn_advise(reader->ctx, CKN_SETTING_TASK, "classification");
@@ -147,27 +147,28 @@ ckn_dataset ckn_with_labels(ckn_reader *reader, ckn_signals signals)
 {
     ckn_ctx *ctx = reader->ctx;
     const ckn_load_options *options = &reader->options;
-    const ckn_row cells = {.count = reader->count, .cells = CKN_NEW(ctx, ckn_cell, reader->count)};
+    const ckn_row fields = {.count = reader->count,
+                            .fields = CKN_NEW(ctx, ckn_field, reader->count)};
     const char **labels = CKN_NEW(ctx, const char *, reader->count);
     if (!labels)
         return (ckn_dataset){0};
-    for (int i = 0; i < cells.count; i++)
-        cells.cells[i] = reader->records[i].label;
+    for (int i = 0; i < fields.count; i++)
+        fields.fields[i] = reader->records[i].label;
 
     /* Where all are numbers and none is declared, 2 and 2.0e+00 get one spelling. */
     const bool as_written =
-        reader->classes_declared || ckn_count_kind(cells, CKN_CELL_NUMBER) < cells.count;
-    for (int i = 0; i < cells.count; i++) {
-        labels[i] = cells.cells[i].text;
+        reader->classes_declared || ckn_count_kind(fields, CKN_FIELD_NUMBER) < fields.count;
+    for (int i = 0; i < fields.count; i++) {
+        labels[i] = fields.fields[i].text;
         if (as_written || (options->like && ckn_class_of(options->like->classes, labels[i]) >= 0))
             continue;
 
         ckn_text text = ckn_text_new(ctx);
-        ckn_text_add_exact(&text, cells.cells[i].value + 0.0); /* which turns -0 into 0 */
+        ckn_text_add_exact(&text, fields.fields[i].value + 0.0); /* which turns -0 into 0 */
         labels[i] = ckn_text_bytes(&text).data;
     }
 
-    const ckn_task task = choose_task(reader, cells);
+    const ckn_task task = choose_task(reader, fields);
     const bool used = options->needs_labels || (options->like && options->like->classes.count > 0);
     if (task == CKN_CLASSIFICATION && used)
         reader->source.classes = gather_classes(reader, labels);

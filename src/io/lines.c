@@ -90,7 +90,7 @@ int ckn_marker_size(const char *text)
 {
     if (strncmp(text, "```", 3) == 0 || strncmp(text, "//", 2) == 0)
         return (int)strspn(text, *text == '/' ? "/" : "`");
-    return ckn_is_failed_cell(text) ? 0 : (int)strspn(text, "#%");
+    return ckn_is_failed_field(text) ? 0 : (int)strspn(text, "#%");
 }
 
 ckn_lines ckn_decode_lines(ckn_reader *reader, ckn_bytes bytes)

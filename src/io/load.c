@@ -54,17 +54,17 @@ static void read_npy(ckn_reader *reader, ckn_bytes bytes)
     const int count = array.axes > 1 || one_column ? array.shape[0] : 1;
     const int width = (int)ckn_array_size(array) / count;
     const ckn_grid grid = {.count = count, .rows = CKN_NEW(reader->ctx, ckn_row, count)};
-    ckn_cell *cells = CKN_NEW(reader->ctx, ckn_cell, (double)count * width);
-    if (!cells)
+    ckn_field *fields = CKN_NEW(reader->ctx, ckn_field, (double)count * width);
+    if (!fields)
         return;
 
     for (int i = 0; i < count * width; i++) {
         const bool finite = isfinite(array.data[i]);
-        cells[i].value = finite ? array.data[i] : (double)NAN;
-        cells[i].kind = finite ? CKN_CELL_NUMBER : CKN_CELL_MISSING;
+        fields[i].value = finite ? array.data[i] : (double)NAN;
+        fields[i].kind = finite ? CKN_FIELD_NUMBER : CKN_FIELD_MISSING;
     }
     for (int i = 0; i < count; i++)
-        grid.rows[i] = (ckn_row){.line = i + 1, .count = width, .cells = cells + i * width};
+        grid.rows[i] = (ckn_row){.line = i + 1, .count = width, .fields = fields + i * width};
 
     const ckn_source *like = reader->options.like;
     reader->unit = "row";

@@ -121,13 +121,13 @@ static void order_by_position(ckn_sheet *sheet, const ckn_table_form *table)
     sheet->vouched = true;
 }
 
-static int count_known(ckn_ctx *ctx, ckn_row cells, ckn_words classes)
+static int count_known(ckn_ctx *ctx, ckn_row fields, ckn_words classes)
 {
     int known = 0;
-    for (int i = 0; i < cells.count; i++) {
-        const ckn_cell cell = cells.cells[i];
+    for (int i = 0; i < fields.count; i++) {
+        const ckn_field field = fields.fields[i];
         known += ckn_class_of(classes,
-                              cell.text ? cell.text : ckn_format(ctx, "%.17g", cell.value)) >= 0;
+                              field.text ? field.text : ckn_format(ctx, "%.17g", field.value)) >= 0;
     }
     return known;
 }
@@ -136,9 +136,9 @@ static int count_known(ckn_ctx *ctx, ckn_row cells, ckn_words classes)
 static bool holds_classes(const ckn_sheet *sheet, int column, ckn_words classes)
 {
     ckn_ctx *ctx = sheet->reader->ctx;
-    const ckn_row cells = ckn_column_of(ctx, sheet->grid, column);
-    return ckn_mostly_words(cells) ||
-           (count_known(ctx, cells, classes) == cells.count && ckn_count_distinct(ctx, cells) > 1);
+    const ckn_row fields = ckn_column_of(ctx, sheet->grid, column);
+    return ckn_mostly_words(fields) || (count_known(ctx, fields, classes) == fields.count &&
+                                        ckn_count_distinct(ctx, fields) > 1);
 }
 
 static int ask_for_labels(const ckn_sheet *sheet, int place, const char *cause)
@@ -156,16 +156,16 @@ static int ask_for_labels(const ckn_sheet *sheet, int place, const char *cause)
 /* The width alone would take row numbers for labels, or the first samples of longer signals. */
 static int doubt_labels(const ckn_sheet *sheet, int place, ckn_words classes)
 {
-    const ckn_row cells = ckn_column_of(sheet->reader->ctx, sheet->grid, place);
-    const int known = count_known(sheet->reader->ctx, cells, classes);
-    const double start = ckn_cell_at(cells, 0).value;
-    bool numbered = cells.count > 2 && (start == 0 || start == 1);
-    for (int i = 0; i < cells.count; i++)
-        numbered &= cells.cells[i].value == start + i;
+    const ckn_row fields = ckn_column_of(sheet->reader->ctx, sheet->grid, place);
+    const int known = count_known(sheet->reader->ctx, fields, classes);
+    const double start = ckn_field_at(fields, 0).value;
+    bool numbered = fields.count > 2 && (start == 0 || start == 1);
+    for (int i = 0; i < fields.count; i++)
+        numbered &= fields.fields[i].value == start + i;
 
-    if (numbered && known < cells.count)
+    if (numbered && known < fields.count)
         return ask_for_labels(sheet, place, "a column numbers the rows");
-    if (classes.count > 0 && !ckn_mostly_words(cells) && 2 * known <= cells.count)
+    if (classes.count > 0 && !ckn_mostly_words(fields) && 2 * known <= fields.count)
         return ask_for_labels(sheet, place,
                               "many rows would have a class that the training file lacks");
     return place;

@@ -17,26 +17,26 @@ typedef struct {
     ckn_line *lines;
 } ckn_lines;
 
-typedef enum { CKN_CELL_NUMBER, CKN_CELL_MISSING, CKN_CELL_WORD } ckn_cell_kind;
+typedef enum { CKN_FIELD_NUMBER, CKN_FIELD_MISSING, CKN_FIELD_WORD } ckn_field_kind;
 
 typedef struct {
     const char *text; /* NULL in a binary file */
     double value;
-    ckn_cell_kind kind;
+    ckn_field_kind kind;
     bool quoted;
-} ckn_cell;
+} ckn_field;
 
 typedef struct {
     int line, count;
-    ckn_cell *cells;
-    int trailing; /* empty cells after the last, which `cells` also holds */
+    ckn_field *fields;
+    int trailing; /* empty fields after the last, which `fields` also holds */
 } ckn_row;
 
 /* A signal as the file has it. */
 typedef struct {
     int line;
-    ckn_mat values; /* a position a row; NaN where a value is missing */
-    ckn_cell label; /* without text when there is none */
+    ckn_mat values;  /* a position a row; NaN where a value is missing */
+    ckn_field label; /* without text when there is none */
 } ckn_raw_signal;
 
 typedef struct {
@@ -75,14 +75,14 @@ bool ckn_is_blank(const char *text);
 /* The length of the marker that would make this text a comment; 0 without one. */
 int ckn_marker_size(const char *text);
 
-/* cells.c: splits at a separator, or at runs of blanks for ' '. Quotes protect separators, and
- * empty cells at the end are dropped. */
+/* fields.c: splits at a separator, or at runs of blanks for ' '. Quotes protect separators, and
+ * empty fields at the end are dropped. */
 ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator);
 /* Takes decimal commas and Fortran's exponents. */
-ckn_cell ckn_cell_of(const char *text);
+ckn_field ckn_field_of(const char *text);
 /* Missing past the end of the row. */
-ckn_cell ckn_cell_at(ckn_row row, int column);
-int ckn_count_kind(ckn_row row, ckn_cell_kind kind);
+ckn_field ckn_field_at(ckn_row row, int column);
+int ckn_count_kind(ckn_row row, ckn_field_kind kind);
 int ckn_count_fractions(ckn_row row);
 int ckn_count_distinct(ckn_ctx *ctx, ckn_row row);
 bool ckn_mostly_words(ckn_row row);
@@ -90,11 +90,11 @@ bool ckn_is_empty(ckn_row row);
 /* Whether the text is in a list that ends with NULL, in any letter case. */
 bool ckn_is_one_of(const char *text, const char *const *list);
 /* What a spreadsheet saves for a formula that failed. */
-bool ckn_is_failed_cell(const char *text);
-/* The cell's value, or NaN when it is missing. A word is an error. */
-double ckn_cell_value(ckn_reader *reader, ckn_cell cell, int line, int column);
-/* The cell with text. A missing label is an error. */
-ckn_cell ckn_cell_label(ckn_reader *reader, ckn_cell cell, int line);
+bool ckn_is_failed_field(const char *text);
+/* The field's value, or NaN when it is missing. A word is an error. */
+double ckn_field_value(ckn_reader *reader, ckn_field field, int line, int column);
+/* The field with text. A missing label is an error. */
+ckn_field ckn_field_label(ckn_reader *reader, ckn_field field, int line);
 
 /* delimited.c, ts.c and arff.c make the records. */
 void ckn_read_delimited(ckn_reader *reader, ckn_lines lines);
@@ -106,9 +106,9 @@ char *ckn_keyword(ckn_line line, const char *keyword);
 /* The index of the @data line. */
 int ckn_find_data(ckn_reader *reader, ckn_lines lines);
 /* The label as the header declares it, if that declares any. */
-ckn_cell ckn_declared_label(ckn_reader *reader, ckn_words classes, ckn_cell cell, int line);
-/* Adds a record, from a row of cells for each channel. */
-void ckn_add_channels(ckn_reader *reader, int channels, const ckn_row *rows, ckn_cell label);
+ckn_field ckn_declared_label(ckn_reader *reader, ckn_words classes, ckn_field field, int line);
+/* Adds a record, from a row of fields for each channel. */
+void ckn_add_channels(ckn_reader *reader, int channels, const ckn_row *rows, ckn_field label);
 
 /* arff_tokens.c: where files depart from Weka's rules. */
 typedef struct {
@@ -119,7 +119,7 @@ typedef struct {
 /* Commas and blanks separate, % starts a comment, and within quotes a backslash escapes. Each brace
  * is a token. */
 ckn_row ckn_arff_tokens(ckn_reader *reader, ckn_line line, ckn_arff_dialect dialect);
-bool ckn_is_brace(ckn_cell token, char brace);
+bool ckn_is_brace(ckn_field token, char brace);
 
 /* npy.c */
 bool ckn_is_npy(ckn_bytes bytes);

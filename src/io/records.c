@@ -23,14 +23,14 @@ static ckn_raw_signal record_of(const ckn_sheet *sheet, ckn_row row)
     int count = 0;
     for (int i = 0; i < values.cols && ckn_ok(reader->ctx); i++) {
         const int column = sheet->order[i];
-        const ckn_cell cell = column < end ? row.cells[column] : ckn_cell_at(row, row.count);
-        values.data[i] = ckn_cell_value(reader, cell, row.line, column);
+        const ckn_field field = column < end ? row.fields[column] : ckn_field_at(row, row.count);
+        values.data[i] = ckn_field_value(reader, field, row.line, column);
         count = column < end ? i + 1 : count;
     }
 
     ckn_raw_signal record = {row.line, {count, 1, values.data}, {0}};
     if (sheet->label != CKN_NO_LABELS)
-        record.label = ckn_cell_label(reader, ckn_cell_at(row, sheet->label), row.line);
+        record.label = ckn_field_label(reader, ckn_field_at(row, sheet->label), row.line);
     return record;
 }
 
@@ -91,7 +91,7 @@ static void refuse_loose_heading(const ckn_sheet *sheet)
     const ckn_grid grid = sheet->grid;
     const ckn_labels wanted = sheet->reader->options.labels;
     const ckn_row header = grid.headers > 0 ? grid.header_rows[grid.headers - 1] : (ckn_row){0};
-    const char *past_last = ckn_cell_at(header, sheet->widest).text;
+    const char *past_last = ckn_field_at(header, sheet->widest).text;
     if (*past_last && sheet->headings && sheet->reader->options.needs_labels &&
         (wanted == CKN_LABELS_LAST || (sheet->label_assumed && ckn_names_labels(past_last))))
         ckn_reject(sheet->reader, 0,
@@ -102,7 +102,7 @@ static void refuse_loose_heading(const ckn_sheet *sheet)
 
     for (int c = 1; sheet->label_assumed && header.count + 1 == sheet->widest && c <= header.count;
          c++)
-        if (ckn_names_labels(header.cells[c - 1].text)) {
+        if (ckn_names_labels(header.fields[c - 1].text)) {
             ckn_advise_labels(sheet, c);
             ckn_advise_labels(sheet, c - 1);
             ckn_reject(sheet->reader, header.line,

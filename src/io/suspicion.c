@@ -24,15 +24,15 @@ ckn_trend ckn_trend_of(ckn_row line)
     bool rises = true;
     bool falls = true;
     for (int c = 0; c < line.count && (rises || falls); c++) {
-        const ckn_cell cell = line.cells[c];
-        if (cell.kind != CKN_CELL_NUMBER)
+        const ckn_field field = line.fields[c];
+        if (field.kind != CKN_FIELD_NUMBER)
             continue;
-        rises &= count == 0 || cell.value > end;
-        falls &= count == 0 || cell.value < end;
-        start = count++ == 0 ? cell.value : start;
-        end = cell.value;
-        if (cell.text)
-            ckn_printing_add(&printing, cell.text, cell.value);
+        rises &= count == 0 || field.value > end;
+        falls &= count == 0 || field.value < end;
+        start = count++ == 0 ? field.value : start;
+        end = field.value;
+        if (field.text)
+            ckn_printing_add(&printing, field.text, field.value);
     }
     if (count < 2 || !(rises || falls))
         return CKN_TURNS;
@@ -42,8 +42,8 @@ ckn_trend ckn_trend_of(ckn_row line)
         printing.rounded && count >= STEADY_RUN ? pow(10, printing.finest_place) : 0;
     const double slack = fmax(JITTER * fabs(step), fmin(unit, COARSEST_ROUNDING * fabs(step)));
     for (int c = 0, rank = 0; c < line.count; c++)
-        if (line.cells[c].kind == CKN_CELL_NUMBER &&
-            fabs(line.cells[c].value - (start + step * rank++)) > slack)
+        if (line.fields[c].kind == CKN_FIELD_NUMBER &&
+            fabs(line.fields[c].value - (start + step * rank++)) > slack)
             return CKN_STEADY;
     return CKN_EVEN;
 }
@@ -54,7 +54,7 @@ static double distance(ckn_row a, ckn_row b)
     double sum = 0;
     double count = 0;
     for (int c = 0; c < ckn_min(a.count, b.count); c++) {
-        const double step = fabs(a.cells[c].value - b.cells[c].value);
+        const double step = fabs(a.fields[c].value - b.fields[c].value);
         sum += isnan(step) ? 0 : step;
         count += !isnan(step);
     }
@@ -66,7 +66,7 @@ static bool are_apart(ckn_row a, ckn_row b, double gap)
 {
     int lead = 0;
     for (int c = 0; c < ckn_min(a.count, b.count); c++) {
-        const double step = fabs(a.cells[c].value - b.cells[c].value);
+        const double step = fabs(a.fields[c].value - b.fields[c].value);
         lead += (step > gap) - (step <= gap);
     }
     return lead > 0;
@@ -77,7 +77,7 @@ static bool is_telling(ckn_row line, bool at_end)
 {
     bool telling = false;
     for (int c = 0; c < line.count; c++)
-        telling |= fabs(line.cells[c].value - (at_end ? 0 : line.cells[0].value)) > 0;
+        telling |= fabs(line.fields[c].value - (at_end ? 0 : line.fields[0].value)) > 0;
     return telling;
 }
 
@@ -131,7 +131,7 @@ const ckn_oddity *ckn_oddities(ckn_ctx *ctx, const ckn_row *lines, int count)
     summary *all = CKN_NEW(ctx, summary, count);
     ckn_oddity *oddities = CKN_NEW(ctx, ckn_oddity, count);
     for (int i = 0; oddities && i < count; i++)
-        all[i] = (summary){ckn_trend_of(lines[i]), ckn_count_kind(lines[i], CKN_CELL_NUMBER),
+        all[i] = (summary){ckn_trend_of(lines[i]), ckn_count_kind(lines[i], CKN_FIELD_NUMBER),
                            ckn_count_fractions(lines[i]),
                            i + 1 < count ? distance(lines[i], lines[i + 1]) : 0};
     for (int i = 0; oddities && i < count; i++)

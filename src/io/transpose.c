@@ -18,7 +18,7 @@ static bool leave_out_times(ckn_sheet *sheet)
         if (!ckn_is_headed(sheet, c, names_time))
             continue;
         const ckn_row times = ckn_column_of(reader->ctx, sheet->grid, c);
-        timed |= ckn_count_kind(times, CKN_CELL_NUMBER) == times.count;
+        timed |= ckn_count_kind(times, CKN_FIELD_NUMBER) == times.count;
         if (sheet->left_out[c] || sheet->order)
             continue;
 
@@ -49,15 +49,15 @@ static const ckn_row *header_of_classes(const ckn_sheet *sheet, int channels)
 
     const ckn_row *header = &sheet->grid.header_rows[sheet->grid.headers - 1];
     const ckn_row names = {.count = sheet->listed / channels,
-                           .cells = CKN_NEW(sheet->reader->ctx, ckn_cell, sheet->listed)};
-    if (!names.cells || names.count == 0 || header->count + 1 < sheet->widest)
+                           .fields = CKN_NEW(sheet->reader->ctx, ckn_field, sheet->listed)};
+    if (!names.fields || names.count == 0 || header->count + 1 < sheet->widest)
         return NULL;
     for (int i = 0; i < names.count; i++)
-        names.cells[i] = ckn_cell_at(*header, sheet->order[i * channels]);
+        names.fields[i] = ckn_field_at(*header, sheet->order[i * channels]);
 
     const int distinct = ckn_count_distinct(sheet->reader->ctx, names);
     const bool classes = options->like
-                             ? ckn_class_of(options->like->classes, names.cells[0].text) >= 0
+                             ? ckn_class_of(options->like->classes, names.fields[0].text) >= 0
                              : distinct > 1 && distinct < names.count;
     return classes ? header : NULL;
 }
@@ -66,10 +66,10 @@ static ckn_row column_as_row(const ckn_sheet *sheet, const ckn_row *classes, int
 {
     const int start = classes ? 1 : 0;
     ckn_row row = {.line = column + 1,
-                   .cells = CKN_NEW(sheet->reader->ctx, ckn_cell, start + sheet->grid.count)};
-    for (int i = 0; row.cells && i < start + sheet->grid.count; i++) {
-        row.cells[i] = ckn_cell_at(i < start ? *classes : sheet->grid.rows[i - start], column);
-        if (!row.cells[i].text || *row.cells[i].text)
+                   .fields = CKN_NEW(sheet->reader->ctx, ckn_field, start + sheet->grid.count)};
+    for (int i = 0; row.fields && i < start + sheet->grid.count; i++) {
+        row.fields[i] = ckn_field_at(i < start ? *classes : sheet->grid.rows[i - start], column);
+        if (!row.fields[i].text || *row.fields[i].text)
             row.count = i + 1;
     }
 

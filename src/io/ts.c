@@ -24,7 +24,7 @@ int ckn_find_data(ckn_reader *reader, ckn_lines lines)
     return data;
 }
 
-void ckn_add_channels(ckn_reader *reader, int channels, const ckn_row *rows, ckn_cell label)
+void ckn_add_channels(ckn_reader *reader, int channels, const ckn_row *rows, ckn_field label)
 {
     const int line = rows[0].line;
     const ckn_mat values = ckn_mat_new(reader->ctx, rows[0].count, channels);
@@ -36,13 +36,13 @@ void ckn_add_channels(ckn_reader *reader, int channels, const ckn_row *rows, ckn
                 "complete or delete it",
                 c + 1, rows[c].count, values.rows);
         for (int u = 0; u < ckn_min(rows[c].count, values.rows); u++)
-            CKN_AT(values, u, c) = ckn_cell_value(reader, rows[c].cells[u], line, u);
+            CKN_AT(values, u, c) = ckn_field_value(reader, rows[c].fields[u], line, u);
     }
     reader->records[reader->count++] = (ckn_raw_signal){line, values, label};
 }
 
 /* Channels have ':' between them and ',' within. */
-static void read_channels(ckn_reader *reader, ckn_line line, ckn_cell label)
+static void read_channels(ckn_reader *reader, ckn_line line, ckn_field label)
 {
     int channels = 1;
     for (const char *c = line.text; *c; c++)
@@ -87,32 +87,32 @@ static bool is_run_of_words(ckn_ctx *ctx, ckn_words classes, const char *label)
 }
 
 /* A label that is not declared is a sign of a cut line. */
-ckn_cell ckn_declared_label(ckn_reader *reader, ckn_words classes, ckn_cell cell, int line)
+ckn_field ckn_declared_label(ckn_reader *reader, ckn_words classes, ckn_field field, int line)
 {
     if (classes.count == 0)
-        return ckn_cell_label(reader, cell, line);
+        return ckn_field_label(reader, field, line);
 
-    int found = ckn_class_of(classes, cell.text);
+    int found = ckn_class_of(classes, field.text);
     for (int c = 0; c < classes.count && found < 0; c++)
-        found = strcasecmp(classes.items[c], cell.text) == 0 ? c : found;
+        found = strcasecmp(classes.items[c], field.text) == 0 ? c : found;
     reader->classes_declared = true;
     if (found >= 0)
-        return ckn_cell_of(classes.items[found]);
+        return ckn_field_of(classes.items[found]);
 
-    if (strcmp(cell.text, "?") == 0)
-        return ckn_cell_label(reader, ckn_cell_of("?"), line);
+    if (strcmp(field.text, "?") == 0)
+        return ckn_field_label(reader, ckn_field_of("?"), line);
     ckn_reject(
         reader, line,
         "the label '%.40s' is not one that the header declares; complete the line, or declare it",
-        cell.text);
-    return cell;
+        field.text);
+    return field;
 }
 
 static ckn_words texts_of(ckn_ctx *ctx, ckn_row row)
 {
     const char **texts = CKN_NEW(ctx, const char *, row.count);
     for (int c = 0; texts && c < row.count; c++)
-        texts[c] = row.cells[c].text;
+        texts[c] = row.fields[c].text;
     return (ckn_words){texts ? row.count : 0, texts};
 }
 
@@ -155,13 +155,13 @@ static void read_case(ckn_reader *reader, const ts_header *header, ckn_line line
         blank_stamps(line.text);
 
     char *colon = strrchr(line.text, ':');
-    ckn_cell label = {0};
+    ckn_field label = {0};
     if (reader->task_declared && !colon)
         ckn_reject(
             reader, line.number,
             "there is no ':' and label; the line may be cut short, so complete or delete it");
     if (reader->task_declared && colon) {
-        label = ckn_cell_of(ckn_trim(colon + 1));
+        label = ckn_field_of(ckn_trim(colon + 1));
         if (!is_run_of_words(reader->ctx, header->classes, label.text))
             label = ckn_declared_label(reader, header->classes, label, line.number);
     }

@@ -1,4 +1,4 @@
-/* From a line to cells, and from a cell to a number or a label. */
+/* From a line to fields, and from a field to a number or a label. */
 #include "io/reader.h"
 
 #include <ctype.h>
@@ -51,79 +51,79 @@ static bool parse_fortran(const char *text, double *value)
     return ckn_parse_real(plain, value);
 }
 
-ckn_cell ckn_cell_of(const char *text)
+ckn_field ckn_field_of(const char *text)
 {
     double value = 0;
     if (ckn_parse_real(text, &value) || parse_with_comma(text, &value) ||
         parse_fortran(text, &value))
-        return (ckn_cell){.text = text, .value = value, .kind = CKN_CELL_NUMBER};
-    const ckn_cell_kind kind = ckn_is_one_of(text, MISSING) ? CKN_CELL_MISSING : CKN_CELL_WORD;
-    return (ckn_cell){.text = text, .value = NAN, .kind = kind};
+        return (ckn_field){.text = text, .value = value, .kind = CKN_FIELD_NUMBER};
+    const ckn_field_kind kind = ckn_is_one_of(text, MISSING) ? CKN_FIELD_MISSING : CKN_FIELD_WORD;
+    return (ckn_field){.text = text, .value = NAN, .kind = kind};
 }
 
-int ckn_count_kind(ckn_row row, ckn_cell_kind kind)
+int ckn_count_kind(ckn_row row, ckn_field_kind kind)
 {
     int count = 0;
     for (int c = 0; c < row.count; c++)
-        count += row.cells[c].kind == kind;
+        count += row.fields[c].kind == kind;
     return count;
 }
 
-ckn_cell ckn_cell_at(ckn_row row, int column)
+ckn_field ckn_field_at(ckn_row row, int column)
 {
     column = column == CKN_LAST_CELL ? row.count - 1 : column;
     if (column >= 0 && column < row.count)
-        return row.cells[column];
-    return (ckn_cell){.text = "", .value = NAN, .kind = CKN_CELL_MISSING};
+        return row.fields[column];
+    return (ckn_field){.text = "", .value = NAN, .kind = CKN_FIELD_MISSING};
 }
 
 int ckn_count_fractions(ckn_row row)
 {
     int count = 0;
     for (int c = 0; c < row.count; c++)
-        count += fabs(row.cells[c].value - round(row.cells[c].value)) > 0;
+        count += fabs(row.fields[c].value - round(row.fields[c].value)) > 0;
     return count;
 }
 
-static int compare_cells(const void *first, const void *second)
+static int compare_fields(const void *first, const void *second)
 {
-    const ckn_cell *a = first;
-    const ckn_cell *b = second;
+    const ckn_field *a = first;
+    const ckn_field *b = second;
     if (a->kind != b->kind)
         return (int)a->kind - (int)b->kind;
-    if (a->kind == CKN_CELL_WORD)
+    if (a->kind == CKN_FIELD_WORD)
         return strcmp(a->text, b->text);
     return (a->value > b->value) - (a->value < b->value);
 }
 
 int ckn_count_distinct(ckn_ctx *ctx, ckn_row row)
 {
-    ckn_cell *cells = row.count > 0 ? CKN_NEW(ctx, ckn_cell, row.count) : NULL;
-    if (!cells)
+    ckn_field *fields = row.count > 0 ? CKN_NEW(ctx, ckn_field, row.count) : NULL;
+    if (!fields)
         return 0;
 
-    memcpy(cells, row.cells, (size_t)row.count * sizeof *cells);
-    qsort(cells, (size_t)row.count, sizeof *cells, compare_cells);
+    memcpy(fields, row.fields, (size_t)row.count * sizeof *fields);
+    qsort(fields, (size_t)row.count, sizeof *fields, compare_fields);
     int distinct = 1;
     for (int c = 1; c < row.count; c++)
-        distinct += compare_cells(&cells[c - 1], &cells[c]) != 0;
+        distinct += compare_fields(&fields[c - 1], &fields[c]) != 0;
     return distinct;
 }
 
 bool ckn_mostly_words(ckn_row row)
 {
-    return ckn_count_kind(row, CKN_CELL_WORD) > ckn_count_kind(row, CKN_CELL_NUMBER);
+    return ckn_count_kind(row, CKN_FIELD_WORD) > ckn_count_kind(row, CKN_FIELD_NUMBER);
 }
 
 bool ckn_is_empty(ckn_row row)
 {
     bool empty = true;
     for (int c = 0; c < row.count; c++)
-        empty &= row.cells[c].text && !*row.cells[c].text;
+        empty &= row.fields[c].text && !*row.fields[c].text;
     return empty;
 }
 
-bool ckn_is_failed_cell(const char *text)
+bool ckn_is_failed_field(const char *text)
 {
     static const char *const codes[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",  "#NUM!",
                                         "#NAME?", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!"};
@@ -133,7 +133,7 @@ bool ckn_is_failed_cell(const char *text)
     return found;
 }
 
-/* An apostrophe may start a name, so it quotes only where a second one ends a cell. */
+/* An apostrophe may start a name, so it quotes only where a second one ends a field. */
 static bool starts_quoted(const char *in, const char *separators)
 {
     if (*in == '"')
@@ -147,8 +147,8 @@ static bool starts_quoted(const char *in, const char *separators)
     return end && (strchr(separators, end[1]) || strchr(separators, end[1 + strspn(end + 1, " ")]));
 }
 
-/* Copies one cell to `out` without its quotes, and returns where it ends. */
-static const char *take_cell(const char *in, const char *separators, bool quoted, char *out)
+/* Copies one field to `out` without its quotes, and returns where it ends. */
+static const char *take_field(const char *in, const char *separators, bool quoted, char *out)
 {
     const char quote = *in;
     if (quoted)
@@ -171,17 +171,17 @@ ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator)
     for (const char *c = line.text; *c; c++)
         most += *c == separator || (separator == ' ' && *c == '\t');
     char *out = CKN_NEW(reader->ctx, char, (double)strlen(line.text) + most + 1);
-    ckn_row row = {.line = line.number, .cells = CKN_NEW(reader->ctx, ckn_cell, most)};
+    ckn_row row = {.line = line.number, .fields = CKN_NEW(reader->ctx, ckn_field, most)};
     int count = 0;
-    for (const char *in = line.text; row.cells; in++) {
+    for (const char *in = line.text; row.fields; in++) {
         in += strspn(in, separator == '\t' ? " " : " \t");
         const bool quoted = starts_quoted(in, separators);
-        in = take_cell(in, separators, quoted, out);
+        in = take_field(in, separators, quoted, out);
         const size_t size = strlen(out);
-        row.cells[count] = ckn_cell_of(ckn_trim(out));
-        row.cells[count].quoted = quoted;
+        row.fields[count] = ckn_field_of(ckn_trim(out));
+        row.fields[count].quoted = quoted;
         out += size + 1;
-        if (*row.cells[count++].text)
+        if (*row.fields[count++].text)
             row.count = count;
         if (!*in)
             break;
@@ -190,35 +190,35 @@ ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator)
     return row;
 }
 
-double ckn_cell_value(ckn_reader *reader, ckn_cell cell, int line, int column)
+double ckn_field_value(ckn_reader *reader, ckn_field field, int line, int column)
 {
-    if (cell.kind == CKN_CELL_WORD)
+    if (field.kind == CKN_FIELD_WORD)
         ckn_reject(reader, line, "value %d, '%.40s', is not a finite number; correct it",
-                   column + 1, cell.text);
-    if (cell.kind == CKN_CELL_NUMBER && reader->numbers_only)
-        ckn_printing_add(&reader->printing, cell.text, cell.value);
-    return cell.value;
+                   column + 1, field.text);
+    if (field.kind == CKN_FIELD_NUMBER && reader->numbers_only)
+        ckn_printing_add(&reader->printing, field.text, field.value);
+    return field.value;
 }
 
 /* "none" and the like are good names for a class, and so is anything in quotes, as R has it. */
-static bool is_missing_label(ckn_cell cell)
+static bool is_missing_label(ckn_field field)
 {
-    if (!cell.text || !*cell.text)
+    if (!field.text || !*field.text)
         return true;
-    return !cell.quoted && (strcmp(cell.text, "?") == 0 || strcasecmp(cell.text, "nan") == 0 ||
-                            strcmp(cell.text, "NA") == 0 || strcasecmp(cell.text, "n/a") == 0 ||
-                            ckn_is_failed_cell(cell.text));
+    return !field.quoted && (strcmp(field.text, "?") == 0 || strcasecmp(field.text, "nan") == 0 ||
+                             strcmp(field.text, "NA") == 0 || strcasecmp(field.text, "n/a") == 0 ||
+                             ckn_is_failed_field(field.text));
 }
 
-ckn_cell ckn_cell_label(ckn_reader *reader, ckn_cell cell, int line)
+ckn_field ckn_field_label(ckn_reader *reader, ckn_field field, int line)
 {
-    if (cell.kind == CKN_CELL_NUMBER) {
-        cell.text = cell.text ? cell.text : "";
-        return cell;
+    if (field.kind == CKN_FIELD_NUMBER) {
+        field.text = field.text ? field.text : "";
+        return field;
     }
 
-    if (is_missing_label(cell))
+    if (is_missing_label(field))
         ckn_reject(reader, line, "the label is missing; fill it in, or delete that signal%s",
-                   cell.text && *cell.text ? ". A class of that name needs double quotes" : "");
-    return (ckn_cell){.text = cell.text ? cell.text : "", .value = NAN, .kind = CKN_CELL_WORD};
+                   field.text && *field.text ? ". A class of that name needs double quotes" : "");
+    return (ckn_field){.text = field.text ? field.text : "", .value = NAN, .kind = CKN_FIELD_WORD};
 }
