@@ -1,5 +1,5 @@
 /* Columns by their headings and numbers: the index, and the user's choice. */
-#include "io/grid.h"
+#include "io/table.h"
 
 #include <string.h>
 #include <strings.h>
@@ -65,12 +65,11 @@ static bool heads_columns(const ckn_sheet *sheet, ckn_row header)
 
 bool ckn_is_headed(const ckn_sheet *sheet, int column, bool (*names)(const char *))
 {
-    bool found = false;
-    for (int h = 0; h < sheet->grid.headers; h++) {
-        const ckn_row header = sheet->grid.header_rows[h];
-        found |= heads_columns(sheet, header) && names(ckn_field_at(header, column).text);
-    }
-    return found;
+    const ckn_grid grid = sheet->grid;
+    for (const ckn_row *header = grid.rows - grid.headers; header < grid.rows; header++)
+        if (heads_columns(sheet, *header) && names(ckn_field_at(*header, column).text))
+            return true;
+    return false;
 }
 
 int ckn_column_headed(const ckn_sheet *sheet, bool (*names)(const char *))
@@ -81,60 +80,46 @@ int ckn_column_headed(const ckn_sheet *sheet, bool (*names)(const char *))
     return CKN_NO_LABELS;
 }
 
-void ckn_leave_out_times(ckn_sheet *sheet)
-{
-    const bool rows = sheet->reader->options.arrangement != CKN_ARRANGEMENT_UNSAID;
-    const bool labelled = sheet->label != CKN_NO_LABELS;
-    for (int c = 0; !sheet->order && c < sheet->widest; c++)
-        if (c != sheet->label && (rows || labelled) && ckn_is_headed(sheet, c, ckn_names_time))
-            sheet->left_out[c] = true;
-}
-
 static int compare_headings(const void *a, const void *b)
 {
     return strcasecmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static const char *const *distinct_headings(const ckn_sheet *sheet)
+static ckn_row distinct_headings(const ckn_sheet *sheet)
 {
-    ckn_ctx *ctx = sheet->reader->ctx;
-    const char **headings = CKN_NEW(ctx, const char *, sheet->widest);
-    for (int h = sheet->grid.headers - 1; headings && h >= 0; h--) {
-        const ckn_row header = sheet->grid.header_rows[h];
-        for (int c = 0; c < sheet->widest; c++)
-            headings[c] = ckn_field_at(header, c).text;
-        const ckn_words all = {sheet->widest, headings};
-        if (heads_columns(sheet, header) &&
-            ckn_distinct_words(ctx, all, compare_headings).count == all.count)
-            return headings;
+    for (int h = 1; h <= sheet->grid.headers; h++) {
+        const ckn_row row = {.count = sheet->widest, .fields = sheet->grid.rows[-h].fields};
+        if (heads_columns(sheet, sheet->grid.rows[-h]) &&
+            ckn_distinct_words(sheet->ctx, ckn_texts_of(sheet->ctx, row), compare_headings).count ==
+                row.count)
+            return row;
     }
-    return NULL;
+    return (ckn_row){0};
 }
 
 const char *ckn_column_text(const ckn_sheet *sheet, int column)
 {
-    ckn_ctx *ctx = sheet->reader->ctx;
+    const char *heading = ckn_field_at(sheet->headings, column).text;
     if (column == CKN_LAST_CELL)
         return "the last cell";
-    if (sheet->headings && *sheet->headings[column])
-        return ckn_format(ctx, "column %d ('%.30s')", column + 1, sheet->headings[column]);
-    return ckn_format(ctx, "%s %d", sheet->reader->transposed ? "row" : "column", column + 1);
+    if (*heading)
+        return ckn_format(sheet->ctx, "column %d ('%.30s')", column + 1, heading);
+    return ckn_format(sheet->ctx, "%s %d", sheet->reader->transposed ? "row" : "column",
+                      column + 1);
 }
 
-/* A number from 1 comes before a heading that is a number. */
+/* A number from 1 comes before a heading that is a number. -1 for neither. */
 static int find_column(const ckn_sheet *sheet, const char *word)
 {
     int number = 0;
     if (ckn_parse_int(word, &number) && number >= 1 && number <= sheet->widest)
         return number - 1;
 
-    for (int h = sheet->grid.headers - 1; h >= 0; h--) {
-        const ckn_row header = sheet->grid.header_rows[h];
-        for (int c = 0; c < sheet->widest && heads_columns(sheet, header); c++)
-            if (strcasecmp(header.fields[c].text, word) == 0)
-                return c;
-    }
-    return -1;
+    int found = -1;
+    for (int h = 1; h <= sheet->grid.headers && (found < 0 || found >= sheet->widest); h++)
+        if (heads_columns(sheet, sheet->grid.rows[-h]))
+            found = ckn_find_text(sheet->grid.rows[-h], word, 0);
+    return found < sheet->widest ? found : -1;
 }
 
 int ckn_column_given(const ckn_sheet *sheet, const char *word, ckn_setting setting)
@@ -143,7 +128,7 @@ int ckn_column_given(const ckn_sheet *sheet, const char *word, ckn_setting setti
     if (column >= 0)
         return column;
 
-    ckn_advise(sheet->reader->ctx, setting, "");
+    ckn_advise(sheet->ctx, setting, "");
     ckn_reject(sheet->reader, 0,
                "there is no column '%.40s' with values in it; give %sa number from 1 to %d, or a "
                "heading if every column has one",
@@ -151,129 +136,109 @@ int ckn_column_given(const ckn_sheet *sheet, const char *word, ckn_setting setti
     return 0;
 }
 
-typedef struct {
-    int first, last;
-} range;
-
-/* A column, FROM-TO, or FROM- for all the rest. A heading may hold a dash itself. */
-static range range_given(const ckn_sheet *sheet, const char *word, ckn_setting setting)
+/* Each word is a column, FROM-TO, or FROM- for all the rest. A heading may hold a dash itself. */
+static ckn_columns columns_given(const ckn_sheet *sheet, const char *list, ckn_setting setting)
 {
-    ckn_ctx *ctx = sheet->reader->ctx;
-    const char *dash = find_column(sheet, word) < 0 ? strchr(word, '-') : NULL;
-    if (!dash) {
-        const int column = ckn_column_given(sheet, word, setting);
-        return (range){column, column};
-    }
+    if (!list)
+        return (ckn_columns){0};
 
-    const range out = {
-        ckn_column_given(sheet, ckn_format(ctx, "%.*s", (int)(dash - word), word), setting),
-        dash[1] ? ckn_column_given(sheet, dash + 1, setting) : sheet->widest - 1};
-    if (out.first > out.last)
-        ckn_reject(sheet->reader, 0, "the columns '%.40s' run backwards; name the first one first",
-                   word);
-    return out;
-}
+    const ckn_words words = ckn_split(sheet->ctx, list, ',');
+    ckn_columns given = {0, CKN_NEW(sheet->ctx, int, sheet->widest)};
+    bool *taken = CKN_NEW(sheet->ctx, bool, sheet->widest);
+    for (int w = 0; taken && w < words.count; w++) {
+        const char *word = words.items[w];
+        const char *dash = find_column(sheet, word) < 0 ? strchr(word, '-') : NULL;
+        const char *from = dash ? ckn_format(sheet->ctx, "%.*s", (int)(dash - word), word) : word;
+        const int first = ckn_column_given(sheet, from, setting);
+        const int last = dash && !dash[1]
+                             ? sheet->widest - 1
+                             : ckn_column_given(sheet, dash ? dash + 1 : word, setting);
+        if (first > last)
+            ckn_reject(sheet->reader, 0,
+                       "the columns '%.40s' run backwards; name the first one first", word);
 
-static void list_samples(ckn_sheet *sheet, const char *columns, const bool *dropped)
-{
-    ckn_ctx *ctx = sheet->reader->ctx;
-    const ckn_words words = ckn_split(ctx, columns, ',');
-    sheet->order = CKN_NEW(ctx, int, sheet->widest);
-    bool *taken = CKN_NEW(ctx, bool, sheet->widest);
-    for (int w = 0; w < words.count && taken && ckn_ok(ctx); w++) {
-        const range part = range_given(sheet, words.items[w], CKN_SETTING_COLUMNS);
-        for (int c = part.first; c <= part.last && ckn_ok(ctx); c++) {
-            if (taken[c])
+        for (int c = first; c <= last; c++) {
+            if (!taken[c])
+                given.items[given.count++] = c;
+            else if (setting == CKN_SETTING_COLUMNS)
                 ckn_reject(sheet->reader, 0, "%s is chosen twice; name it once",
                            ckn_column_text(sheet, c));
-            else if (!dropped[c])
-                sheet->order[sheet->listed++] = c;
             taken[c] = true;
         }
     }
+    return given;
+}
 
-    for (int i = 0; i < sheet->listed; i++) /* whatever its heading */
-        sheet->left_out[sheet->order[i]] = false;
-    sheet->index &= sheet->left_out[0];
-    sheet->vouched = true;
+ckn_columns ckn_sample_columns(const ckn_sheet *sheet)
+{
+    const ckn_columns listed = sheet->samples;
+    const int label = sheet->label == CKN_LAST_CELL ? sheet->widest - 1 : sheet->label;
+    ckn_columns out = {0, CKN_NEW(sheet->ctx, int, sheet->widest)};
+    for (int i = 0; out.items && i < (listed.items ? listed.count : sheet->widest); i++) {
+        const int column = listed.items ? listed.items[i] : i;
+        if (column != label && !sheet->left_out[column])
+            out.items[out.count++] = column;
+    }
+    return out;
+}
+
+/* pandas and R give their index no heading, and a spreadsheet may have an empty margin. */
+static bool starts_with_index(const ckn_sheet *sheet)
+{
+    const bool empty = ckn_is_empty(ckn_column_of(sheet->ctx, sheet->grid, 0));
+    if (ckn_is_headed(sheet, 0, is_something))
+        return empty && !sheet->options->needs_labels;
+    return empty || ckn_is_headed(sheet, 1, is_something);
 }
 
 static void choose_columns(ckn_sheet *sheet, const char *columns, const char *drop)
 {
-    ckn_ctx *ctx = sheet->reader->ctx;
-    const ckn_words words = drop ? ckn_split(ctx, drop, ',') : (ckn_words){0};
-    bool *dropped = CKN_NEW(ctx, bool, sheet->widest);
-    for (int w = 0; dropped && w < words.count; w++) {
-        const range part = range_given(sheet, words.items[w], CKN_SETTING_DROP);
-        for (int c = part.first; c <= part.last; c++)
-            dropped[c] = sheet->left_out[c] = true;
+    const ckn_columns dropped = columns_given(sheet, drop, CKN_SETTING_DROP);
+    const ckn_columns listed = columns_given(sheet, columns, CKN_SETTING_COLUMNS);
+    for (int i = 0; i < listed.count; i++) {
+        sheet->listed[listed.items[i]] = true;
+        sheet->left_out[listed.items[i]] = false; /* whatever its heading */
     }
+    for (int i = 0; i < dropped.count; i++)
+        sheet->left_out[dropped.items[i]] = true;
+    sheet->index &= sheet->left_out[0];
+    sheet->kept = ckn_sample_columns(sheet);
 
-    if (dropped && columns)
-        list_samples(sheet, columns, dropped);
-    if (ckn_free_columns(sheet) == 0 || (columns && sheet->listed == 0))
+    sheet->samples = listed;
+    sheet->vouched = columns != NULL;
+    if (columns)
+        sheet->samples = ckn_sample_columns(sheet);
+    if ((columns ? sheet->samples : sheet->kept).count == 0)
         ckn_reject(sheet->reader, 0, "every column is left out; keep some for the samples");
 }
 
-ckn_sheet ckn_sheet_new(ckn_reader *reader, ckn_grid grid, const char *columns, const char *drop)
+ckn_sheet *ckn_sheet_new(ckn_reader *reader, ckn_grid grid, const char *columns, const char *drop)
 {
     ckn_ctx *ctx = reader->ctx;
-    ckn_sheet sheet = {.reader = reader, .grid = grid, .label = CKN_NO_LABELS};
+    ckn_sheet *sheet = CKN_NEW(ctx, ckn_sheet, 1);
+    if (!sheet || grid.count == 0)
+        return NULL;
+
+    *sheet = (ckn_sheet){ctx,
+                         reader,
+                         &reader->options,
+                         grid,
+                         .narrowest = grid.rows[0].count,
+                         .label = CKN_NO_LABELS};
     for (int i = 0; i < grid.count; i++) {
-        sheet.narrowest =
-            i == 0 ? grid.rows[0].count : ckn_min(sheet.narrowest, grid.rows[i].count);
-        sheet.widest = ckn_max(sheet.widest, grid.rows[i].count);
+        sheet->narrowest = ckn_min(sheet->narrowest, grid.rows[i].count);
+        sheet->widest = ckn_max(sheet->widest, grid.rows[i].count);
     }
-    sheet.left_out = CKN_NEW(ctx, bool, sheet.widest);
-    if (!sheet.left_out || sheet.narrowest == 0)
-        return (ckn_sheet){.reader = reader};
+    sheet->headings = distinct_headings(sheet);
+    sheet->left_out = CKN_NEW(ctx, bool, sheet->widest);
+    sheet->listed = CKN_NEW(ctx, bool, sheet->widest);
+    if (!sheet->listed)
+        return NULL;
 
-    /* pandas and R give their index no heading, and a spreadsheet may have an empty margin. */
-    sheet.headings = distinct_headings(&sheet);
-    for (int c = 0; c < sheet.widest; c++)
-        sheet.left_out[c] =
-            ckn_is_headed(&sheet, c, names_rows) && !(grid.declared && grid.label == c);
-    sheet.left_out[0] |=
-        ckn_is_headed(&sheet, 0, is_something)
-            ? !reader->options.needs_labels && ckn_is_empty(ckn_column_of(ctx, grid, 0))
-            : ckn_is_headed(&sheet, 1, is_something) || ckn_is_empty(ckn_column_of(ctx, grid, 0));
-    sheet.index = sheet.left_out[0];
-
-    choose_columns(&sheet, columns, drop);
-    return ckn_ok(ctx) ? sheet : (ckn_sheet){.reader = reader};
-}
-
-int ckn_free_columns(const ckn_sheet *sheet)
-{
-    int count = 0;
     for (int c = 0; c < sheet->widest; c++)
-        count += !sheet->left_out[c];
-    return count;
-}
-
-int *ckn_list_free_columns(const ckn_sheet *sheet, int *count)
-{
-    int *list = CKN_NEW(sheet->reader->ctx, int, sheet->widest);
-    const int label = sheet->label == CKN_LAST_CELL ? sheet->widest - 1 : sheet->label;
-    *count = 0;
-    for (int i = 0; list && i < (sheet->order ? sheet->listed : sheet->widest); i++) {
-        const int column = sheet->order ? sheet->order[i] : i;
-        if (column != label && !sheet->left_out[column])
-            list[(*count)++] = column;
-    }
-    return list;
-}
-
-int ckn_free_column(const ckn_sheet *sheet, int rank)
-{
-    for (int c = 0; c < sheet->widest; c++)
-        if (!sheet->left_out[c] && rank-- == 0)
-            return c;
-    return sheet->widest - 1;
-}
-
-int ckn_last_free_column(const ckn_sheet *sheet)
-{
-    const int last = ckn_free_column(sheet, ckn_free_columns(sheet) - 1);
-    return sheet->narrowest < sheet->widest && last + 1 == sheet->widest ? CKN_LAST_CELL : last;
+        sheet->left_out[c] =
+            ckn_is_headed(sheet, c, names_rows) && !(grid.declared && grid.label == c);
+    sheet->index = sheet->left_out[0] |= starts_with_index(sheet);
+    choose_columns(sheet, columns, drop);
+    return ckn_ok(ctx) ? sheet : NULL;
 }

@@ -1,61 +1,7 @@
-/* Which lines of a plain table are its rows. */
-#include "io/grid.h"
+/* Which lines of a plain table are comments, and which its rows. */
+#include "io/table.h"
 
 #include <string.h>
-
-static const char SEPARATORS[] = ",;\t| ";
-
-/* Just past the quote that closes a field; NULL when the text ends first. */
-static const char *past_closing_quote(const char *text)
-{
-    const char *quote = strchr(text, '"');
-    while (quote && quote[1] == '"')
-        quote = strchr(quote + 2, '"');
-    return quote ? quote + 1 : NULL;
-}
-
-static bool leaves_field_open(const char *text)
-{
-    for (const char *quote = strchr(text, '"'); quote; quote = strchr(quote, '"')) {
-        const bool opens = quote == text || strchr(SEPARATORS, quote[-1]);
-        quote = opens ? past_closing_quote(quote + 1) : quote + 1;
-        if (!quote)
-            return true;
-    }
-    return false;
-}
-
-/* The last line of the row that starts at this one. A stray quote joins nothing, because the next
- * quote does not end a field. */
-static int end_of_row(ckn_lines lines, int first)
-{
-    enum { MOST_LINES = 100 };
-    int end = first;
-    const char *rest = lines.lines[first].text;
-    while (leaves_field_open(rest)) {
-        int next = end;
-        for (rest = NULL; !rest && next + 1 < ckn_min(lines.count, first + MOST_LINES);)
-            rest = past_closing_quote(lines.lines[++next].text);
-        if (!rest || !strchr(SEPARATORS, *rest))
-            return end;
-        end = next;
-    }
-    return end;
-}
-
-ckn_lines ckn_join_quoted(ckn_lines lines)
-{
-    int count = 0;
-    for (int i = 0; i < lines.count; i++) {
-        const ckn_line line = lines.lines[i];
-        const int end = ckn_marker_size(line.text) > 0 ? i : end_of_row(lines, i);
-        for (; i < end; i++)
-            lines.lines[i].text[strlen(lines.lines[i].text)] = '\n';
-        if (!ckn_is_blank(line.text))
-            lines.lines[count++] = line;
-    }
-    return (ckn_lines){count, lines.lines};
-}
 
 static int marker_of(ckn_row row)
 {
@@ -121,46 +67,46 @@ static bool is_comment(ckn_reader *reader, ckn_grid all, int at, ckn_row typical
 
 /* numpy.savetxt writes its header as a comment, with whatever its user put between the names.
  * Prose is words between blanks too, so that needs a name for the labels, or blanks in the rows.
- * NULL unless there is a name for each column. */
-static ckn_row *names_in_comment(ckn_reader *reader, ckn_line line, char separator, int columns)
+ * Without fields unless there is a name for each column. */
+static ckn_row names_in_comment(ckn_ctx *ctx, const char *text, int line, char separator,
+                                int columns)
 {
     const char separators[] = {',', separator, ' '};
-    ckn_row *names = CKN_NEW(reader->ctx, ckn_row, 1);
-    line.text += ckn_marker_size(line.text);
-    for (int i = 0; names && columns > 0 && i < CKN_LENGTH(separators); i++) {
-        *names = ckn_split_row(reader, line, separators[i]);
-        bool named = i < 2 && ckn_count_kind(*names, CKN_FIELD_NUMBER) == 0;
-        for (int c = 0; c < names->count; c++)
-            named |=
-                ckn_names_labels(names->fields[c].text) || ckn_names_time(names->fields[c].text);
-        if (names->count == columns && named)
+    text += ckn_marker_size(text);
+    for (int i = 0; i < CKN_LENGTH(separators); i++) {
+        const ckn_row names = ckn_split_row(ctx, text, line, separators[i]);
+        bool named = i < 2 && ckn_count_kind(names, CKN_FIELD_NUMBER) == 0;
+        for (int c = 0; c < names.count; c++)
+            named |= ckn_names_labels(names.fields[c].text) || ckn_names_time(names.fields[c].text);
+        if (names.count == columns && named)
             return names;
     }
-    return NULL;
+    return (ckn_row){0};
 }
 
 ckn_grid ckn_rows_without_comments(ckn_reader *reader, ckn_lines lines, char separator)
 {
     ckn_ctx *ctx = reader->ctx;
     ckn_grid all = {.rows = CKN_NEW(ctx, ckn_row, lines.count)};
-    for (int i = 0; all.rows && i < lines.count; i++) {
-        all.rows[all.count] = ckn_split_row(reader, lines.lines[i], separator);
-        lines.lines[all.count] = lines.lines[i];
+    const char **texts = CKN_NEW(ctx, const char *, lines.count);
+    ckn_row *kept = CKN_NEW(ctx, ckn_row, 1.0 + lines.count);
+    if (!kept)
+        return (ckn_grid){0};
+
+    for (int i = 0; i < lines.count; i++) {
+        texts[all.count] = lines.lines[i].text;
+        all.rows[all.count] =
+            ckn_split_row(ctx, texts[all.count], lines.lines[i].number, separator);
         all.count += all.rows[all.count].count > 0;
     }
 
-    ckn_grid grid = {.rows = CKN_NEW(ctx, ckn_row, all.count)};
+    ckn_grid grid = {.rows = kept + 1};
     const ckn_row typical = typical_row(all);
-    for (int i = 0; grid.rows && i < all.count && ckn_ok(ctx); i++) {
-        const ckn_row row = all.rows[i];
-        if (!marker_of(row) || !is_comment(reader, all, i, typical, separator)) {
-            grid.rows[grid.count++] = row;
-            continue;
-        }
-
-        if (grid.count == 0)
-            grid.comment_header =
-                names_in_comment(reader, lines.lines[i], separator, typical.count);
-    }
+    for (int i = 0; i < all.count && ckn_ok(ctx); i++)
+        if (!marker_of(all.rows[i]) || !is_comment(reader, all, i, typical, separator))
+            grid.rows[grid.count++] = all.rows[i];
+        else if (grid.count == 0)
+            grid.rows[-1] =
+                names_in_comment(ctx, texts[i], all.rows[i].line, separator, typical.count);
     return grid;
 }

@@ -1,6 +1,7 @@
 /* Plain tables: finds the separator, and checks the rows as a whole. */
-#include "io/grid.h"
+#include "io/table.h"
 
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
@@ -9,40 +10,39 @@ static bool is_marked(ckn_line line)
     return ckn_marker_size(line.text + strspn(line.text, " \t")) > 0;
 }
 
-/* The one that makes the most numbers and the fewest words of the lines from the middle on. NUL
- * when none makes more numbers. */
-static char find_separator(ckn_reader *reader, ckn_lines lines, bool with_marked)
+/* Numbers count for a separator and words against it, in some lines from the middle on. */
+static int score_of(ckn_ctx *ctx, ckn_lines lines, char separator)
 {
     enum { SAMPLE = 5 };
-    static const char candidates[] = ",\t;| ";
-    ckn_line *kept = CKN_NEW(reader->ctx, ckn_line, lines.count);
-    int count = 0;
-    for (int i = 0; kept && i < lines.count; i++)
-        if (with_marked || !is_marked(lines.lines[i]))
-            kept[count++] = lines.lines[i];
-    lines = (ckn_lines){count, kept};
-
-    char best = candidates[0];
-    int best_score = 0;
-    for (const char *separator = candidates; *separator; separator++) {
-        const ckn_scope scope = ckn_scope_begin(reader->ctx);
-        int score = 0;
-        for (int i = lines.count / 2, seen = 0; i < lines.count && seen < SAMPLE; i++) {
-            if (!strpbrk(lines.lines[i].text, "0123456789"))
-                continue;
-            const ckn_row row = ckn_split_row(reader, lines.lines[i], *separator);
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    int score = 0;
+    for (int i = lines.count / 2, seen = 0; i < lines.count && seen < SAMPLE; i++)
+        if (strpbrk(lines.lines[i].text, "0123456789")) {
+            const ckn_row row = ckn_split_row(ctx, lines.lines[i].text, 0, separator);
             score +=
                 2 * ckn_count_kind(row, CKN_FIELD_NUMBER) - ckn_count_kind(row, CKN_FIELD_WORD);
             seen++;
         }
-        ckn_scope_end(reader->ctx, scope);
-        if (separator == candidates || score > best_score) {
-            best = *separator;
-            best_score = score;
+    ckn_scope_end(ctx, scope);
+    return score;
+}
+
+/* Lines that start like comments have a say only where the others are no table of numbers. */
+static char find_separator(ckn_ctx *ctx, ckn_lines lines)
+{
+    ckn_lines unmarked = {0, CKN_NEW(ctx, ckn_line, lines.count)};
+    for (int i = 0; unmarked.lines && i < lines.count; i++)
+        if (!is_marked(lines.lines[i]))
+            unmarked.lines[unmarked.count++] = lines.lines[i];
+
+    char best = '\0';
+    for (int pass = 0, most = 0; pass < 2 && !best; pass++, most = INT_MIN)
+        for (const char *separator = ",\t;| "; *separator; separator++) {
+            const int score = score_of(ctx, pass == 0 ? unmarked : lines, *separator);
+            if (score > most)
+                best = *separator;
+            most = ckn_max(most, score);
         }
-    }
-    if (best_score <= 0 && !with_marked)
-        return '\0';
     return best;
 }
 
@@ -97,7 +97,7 @@ static void check_decimal_marks(ckn_reader *reader, ckn_grid grid, char separato
 static void refuse_split_decimals(ckn_reader *reader, ckn_grid grid)
 {
     bool digits = true;
-    bool telling = grid.headers > 0 && grid.header_rows[grid.headers - 1].count == 1;
+    bool telling = grid.headers > 0 && grid.rows[-1].count == 1;
     for (int i = 0; i < grid.count && digits; i++) {
         const ckn_row row = grid.rows[i];
         const char *tail = ckn_field_at(row, 1).text;
@@ -125,11 +125,17 @@ static void refuse_totals(ckn_reader *reader, ckn_grid grid)
         ckn_reject(reader, last.line, "this is a row of totals, not a signal; delete it");
 }
 
+/* pandas writes "" for a missing value in a single column, and that is no blank row. */
+static void refuse_quoted_gaps(ckn_reader *reader, ckn_lines lines)
+{
+    for (const ckn_line *line = lines.lines; line < lines.lines + lines.count; line++)
+        if (line->number > reader->options.header_lines && strcmp(line->text, "\"\"") == 0)
+            ckn_reject(reader, line->number, "the value is missing; fill it in");
+}
+
 void ckn_read_delimited(ckn_reader *reader, ckn_lines lines)
 {
     ckn_refuse_other_text(reader, lines);
-    lines = ckn_join_quoted(lines);
-
     int first = 0;
     while (first < lines.count && is_marked(lines.lines[first]))
         first++;
@@ -139,20 +145,21 @@ void ckn_read_delimited(ckn_reader *reader, ckn_lines lines)
         *lines.lines[first].text = '\0';
     }
     const bool declared = separator != '\0';
-    for (int pass = 0; !separator && pass < 2; pass++)
-        separator = find_separator(reader, lines, pass == 1);
+    if (!declared)
+        separator = find_separator(reader->ctx, lines);
 
     ckn_grid grid = ckn_rows_without_comments(reader, lines, separator);
     if (!grid.rows || !ckn_ok(reader->ctx))
         return;
 
-    grid.header_rows = grid.rows;
     ckn_find_headers(reader, &grid);
-    for (int h = 0; grid.count == 0 && h < grid.headers; h++)
-        refuse_without_numbers(reader, grid.header_rows[h]);
+    for (int h = grid.headers; grid.count == 0 && h > 0; h--)
+        refuse_without_numbers(reader, grid.rows[-h]);
     check_decimal_marks(reader, grid, separator);
     if (separator == ',' && !declared)
         refuse_split_decimals(reader, grid);
+    if (grid.count > 0 && grid.rows[0].count == 1)
+        refuse_quoted_gaps(reader, lines);
     if (grid.count > 2)
         refuse_totals(reader, grid);
     ckn_read_grid(reader, grid);

@@ -1,9 +1,12 @@
 /* Signs that a column has another role than it is given. None changes the reading: each stops it,
  * and names the options that settle the matter. */
-#include "io/grid.h"
+#include "io/table.h"
 
 #include <string.h>
 #include <strings.h>
+
+/* With fewer, a column may count the rows or name each of them by chance. */
+enum { SEVERAL_ROWS = 5 };
 
 /* The text before a heading's number. */
 static size_t stem_size(const char *heading)
@@ -19,13 +22,11 @@ static bool share_stem(const char *a, const char *b)
 
 bool ckn_in_series(const ckn_sheet *sheet, int column)
 {
-    if (!sheet->headings || column < 0)
-        return false;
-
-    const char *own = sheet->headings[column];
+    const ckn_row headings = sheet->headings;
+    const char *own = column < 0 ? "" : ckn_field_at(headings, column).text;
     bool found = false;
-    for (int step = 1; step < sheet->widest && !found && share_stem(own, own); step++)
-        found = share_stem(own, sheet->headings[(column + step) % sheet->widest]);
+    for (int step = 1; step < headings.count && !found && share_stem(own, own); step++)
+        found = share_stem(own, headings.fields[(column + step) % headings.count].text);
     return found;
 }
 
@@ -33,16 +34,16 @@ bool ckn_in_series(const ckn_sheet *sheet, int column)
 static void refuse(const ckn_sheet *sheet, int column, const char *sign)
 {
     ckn_reader *reader = sheet->reader;
+    const int last = sheet->samples.items[sheet->samples.count - 1];
     const bool own = column == sheet->label;
     const bool is_signal = reader->source.arrangement == CKN_IN_COLUMNS && !reader->transposed;
     if (!is_signal && !ckn_labels_are_given(sheet) &&
         (sheet->label_assumed || sheet->label == CKN_NO_LABELS))
-        ckn_advise_labels(sheet, own ? ckn_last_free_column(sheet) : column);
+        ckn_advise_labels(sheet, own ? last : column);
     ckn_advise_drop(sheet, column);
     if (reader->transposed && column == 0 && reader->options.header == CKN_HEADER_DETECT)
         ckn_advise(reader->ctx, CKN_SETTING_HEADER, "yes");
 
-    const int last = sheet->order[sheet->listed - 1];
     const char *end =
         sheet->left_out[sheet->widest - 1] ? ckn_format(reader->ctx, "%d", last + 1) : "";
     const bool numbers = !ckn_mostly_words(ckn_column_of(reader->ctx, sheet->grid, column));
@@ -50,15 +51,15 @@ static void refuse(const ckn_sheet *sheet, int column, const char *sign)
         ckn_advise_labels(sheet, sheet->label);
     else if (numbers)
         ckn_advise(reader->ctx, CKN_SETTING_COLUMNS,
-                   ckn_format(reader->ctx, "%d-%s", sheet->order[0] + 1, end));
+                   ckn_format(reader->ctx, "%d-%s", sheet->samples.items[0] + 1, end));
     ckn_reject(reader, 0, "%s %s; say what it holds", ckn_column_text(sheet, column), sign);
 }
 
 static void refuse_axis(const ckn_sheet *sheet, int column, const char *sign)
 {
-    ckn_ctx *ctx = sheet->reader->ctx;
-    const bool open = sheet->reader->options.arrangement == CKN_ARRANGEMENT_UNSAID &&
-                      !sheet->reader->options.like &&
+    ckn_ctx *ctx = sheet->ctx;
+    const bool open = sheet->options->arrangement == CKN_ARRANGEMENT_UNSAID &&
+                      !sheet->options->like &&
                       (sheet->label_assumed || sheet->label == CKN_NO_LABELS);
     if (open)
         ckn_advise(ctx, CKN_SETTING_LAYOUT, "columns");
@@ -77,18 +78,18 @@ static void doubt_headings(const ckn_sheet *sheet)
     const bool *nominal = sheet->grid.nominal;
     int numbered = 0;
     int nominals = 0;
-    for (int i = 0; i < sheet->listed; i++) {
-        numbered += ckn_in_series(sheet, sheet->order[i]);
-        nominals += nominal && nominal[sheet->order[i]];
+    for (int i = 0; i < sheet->samples.count; i++) {
+        numbered += ckn_in_series(sheet, sheet->samples.items[i]);
+        nominals += nominal && nominal[sheet->samples.items[i]];
     }
 
-    for (int i = 0; i < sheet->listed && ckn_ok(sheet->reader->ctx); i++) {
-        const int column = sheet->order[i];
-        if (nominal && nominal[column] && nominals < sheet->listed)
+    for (int i = 0; i < sheet->samples.count && ckn_ok(sheet->ctx); i++) {
+        const int column = sheet->samples.items[i];
+        if (nominal && nominal[column] && nominals < sheet->samples.count)
             refuse(sheet, column, "is nominal, unlike the samples");
         if (ckn_is_headed(sheet, column, may_name_labels))
             refuse(sheet, column, "is headed like labels");
-        if (2 * numbered > sheet->listed && !ckn_in_series(sheet, column))
+        if (2 * numbered > sheet->samples.count && !ckn_in_series(sheet, column))
             refuse(sheet, column, "is not headed like the samples");
     }
 }
@@ -97,16 +98,16 @@ static void doubt_headings(const ckn_sheet *sheet)
 static void doubt_order(const ckn_sheet *sheet)
 {
     ckn_reader *reader = sheet->reader;
-    const ckn_row numbers = {.count = sheet->listed,
-                             .fields = CKN_NEW(reader->ctx, ckn_field, sheet->listed)};
-    bool one_series =
-        numbers.fields && sheet->headings && sheet->listed > 2 && reader->options.channels <= 1;
-    for (int i = 0; one_series && i < sheet->listed; i++) {
-        const char *heading = sheet->headings[sheet->order[i]];
+    const ckn_row numbers = {.count = sheet->samples.count,
+                             .fields = CKN_NEW(reader->ctx, ckn_field, sheet->samples.count)};
+    bool one_series = numbers.fields && sheet->samples.count > 2 && reader->options.channels <= 1;
+    for (int i = 0; one_series && i < sheet->samples.count; i++) {
+        const char *heading = ckn_field_at(sheet->headings, sheet->samples.items[i]).text;
         numbers.fields[i] =
             ckn_field_of(stem_size(heading) > 0 ? heading + stem_size(heading) : "");
-        one_series = share_stem(sheet->headings[sheet->order[0]], heading) &&
-                     numbers.fields[i].kind == CKN_FIELD_NUMBER;
+        one_series =
+            share_stem(ckn_field_at(sheet->headings, sheet->samples.items[0]).text, heading) &&
+            numbers.fields[i].kind == CKN_FIELD_NUMBER;
     }
     if (!one_series ||
         (ckn_trend_of(numbers) != CKN_TURNS && numbers.fields[0].value < numbers.fields[1].value))
@@ -120,21 +121,22 @@ static void doubt_order(const ckn_sheet *sheet)
 
 void ckn_doubt_values(const ckn_sheet *sheet, bool only_axes)
 {
-    ckn_ctx *ctx = sheet->reader->ctx;
+    ckn_ctx *ctx = sheet->ctx;
     const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_row *columns = CKN_NEW(ctx, ckn_row, sheet->listed);
+    ckn_row *columns = CKN_NEW(ctx, ckn_row, sheet->samples.count);
     const bool ragged = !only_axes && sheet->narrowest < sheet->widest &&
-                        sheet->order[sheet->listed - 1] + 1 == sheet->widest;
-    for (int i = 0; columns && i < sheet->listed; i++)
+                        sheet->samples.items[sheet->samples.count - 1] + 1 == sheet->widest;
+    for (int i = 0; columns && i < sheet->samples.count; i++)
         columns[i] = ckn_column_of(
-            ctx, sheet->grid, ragged && i + 1 == sheet->listed ? CKN_LAST_CELL : sheet->order[i]);
+            ctx, sheet->grid,
+            ragged && i + 1 == sheet->samples.count ? CKN_LAST_CELL : sheet->samples.items[i]);
     for (int r = 0; ckn_ok(ctx) && sheet->label == CKN_LAST_CELL && r < sheet->grid.count; r++)
-        for (int i = 0; i < sheet->listed; i++)
-            if (sheet->order[i] + 1 == sheet->grid.rows[r].count)
+        for (int i = 0; i < sheet->samples.count; i++)
+            if (sheet->samples.items[i] + 1 == sheet->grid.rows[r].count)
                 columns[i].fields[r] = ckn_field_of("");
 
-    const ckn_oddity *oddities = ckn_oddities(ctx, columns, sheet->listed);
-    for (int i = 0; i < sheet->listed && ckn_ok(ctx); i++) {
+    const ckn_oddity *oddities = ckn_oddities(ctx, columns, sheet->samples.count);
+    for (int i = 0; i < sheet->samples.count && ckn_ok(ctx); i++) {
         const ckn_oddity oddity = oddities[i];
         const int column = columns[i].line - 1;
         const bool words = ckn_mostly_words(columns[i]) && columns[i].count > 1;
@@ -158,10 +160,10 @@ void ckn_doubt_values(const ckn_sheet *sheet, bool only_axes)
 /* The first column holds the labels only by custom. */
 static void doubt_assumed_labels(const ckn_sheet *sheet)
 {
-    ckn_ctx *ctx = sheet->reader->ctx;
+    ckn_ctx *ctx = sheet->ctx;
     const ckn_row labels = ckn_column_of(ctx, sheet->grid, sheet->label);
     const ckn_row index = ckn_column_of(ctx, sheet->grid, 0);
-    const bool several = labels.count >= CKN_SEVERAL_ROWS;
+    const bool several = labels.count >= SEVERAL_ROWS;
     const bool fractions = ckn_count_fractions(labels) > 0;
     if (several && ckn_trend_of(labels) == CKN_EVEN)
         refuse_axis(sheet, sheet->label, "runs in even steps, like times or row numbers");
@@ -172,14 +174,14 @@ static void doubt_assumed_labels(const ckn_sheet *sheet)
     if (fractions && ckn_in_series(sheet, sheet->label))
         refuse(sheet, sheet->label, "is headed like the samples, and not like labels");
     if (fractions && sheet->index && ckn_count_distinct(ctx, index) < index.count &&
-        !(sheet->headings && ckn_is_empty(index)))
+        !(sheet->headings.fields && ckn_is_empty(index)))
         refuse(sheet, sheet->label,
                "may be a sample, if the labels are missing from column 1 or have no heading there");
 }
 
 void ckn_doubt_samples(const ckn_sheet *sheet)
 {
-    const bool none = sheet->reader->options.labels == CKN_LABELS_NONE;
+    const bool none = sheet->options->labels == CKN_LABELS_NONE;
     const int time = ckn_column_headed(sheet, ckn_names_time);
     if (time >= 0 && (time != sheet->label || sheet->label_assumed))
         refuse_axis(sheet, time, "is headed as a time");

@@ -1,4 +1,4 @@
-/* From a line to fields, and from a field to a number or a label. */
+/* From a field's text to a number or a label, and what a row of fields holds. */
 #include "io/reader.h"
 
 #include <ctype.h>
@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { LONGEST_NUMBER = 64 };
 
 bool ckn_is_one_of(const char *text, const char *const *list)
 {
@@ -20,42 +18,33 @@ static const char *const MISSING[] = {"",     "?",        "-",         "na",   "
                                       "nan",  "-nan",     "null",      "none", "inf", "+inf",
                                       "-inf", "infinity", "-infinity", NULL};
 
-/* 12,5 and 1 234,5 */
-static bool parse_with_comma(const char *text, double *value)
+/* 12,5 and 1 234,5; and 1.5D+00, which without its point and sign could be a name such as 3D2. */
+static bool parse_other_spelling(const char *text, double *value)
 {
+    enum { LONGEST_NUMBER = 64 };
     char plain[LONGEST_NUMBER];
     size_t size = 0;
     for (const char *c = text; *c; c++) {
-        const bool after_digit = c > text && isdigit((unsigned char)c[-1]);
-        const size_t digits = strspn(c + 1, "0123456789");
-        if (size + 1 == sizeof plain || *c == '.' || (*c == ',' && (!after_digit || digits == 0)))
+        if (size + 1 == sizeof plain)
             return false;
-        if (*c != ' ' || !after_digit || digits != 3 || !strchr(c, ','))
-            plain[size++] = (char)(*c == ',' ? '.' : *c);
+
+        const bool after_digit = c > text && isdigit((unsigned char)c[-1]);
+        const size_t digits = after_digit ? strspn(c + 1, "0123456789") : 0;
+        if (*c == ',' && digits > 0)
+            plain[size++] = '.';
+        else if (strchr("dD", *c) && (c[1] == '+' || c[1] == '-') && strchr(text, '.'))
+            plain[size++] = 'e';
+        else if (*c != ' ' || digits != 3 || !strchr(c, ','))
+            plain[size++] = *c;
     }
     plain[size] = '\0';
-    return ckn_parse_real(plain, value);
-}
-
-/* 1.5D+00. Without the point and the sign, it could be a name such as 3D2. */
-static bool parse_fortran(const char *text, double *value)
-{
-    char plain[LONGEST_NUMBER];
-    const size_t mark = strcspn(text, "dD");
-    if (!text[mark] || !memchr(text, '.', mark) ||
-        (text[mark + 1] != '+' && text[mark + 1] != '-') || strlen(text) >= sizeof plain)
-        return false;
-
-    memcpy(plain, text, strlen(text) + 1);
-    plain[mark] = 'e';
     return ckn_parse_real(plain, value);
 }
 
 ckn_field ckn_field_of(const char *text)
 {
     double value = 0;
-    if (ckn_parse_real(text, &value) || parse_with_comma(text, &value) ||
-        parse_fortran(text, &value))
+    if (ckn_parse_real(text, &value) || parse_other_spelling(text, &value))
         return (ckn_field){.text = text, .value = value, .kind = CKN_FIELD_NUMBER};
     const ckn_field_kind kind = ckn_is_one_of(text, MISSING) ? CKN_FIELD_MISSING : CKN_FIELD_WORD;
     return (ckn_field){.text = text, .value = NAN, .kind = kind};
@@ -123,7 +112,7 @@ bool ckn_is_empty(ckn_row row)
     return empty;
 }
 
-bool ckn_is_failed_field(const char *text)
+bool ckn_is_failed_formula(const char *text)
 {
     static const char *const codes[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",  "#NUM!",
                                         "#NAME?", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!"};
@@ -133,61 +122,20 @@ bool ckn_is_failed_field(const char *text)
     return found;
 }
 
-/* An apostrophe may start a name, so it quotes only where a second one ends a field. */
-static bool starts_quoted(const char *in, const char *separators)
+ckn_words ckn_texts_of(ckn_ctx *ctx, ckn_row row)
 {
-    if (*in == '"')
-        return strchr(in + 1, '"');
-    if (*in != '\'')
-        return false;
-
-    const char *end = strchr(in + 1, '\'');
-    while (end && end[1] == '\'')
-        end = strchr(end + 2, '\'');
-    return end && (strchr(separators, end[1]) || strchr(separators, end[1 + strspn(end + 1, " ")]));
+    const char **texts = CKN_NEW(ctx, const char *, row.count);
+    for (int c = 0; texts && c < row.count; c++)
+        texts[c] = row.fields[c].text;
+    return (ckn_words){texts ? row.count : 0, texts};
 }
 
-/* Copies one field to `out` without its quotes, and returns where it ends. */
-static const char *take_field(const char *in, const char *separators, bool quoted, char *out)
+int ckn_find_text(ckn_row row, const char *text, int start)
 {
-    const char quote = *in;
-    if (quoted)
-        for (in++; *in; in++) {
-            if (*in == quote && *++in != quote)
-                break;
-            *out++ = *in;
-        }
-    const size_t rest = strcspn(in, separators);
-    memcpy(out, in, rest);
-    out[rest] = '\0';
-    return in + rest;
-}
-
-ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator)
-{
-    const char single[] = {separator, '\0'};
-    const char *separators = separator == ' ' ? " \t" : single;
-    int most = 1;
-    for (const char *c = line.text; *c; c++)
-        most += *c == separator || (separator == ' ' && *c == '\t');
-    char *out = CKN_NEW(reader->ctx, char, (double)strlen(line.text) + most + 1);
-    ckn_row row = {.line = line.number, .fields = CKN_NEW(reader->ctx, ckn_field, most)};
-    int count = 0;
-    for (const char *in = line.text; row.fields; in++) {
-        in += strspn(in, separator == '\t' ? " " : " \t");
-        const bool quoted = starts_quoted(in, separators);
-        in = take_field(in, separators, quoted, out);
-        const size_t size = strlen(out);
-        row.fields[count] = ckn_field_of(ckn_trim(out));
-        row.fields[count].quoted = quoted;
-        out += size + 1;
-        if (*row.fields[count++].text)
-            row.count = count;
-        if (!*in)
-            break;
-    }
-    row.trailing = count - row.count;
-    return row;
+    for (int c = start; c < start + row.count; c++)
+        if (strcasecmp(row.fields[c % row.count].text, text) == 0)
+            return c % row.count;
+    return -1;
 }
 
 double ckn_field_value(ckn_reader *reader, ckn_field field, int line, int column)
@@ -201,24 +149,17 @@ double ckn_field_value(ckn_reader *reader, ckn_field field, int line, int column
 }
 
 /* "none" and the like are good names for a class, and so is anything in quotes, as R has it. */
-static bool is_missing_label(ckn_field field)
-{
-    if (!field.text || !*field.text)
-        return true;
-    return !field.quoted && (strcmp(field.text, "?") == 0 || strcasecmp(field.text, "nan") == 0 ||
-                             strcmp(field.text, "NA") == 0 || strcasecmp(field.text, "n/a") == 0 ||
-                             ckn_is_failed_field(field.text));
-}
-
 ckn_field ckn_field_label(ckn_reader *reader, ckn_field field, int line)
 {
-    if (field.kind == CKN_FIELD_NUMBER) {
-        field.text = field.text ? field.text : "";
+    static const char *const missing[] = {"?", "nan", "n/a", NULL};
+    const char *text = field.text = field.text ? field.text : "";
+    if (field.kind == CKN_FIELD_NUMBER)
         return field;
-    }
 
-    if (is_missing_label(field))
+    if (!*text || (!field.quoted && (ckn_is_one_of(text, missing) || strcmp(text, "NA") == 0 ||
+                                     ckn_is_failed_formula(text))))
         ckn_reject(reader, line, "the label is missing; fill it in, or delete that signal%s",
-                   field.text && *field.text ? ". A class of that name needs double quotes" : "");
-    return (ckn_field){.text = field.text ? field.text : "", .value = NAN, .kind = CKN_FIELD_WORD};
+                   *text ? ". A class of that name needs double quotes" : "");
+    field.kind = CKN_FIELD_WORD;
+    return field;
 }

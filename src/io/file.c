@@ -159,13 +159,14 @@ static int write_temporary(const char *folder, const char *temporary, const stru
     return close(descriptor) == 0 || error ? error : errno;
 }
 
-/* A device or a pipe cannot be replaced. */
-static void write_through(ckn_ctx *ctx, const char *path, ckn_bytes bytes)
+/* A device or a pipe cannot be replaced. To open a descriptor again would lose its place, and write
+ * over a log that it adds to. */
+static void write_through(ckn_ctx *ctx, const char *path, int given, ckn_bytes bytes)
 {
-    const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    const int descriptor = given >= 0 ? given : open(path, O_WRONLY | O_CLOEXEC);
     if (descriptor < 0 || !ckn_write_all(descriptor, bytes))
         cannot_write(ctx, path, errno);
-    if (descriptor >= 0)
+    if (descriptor != given)
         close(descriptor);
 }
 
@@ -183,14 +184,8 @@ static void replace(ckn_ctx *ctx, const char *path, ckn_bytes bytes)
     if (!ckn_ok(ctx))
         return;
 
-    /* Opening it again would lose its place, and write over a log that it adds to. */
-    if (descriptor >= 0) {
-        if (!ckn_write_all(descriptor, bytes))
-            cannot_write(ctx, path, errno);
-        return;
-    }
-    if (exists && !S_ISREG(old.st_mode)) {
-        write_through(ctx, path, bytes);
+    if (descriptor >= 0 || (exists && !S_ISREG(old.st_mode))) {
+        write_through(ctx, path, descriptor, bytes);
         return;
     }
     unlink(temporary); /* of an earlier process with this number */

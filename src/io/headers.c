@@ -1,12 +1,14 @@
 /* Tells the titles and headers of a plain table from its data. */
-#include "io/grid.h"
+#include "io/table.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 static bool is_all_words(ckn_row row)
 {
     return ckn_count_kind(row, CKN_FIELD_NUMBER) == 0 && ckn_count_kind(row, CKN_FIELD_WORD) > 0 &&
-           !ckn_is_failed_field(row.fields[row.count - 1].text);
+           !ckn_is_failed_formula(row.fields[row.count - 1].text);
 }
 
 /* Whether the first row is a title, or a header of words. */
@@ -15,7 +17,11 @@ static bool starts_with_words(ckn_grid grid, ckn_row typical)
     enum { LONGEST_SETTING = 3 };
     const ckn_row row = grid.rows[0];
     const int numbers = ckn_count_kind(row, CKN_FIELD_NUMBER);
-    bool dashes = true; /* units of quantities that have none */
+    const bool above_header = grid.count > 1 && is_all_words(grid.rows[1]);
+
+    /* A full row of them is units beside a header, and elsewhere missing values. */
+    bool dashes =
+        row.count < typical.count || (row.count > 1 && (grid.rows[-1].count > 0 || above_header));
     for (int c = 0; c < row.count; c++)
         dashes &= !*row.fields[c].text || strcmp(row.fields[c].text, "-") == 0;
     if (dashes || is_all_words(row))
@@ -24,8 +30,7 @@ static bool starts_with_words(ckn_grid grid, ckn_row typical)
     /* A full row with numbers in it is data, however damaged, unless a header is under it. */
     const bool named = row.fields[0].kind == CKN_FIELD_WORD;
     if (row.count == typical.count)
-        return named && typical.fields[0].kind == CKN_FIELD_NUMBER && grid.count > 1 &&
-               is_all_words(grid.rows[1]);
+        return named && typical.fields[0].kind == CKN_FIELD_NUMBER && above_header;
 
     /* A line such as "Rows,50", whose word is no class. */
     return ckn_count_kind(row, CKN_FIELD_WORD) > numbers ||
@@ -45,12 +50,8 @@ static bool counts_from_zero(ckn_row row, int start)
 static bool has_training_headings(const ckn_source *like, ckn_row row)
 {
     bool all = like && like->table.headings;
-    for (int i = 0; all && i < like->table.samples; i++) {
-        const char *heading = like->table.headings[ckn_sample_column(&like->table, i)];
-        all = false;
-        for (int c = 0; c < row.count && !all; c++)
-            all = strcmp(row.fields[(i + c) % row.count].text, heading) == 0;
-    }
+    for (int i = 0; all && i < like->table.samples; i++)
+        all = ckn_find_text(row, like->table.headings[ckn_sample_column(&like->table, i)], i) >= 0;
     return all;
 }
 
@@ -114,6 +115,37 @@ static bool may_start_with_header(const ckn_reader *reader, ckn_grid grid)
            ((steady || lone) && oddities && oddities[0] != CKN_USUAL);
 }
 
+/* Whether a row of words would be like a row of data with another separator, or if its words were
+ * the numbers that they start as. Headings such as 400nm, 402nm, 404nm run one way. */
+static bool may_be_damaged(ckn_ctx *ctx, ckn_row row, ckn_row data)
+{
+    const int wanted = ckn_count_kind(data, CKN_FIELD_NUMBER);
+    for (const char *separator = ",\t;| "; row.count == 1 && wanted > 1 && *separator;
+         separator++) {
+        const ckn_row other = ckn_split_row(ctx, row.fields[0].text, row.line, *separator);
+        if (other.count == data.count && ckn_count_kind(other, CKN_FIELD_NUMBER) >= wanted)
+            return true;
+    }
+
+    int numerals = 0;
+    bool rises = true;
+    bool falls = true;
+    double before = NAN;
+    for (int c = 0; c < row.count; c++) {
+        const char *text = row.fields[c].text + strspn(row.fields[c].text, "$([<>~'");
+        if (!isdigit((unsigned char)text[strspn(text, "+-.,")]))
+            continue;
+        const int size = (int)strspn(text, "+-.,0123456789");
+        const double value = ckn_field_of(ckn_format(ctx, "%.*s", size, text)).value;
+        rises &= !(value < before);
+        falls &= !(value > before);
+        before = value;
+        numerals++;
+    }
+    return row.count == data.count && wanted > 0 && numerals >= wanted &&
+           !(numerals > 2 && (rises || falls));
+}
+
 static void refuse_possible_header(ckn_reader *reader, ckn_grid grid)
 {
     ckn_ctx *ctx = reader->ctx;
@@ -121,13 +153,41 @@ static void refuse_possible_header(ckn_reader *reader, ckn_grid grid)
     if (reader->numbers_only)
         ckn_reject(reader, line, "this could be a header; delete it, or else write its 0 as 0.0");
 
-    const bool first = grid.headers == 0 && !grid.comment_header;
+    const bool first = grid.rows[-1].count == 0;
     ckn_advise(ctx, CKN_SETTING_HEADER, first ? "yes" : ckn_format(ctx, "%d", line));
     ckn_advise(ctx, CKN_SETTING_HEADER, first ? "no" : ckn_format(ctx, "%d", line - 1));
     ckn_reject(
         reader, line,
         "this could be a header of numbers, such as times or wavelengths, or a signal; say %s",
         first ? "whether it is a header" : "in which line the header ends");
+}
+
+static bool has_header(ckn_grid grid, ckn_row typical)
+{
+    return grid.rows[-1].count >= (grid.headers > 0 ? typical.count - 1 : 1);
+}
+
+/* A first row of words is a title or a header, unless it may be a damaged row of data. */
+static void doubt_words(ckn_reader *reader, ckn_grid grid, ckn_row typical)
+{
+    const ckn_row row = grid.rows[0];
+    const ckn_source *like = reader->options.like;
+    const bool said =
+        reader->options.header == CKN_HEADER_YES || (like && like->header == CKN_SAID_YES);
+    if (ckn_count_kind(row, CKN_FIELD_NUMBER) > 0) {
+        ckn_remark(reader, "line %d is a title or a header, and its numbers are left out",
+                   row.line);
+    } else if (may_be_damaged(reader->ctx, row, grid.rows[grid.count - 1]) &&
+               !(said && !has_header(grid, typical)) && !heads_labels(grid) &&
+               !has_training_headings(like, row)) {
+        if (!reader->numbers_only)
+            ckn_advise(reader->ctx, CKN_SETTING_HEADER, ckn_format(reader->ctx, "%d", row.line));
+        ckn_reject(reader, row.line,
+                   "this line starts with '%.40s', and could be a header or hold damaged numbers; "
+                   "correct it, or %s",
+                   row.fields[0].text,
+                   reader->numbers_only ? "delete it" : "say that it is a header");
+    }
 }
 
 static void take_header(ckn_grid *grid)
@@ -166,17 +226,13 @@ static void take_headers(ckn_reader *reader, ckn_grid *grid)
         return; /* its first row may be words, which are labels */
 
     while (grid->count > 0 && starts_with_words(*grid, typical)) {
-        if (ckn_count_kind(grid->rows[0], CKN_FIELD_NUMBER) > 0)
-            ckn_remark(reader, "line %d is a title or a header, and its numbers are left out",
-                       grid->rows[0].line);
+        doubt_words(reader, *grid, typical);
         take_header(grid);
     }
     if (grid->count < 2 || had_none)
         return;
 
-    const bool headed = grid->headers > 0 ? grid->rows[-1].count >= typical.count - 1
-                                          : grid->comment_header != NULL;
-    if ((reader->options.header == CKN_HEADER_YES && !headed) ||
+    if ((reader->options.header == CKN_HEADER_YES && !has_header(*grid, typical)) ||
         starts_with_numbered_header(reader, *grid))
         take_header(grid);
     if (grid->count > 1 && may_start_with_header(reader, *grid))
@@ -194,10 +250,8 @@ void ckn_find_headers(ckn_reader *reader, ckn_grid *grid)
     if (grid->count > 0 && options->header != CKN_HEADER_NO && options->header_lines == 0)
         take_headers(reader, grid);
 
-    if (grid->comment_header && grid->headers == 0 && options->header != CKN_HEADER_NO) {
-        grid->headers = 1;
-        grid->header_rows = grid->comment_header;
-    }
-    for (int h = 0; grid->count > 0 && h < grid->headers; h++)
-        complete_header(reader->ctx, *grid, &grid->header_rows[h]);
+    if (grid->headers == 0 && options->header != CKN_HEADER_NO)
+        grid->headers = grid->rows[-1].count > 0;
+    for (int h = 1; grid->count > 0 && h <= grid->headers; h++)
+        complete_header(reader->ctx, *grid, &grid->rows[-h]);
 }

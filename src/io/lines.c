@@ -5,6 +5,15 @@
 #include <limits.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
+
+static int count_line_ends(const char *start, const char *end)
+{
+    int count = 0;
+    for (const char *c = start; (c = memchr(c, '\n', (size_t)(end - c))) != NULL; c++)
+        count++;
+    return count;
+}
 
 char *ckn_decode_text(ckn_ctx *ctx, const char *name, ckn_bytes bytes, const char *encoding)
 {
@@ -53,8 +62,7 @@ static bool is_within_name(char before, const char *after, char plain)
     return is_letter(before) && (plain == ' ' ? is_letter(*after) : *after < '0' || *after > '9');
 }
 
-/* Word processors and spreadsheets put these in place of ASCII. Works in place. */
-static void simplify(char *text)
+void ckn_simplify_text(char *text)
 {
     enum { ALWAYS = 5 };
     static const char *const swaps[][2] = {
@@ -81,34 +89,60 @@ static void simplify(char *text)
     *out = '\0';
 }
 
-bool ckn_is_blank(const char *text)
-{
-    return !text[strspn(text, " \t")];
-}
-
 int ckn_marker_size(const char *text)
 {
     if (strncmp(text, "```", 3) == 0 || strncmp(text, "//", 2) == 0)
         return (int)strspn(text, *text == '/' ? "/" : "`");
-    return ckn_is_failed_field(text) ? 0 : (int)strspn(text, "#%");
+    return ckn_is_failed_formula(text) ? 0 : (int)strspn(text, "#%");
 }
 
-ckn_lines ckn_decode_lines(ckn_reader *reader, ckn_bytes bytes)
+const char *ckn_keyword(const char *text, const char *keyword)
 {
-    ckn_ctx *ctx = reader->ctx;
-    ckn_refuse_binary(reader, bytes);
-    char *text = ckn_decode_text(ctx, reader->name, bytes, reader->options.encoding);
-    if (!text)
-        return (ckn_lines){0};
+    const size_t size = strlen(keyword);
+    if (*text != '@' || strncasecmp(text + 1, keyword, size) != 0)
+        return NULL;
+    const char *rest = text + 1 + size;
+    return strchr(" \t\n", *rest) ? rest + strspn(rest, " \t") : NULL;
+}
 
-    simplify(text);
-    int most = 1;
-    for (const char *c = text; *c; c++)
-        most += *c == '\n';
-    ckn_lines out = {0, CKN_NEW(ctx, ckn_line, most)};
-    for (int number = 1; out.lines && text; number++) {
-        char *line = strsep(&text, "\n");
-        out.lines[out.count++] = (ckn_line){line + strspn(line, " "), number};
+/* Just past the quote that closes a field; NULL when the text ends first. */
+static const char *past_closing_quote(const char *text)
+{
+    const char *quote = strchr(text, '"');
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
+    return quote ? quote + 1 : NULL;
+}
+
+/* A stray quote joins no lines, because the next quote does not end a field. */
+static size_t row_size(const char *text)
+{
+    enum { MOST_LINES = 100 };
+    static const char ENDS[] = ",;\t| \n";
+    const char *c = text + strcspn(text, "\"\n");
+    for (int lines = 1; *c == '"'; c += strcspn(c, "\"\n")) {
+        const char *past = c == text || strchr(ENDS, c[-1]) ? past_closing_quote(c + 1) : c + 1;
+        const int more = past ? count_line_ends(c, past) : 0;
+        lines += more;
+        if (!past || (more > 0 && (lines > MOST_LINES || !strchr(ENDS, *past))))
+            break;
+        c = past;
+    }
+    return (size_t)(c - text) + strcspn(c, "\n");
+}
+
+ckn_lines ckn_split_lines(ckn_ctx *ctx, char *text, bool table)
+{
+    const char *last = text + strlen(text);
+    ckn_lines out = {0, CKN_NEW(ctx, ckn_line, 1.0 + count_line_ends(text, last))};
+    for (int number = 1; out.lines && text < last;) {
+        char *line = text + strspn(text, " ");
+        char *end = line + (table && !ckn_marker_size(line) ? row_size(line) : strcspn(line, "\n"));
+        *end = '\0';
+        if (line[strspn(line, " \t")])
+            out.lines[out.count++] = (ckn_line){table ? line : ckn_trim(line), number};
+        number += 1 + count_line_ends(line, end);
+        text = end + 1;
     }
     return out;
 }

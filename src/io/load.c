@@ -1,16 +1,67 @@
-/* Chooses a file's reader, and keeps what it gives. */
-#include "io/grid.h"
+/* Chooses a file's reader, gives it its words for errors and notes, and keeps what it reads. */
+#include "io/table.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST = 65536 };
+enum { LONGEST = 65536, CLAUSE_SIZE = 512 };
+
+void ckn_reject(const ckn_reader *reader, int line, const char *format, ...)
+{
+    char clause[CLAUSE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    ckn_vsnprintf(clause, sizeof clause, format, arguments);
+    va_end(arguments);
+
+    const char *place = line > 0 ? ckn_format(reader->ctx, ", %s %d", reader->unit, line) : "";
+    const bool both = reader->options.like && reader->options.shared;
+    ckn_fail(reader->ctx, CKN_ERR_INPUT, "%s%s: %s%s", reader->name, place, clause,
+             both ? ". Options apply to both files, so lay them out alike" : "");
+}
+
+void ckn_remark(const ckn_reader *reader, const char *format, ...)
+{
+    char clause[CLAUSE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    ckn_vsnprintf(clause, sizeof clause, format, arguments);
+    va_end(arguments);
+    ckn_note(reader->ctx, "%s: %s", reader->name, clause);
+}
+
+static void cannot_follow(const ckn_reader *reader, const char *format, const char *option)
+{
+    if (reader->options.shared)
+        ckn_remark(reader, "%s has no columns, so %s has no effect on it", format, option);
+    else
+        ckn_reject(reader, 0, "%s has no columns, so %s cannot be applied; leave that option out",
+                   format, option);
+}
+
+void ckn_check_columnless(ckn_reader *reader, const char *format, bool labelled)
+{
+    const ckn_load_options *options = &reader->options;
+    reader->source.kind = CKN_SOURCE_SIGNALS;
+    if (options->columns || options->drop)
+        cannot_follow(reader, format, "the choice of columns");
+    if (options->arrangement == CKN_IN_COLUMNS)
+        cannot_follow(reader, format, "the layout in columns");
+
+    /* Scripts say "first" or "last" for whatever format comes, and the result is right. */
+    if (labelled && (options->labels == CKN_LABELS_FIRST || options->labels == CKN_LABELS_LAST))
+        ckn_remark(reader,
+                   "%s declares its own labels, so the choice of a label column has no effect",
+                   format);
+    else if (options->labels > CKN_LABELS_NONE)
+        cannot_follow(reader, format, "the choice of a label column");
+}
 
 /* The axes after the first are (length, channels), unless the layout says otherwise. */
-static void take_channels_from(ckn_reader *reader, ckn_array array)
+static void read_three_axes(ckn_reader *reader, ckn_array array)
 {
     ckn_ctx *ctx = reader->ctx;
-    ckn_load_options *options = &reader->options;
+    const ckn_load_options *options = &reader->options;
     ckn_check_columnless(reader, "an array of three axes", false);
     if (reader->source.arrangement == CKN_IN_COLUMNS)
         reader->source.arrangement = CKN_IN_ROWS;
@@ -33,86 +84,89 @@ static void take_channels_from(ckn_reader *reader, ckn_array array)
                    "axes and the number of channels",
                    channels, length, wanted);
 
-    /* The shape leaves no doubt that all the values are samples. */
-    *options = (ckn_load_options){.labels = CKN_LABELS_NONE,
-                                  .columns = "1-",
-                                  .channels = channels,
-                                  .resample = options->resample,
-                                  .arrangement = reader->source.arrangement,
-                                  .needs_labels = options->needs_labels};
+    const ckn_signals all = {array.shape[0], array.shape[1], array.shape[2], array.data};
+    reader->records = CKN_NEW(ctx, ckn_raw_signal, all.count);
+    for (int i = 0; reader->records && i < all.count; i++) {
+        const ckn_mat values =
+            first ? ckn_mat_transpose(ctx, ckn_signal(all, i)) : ckn_signal(all, i);
+        reader->records[reader->count++] = (ckn_raw_signal){.line = i + 1, .values = values};
+    }
+}
+
+static void read_two_axes(ckn_reader *reader, ckn_mat table)
+{
+    const ckn_grid grid = {.count = table.rows, .rows = CKN_NEW(reader->ctx, ckn_row, table.rows)};
+    ckn_field *fields = CKN_NEW(reader->ctx, ckn_field, ckn_mat_size(table));
+    for (int i = 0; fields && i < ckn_mat_size(table); i++) {
+        fields[i].value = table.data[i];
+        fields[i].kind = isnan(table.data[i]) ? CKN_FIELD_MISSING : CKN_FIELD_NUMBER;
+    }
+    for (int i = 0; fields && i < table.rows; i++)
+        grid.rows[i] = (ckn_row){i + 1, table.cols, fields + i * table.cols, 0};
+    ckn_read_grid(reader, grid);
 }
 
 static void read_npy(ckn_reader *reader, ckn_bytes bytes)
 {
     const ckn_array array = ckn_npy_decode(reader, bytes);
+    const int size = (int)ckn_array_size(array);
+    for (int i = 0; array.data && i < size; i++)
+        array.data[i] = isfinite(array.data[i]) ? array.data[i] : (double)NAN;
+
+    const bool one_column = array.axes == 1 && reader->source.arrangement == CKN_IN_COLUMNS;
+    const int count = array.axes > 1 || one_column ? array.shape[0] : 1;
+    reader->unit = "row";
     if (array.axes > 3)
         ckn_reject(
             reader, 0,
             "the array has %d axes; save one of shape (count, length) or (count, length, channels)",
             array.axes);
-    const bool one_column = array.axes == 1 && reader->source.arrangement == CKN_IN_COLUMNS;
-    const int count = array.axes > 1 || one_column ? array.shape[0] : 1;
-    const int width = (int)ckn_array_size(array) / count;
-    const ckn_grid grid = {.count = count, .rows = CKN_NEW(reader->ctx, ckn_row, count)};
-    ckn_field *fields = CKN_NEW(reader->ctx, ckn_field, (double)count * width);
-    if (!fields)
-        return;
+    else if (array.axes == 3)
+        read_three_axes(reader, array);
+    else if (array.data)
+        read_two_axes(reader, (ckn_mat){count, size / count, array.data});
+}
 
-    for (int i = 0; i < count * width; i++) {
-        const bool finite = isfinite(array.data[i]);
-        fields[i].value = finite ? array.data[i] : (double)NAN;
-        fields[i].kind = finite ? CKN_FIELD_NUMBER : CKN_FIELD_MISSING;
+static bool has_keyword(const char *text, const char *keyword)
+{
+    for (const char *at = strchr(text, '@'); at; at = strchr(at + 1, '@')) {
+        const char *start = at;
+        while (start > text && strchr(" \t", start[-1]))
+            start--;
+        if ((start == text || start[-1] == '\n') && ckn_keyword(at, keyword))
+            return true;
     }
-    for (int i = 0; i < count; i++)
-        grid.rows[i] = (ckn_row){.line = i + 1, .count = width, .fields = fields + i * width};
-
-    const ckn_source *like = reader->options.like;
-    reader->unit = "row";
-    if (array.axes == 3)
-        take_channels_from(reader, array);
-    ckn_read_grid(reader, grid);
-    reader->options.like = like;
+    return false;
 }
 
 static void read_text(ckn_reader *reader, ckn_bytes bytes)
 {
     static const char *const keywords[] = {"data",       "relation",    "attribute",  "problemName",
                                            "classLabel", "targetLabel", "timeStamps", "univariate"};
-    const ckn_lines lines = ckn_decode_lines(reader, bytes);
+    ckn_refuse_binary(reader, bytes);
+    char *text = ckn_decode_text(reader->ctx, reader->name, bytes, reader->options.encoding);
+    if (!text)
+        return;
+
+    ckn_simplify_text(text);
+    const bool arff = has_keyword(text, "attribute");
     bool archive = false;
-    bool arff = false;
-    for (int i = 0; i < lines.count; i++) {
-        const ckn_line line = lines.lines[i];
-        if (line.text[strspn(line.text, "\t")] != '@')
-            continue;
-        for (int k = 0; k < CKN_LENGTH(keywords); k++)
-            archive |= ckn_keyword(line, keywords[k]) != NULL;
-        arff |= ckn_keyword(line, "attribute") != NULL;
-    }
+    for (int k = 0; k < CKN_LENGTH(keywords); k++)
+        archive |= has_keyword(text, keywords[k]);
 
-    if (arff)
-        ckn_read_arff(reader, lines);
-    else if (archive)
-        ckn_read_ts(reader, lines);
-    else
+    const ckn_lines lines = ckn_split_lines(reader->ctx, text, !archive);
+    int data = 0;
+    while (data < lines.count && !ckn_keyword(lines.lines[data].text, "data"))
+        data++;
+    if (!archive)
         ckn_read_delimited(reader, lines);
-}
-
-static void inherit(ckn_reader *reader, const ckn_source *like)
-{
-    ckn_load_options *options = &reader->options;
-    if (!options->resample)
-        options->resample = like->resample;
-    if (!options->channels && like->channels > 1)
-        options->channels = like->channels;
-    if (reader->options.arrangement == CKN_ARRANGEMENT_UNSAID &&
-        like->arrangement != CKN_ARRANGEMENT_UNSAID)
-        reader->source.arrangement = like->arrangement;
-
-    if (!reader->options.columns && !reader->options.drop) {
-        reader->source.columns = like->columns;
-        reader->source.drop = like->drop;
-    }
+    else if (data == lines.count)
+        ckn_reject(reader, 0,
+                   "there is no @data line, so the file may be cut short; get a whole copy");
+    else
+        (arff ? ckn_read_arff
+              : ckn_read_ts)(reader, (ckn_lines){data, lines.lines},
+                             (ckn_lines){lines.count - data - 1, lines.lines + data + 1});
 }
 
 ckn_reader ckn_reader_new(ckn_ctx *ctx, const char *name, ckn_load_options options)
@@ -129,22 +183,24 @@ ckn_reader ckn_reader_new(ckn_ctx *ctx, const char *name, ckn_load_options optio
         ckn_fail(ctx, CKN_ERR_INPUT,
                  "the arrangement or the task is unknown; use one of their constants");
 
-    ckn_reader reader = {.ctx = ctx,
-                         .name = name,
-                         .unit = "line",
-                         .options = options,
-                         .source = {.arrangement = options.arrangement == CKN_ARRANGEMENT_UNSAID
-                                                       ? CKN_IN_ROWS
-                                                       : options.arrangement,
-                                    .columns = options.columns,
-                                    .drop = options.drop}};
-    if (options.like && options.labels != CKN_LABELS_UNSAID)
-        inherit(&reader, options.like);
+    /* What the options leave open is as the earlier file had it. */
+    const ckn_source like =
+        options.like && options.labels != CKN_LABELS_UNSAID ? *options.like : (ckn_source){0};
+    if (!options.resample)
+        options.resample = like.resample;
+    if (!options.channels && like.channels > 1)
+        options.channels = like.channels;
+    ckn_source source = {.arrangement =
+                             options.arrangement ? options.arrangement : like.arrangement};
+    if (source.arrangement == CKN_ARRANGEMENT_UNSAID)
+        source.arrangement = CKN_IN_ROWS;
 
     /* For signals in rows, the table's own form says which were chosen. */
-    if (reader.source.arrangement != CKN_IN_COLUMNS)
-        reader.source.columns = reader.source.drop = NULL;
-    return reader;
+    if (source.arrangement == CKN_IN_COLUMNS) {
+        source.columns = options.columns || options.drop ? options.columns : like.columns;
+        source.drop = options.columns || options.drop ? options.drop : like.drop;
+    }
+    return (ckn_reader){ctx, name, .unit = "line", .options = options, .source = source};
 }
 
 ckn_dataset ckn_reader_run(ckn_reader *reader, ckn_bytes bytes)
@@ -152,12 +208,11 @@ ckn_dataset ckn_reader_run(ckn_reader *reader, ckn_bytes bytes)
     if (!ckn_ok(reader->ctx))
         return (ckn_dataset){0};
 
-    const bool header_given = reader->options.header != CKN_HEADER_DETECT;
     if (ckn_is_npy(bytes))
         read_npy(reader, bytes);
     else
         read_text(reader, bytes);
-    if (header_given && reader->source.header == CKN_UNSAID)
+    if (reader->options.header != CKN_HEADER_DETECT && reader->source.header == CKN_UNSAID)
         ckn_remark(reader, "this format has no header row, so that option has no effect");
     return ckn_dataset_of_records(reader);
 }

@@ -117,25 +117,23 @@ ckn_array ckn_npy_decode(ckn_reader *reader, ckn_bytes bytes)
     ckn_array array = {0};
     const number_format form = read_header(
         reader, ckn_format(reader->ctx, "%.*s", (int)header_size, bytes.data + start), &array);
+    const ckn_bytes data = {bytes.data + start + header_size, bytes.size - start - header_size};
     const double needed = ckn_array_size(array) * form.size;
-    const size_t held = bytes.size - start - header_size;
-    if (needed < (double)held &&
-        ckn_is_npy(
-            (ckn_bytes){bytes.data + bytes.size - held + (size_t)needed, held - (size_t)needed}))
+    if (needed < (double)data.size &&
+        ckn_is_npy((ckn_bytes){data.data + (size_t)needed, data.size - (size_t)needed}))
         ckn_reject(reader, 0, "the file holds more than one array; save each to a file of its own");
-    if (needed != (double)held)
+    if (needed != (double)data.size)
         ckn_reject(reader, 0,
                    "the shape needs %.0f bytes of data and the file has %zu; it is cut short or "
                    "damaged, so get a whole copy",
-                   needed, held);
+                   needed, data.size);
     const int count = ckn_count(reader->ctx, ckn_array_size(array));
     array.data = CKN_NEW(reader->ctx, double, count);
     if (!array.data || form.size == 0)
         return (ckn_array){0};
     for (int i = 0; i < count; i++) {
         const int at = form.column_major ? column_major_index(array, i) : i;
-        array.data[i] =
-            value_at(bytes.data + start + header_size + (size_t)at * (size_t)form.size, form);
+        array.data[i] = value_at(data.data + (size_t)at * (size_t)form.size, form);
     }
     if (reader->numbers_only)
         array.rounding = ckn_binary_rounding(

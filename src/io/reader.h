@@ -58,27 +58,43 @@ typedef struct {
     bool empty_last_column;
 } ckn_reader;
 
-/* messages.c: fails with the file's name and, unless it is 0, the line. */
-void ckn_reject(ckn_reader *reader, int line, const char *format, ...) CKN_PRINTF(3, 4);
+/* load.c: fails with the file's name and, unless it is 0, the line. */
+void ckn_reject(const ckn_reader *reader, int line, const char *format, ...) CKN_PRINTF(3, 4);
 /* A note on a part of the file, or an option, that is not used. */
-void ckn_remark(ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
+void ckn_remark(const ckn_reader *reader, const char *format, ...) CKN_PRINTF(2, 3);
 /* Refuses, or notes, the options that a format without columns cannot follow. */
 void ckn_check_columnless(ckn_reader *reader, const char *format, bool labelled);
+/* The results point into what the work allocated. */
+ckn_reader ckn_reader_new(ckn_ctx *ctx, const char *name, ckn_load_options options);
+ckn_dataset ckn_reader_run(ckn_reader *reader, ckn_bytes bytes);
 
 /* unsupported.c: both fail for a format that is known, and not read. */
 void ckn_refuse_binary(ckn_reader *reader, ckn_bytes bytes);
 void ckn_refuse_other_text(ckn_reader *reader, ckn_lines lines);
 
-/* lines.c: every line, with any line ends. They lie one after the other in memory. */
-ckn_lines ckn_decode_lines(ckn_reader *reader, ckn_bytes bytes);
-bool ckn_is_blank(const char *text);
+/* lines.c: the lines that are not blank, cut out in place. In a plain table, a quoted field may run
+ * over several. */
+ckn_lines ckn_split_lines(ckn_ctx *ctx, char *text, bool table);
 /* The length of the marker that would make this text a comment; 0 without one. */
 int ckn_marker_size(const char *text);
+/* What follows an @keyword, in any letter case; NULL when the text starts otherwise. */
+const char *ckn_keyword(const char *text, const char *keyword);
+/* Gives ASCII back what word processors and spreadsheets put in its place. */
+void ckn_simplify_text(char *text);
 
-/* fields.c: splits at a separator, or at runs of blanks for ' '. Quotes protect separators, and
+/* tokens.c: splits at a separator, or at runs of blanks for ' '. Quotes protect separators, and
  * empty fields at the end are dropped. */
-ckn_row ckn_split_row(ckn_reader *reader, ckn_line line, char separator);
-/* Takes decimal commas and Fortran's exponents. */
+ckn_row ckn_split_row(ckn_ctx *ctx, const char *text, int line, char separator);
+/* Where ARFF files depart from Weka's rules. */
+typedef struct {
+    bool blanks_in_words; /* only commas separate, and two of them leave a value out */
+    bool percent_in_words;
+} ckn_arff_dialect;
+/* Commas and blanks separate, % starts a comment, and within quotes a backslash escapes. Each brace
+ * is a field. */
+ckn_row ckn_split_arff(ckn_ctx *ctx, const char *text, int line, ckn_arff_dialect dialect);
+
+/* fields.c: takes decimal commas and Fortran's exponents. */
 ckn_field ckn_field_of(const char *text);
 /* Missing past the end of the row. */
 ckn_field ckn_field_at(ckn_row row, int column);
@@ -87,39 +103,27 @@ int ckn_count_fractions(ckn_row row);
 int ckn_count_distinct(ckn_ctx *ctx, ckn_row row);
 bool ckn_mostly_words(ckn_row row);
 bool ckn_is_empty(ckn_row row);
+ckn_words ckn_texts_of(ckn_ctx *ctx, ckn_row row);
+/* The first field from `start` on, and around, with this text in any letter case; or -1. */
+int ckn_find_text(ckn_row row, const char *text, int start);
 /* Whether the text is in a list that ends with NULL, in any letter case. */
 bool ckn_is_one_of(const char *text, const char *const *list);
 /* What a spreadsheet saves for a formula that failed. */
-bool ckn_is_failed_field(const char *text);
+bool ckn_is_failed_formula(const char *text);
 /* The field's value, or NaN when it is missing. A word is an error. */
 double ckn_field_value(ckn_reader *reader, ckn_field field, int line, int column);
 /* The field with text. A missing label is an error. */
 ckn_field ckn_field_label(ckn_reader *reader, ckn_field field, int line);
 
-/* delimited.c, ts.c and arff.c make the records. */
+/* delimited.c, ts.c and arff.c make the records, the last two from the lines around @data. */
 void ckn_read_delimited(ckn_reader *reader, ckn_lines lines);
-void ckn_read_ts(ckn_reader *reader, ckn_lines lines);
-void ckn_read_arff(ckn_reader *reader, ckn_lines lines);
+void ckn_read_ts(ckn_reader *reader, ckn_lines header_lines, ckn_lines data);
+void ckn_read_arff(ckn_reader *reader, ckn_lines header_lines, ckn_lines data);
 
-/* ts.c: what follows an @keyword, in any letter case; NULL when the line has another. */
-char *ckn_keyword(ckn_line line, const char *keyword);
-/* The index of the @data line. */
-int ckn_find_data(ckn_reader *reader, ckn_lines lines);
-/* The label as the header declares it, if that declares any. */
+/* ts.c: the label as the header declares it, if that declares any. */
 ckn_field ckn_declared_label(ckn_reader *reader, ckn_words classes, ckn_field field, int line);
-/* Adds a record, from a row of fields for each channel. */
-void ckn_add_channels(ckn_reader *reader, int channels, const ckn_row *rows, ckn_field label);
-
-/* arff_tokens.c: where files depart from Weka's rules. */
-typedef struct {
-    bool blanks_in_words; /* only commas separate, and two of them leave a value out */
-    bool percent_in_words;
-} ckn_arff_dialect;
-
-/* Commas and blanks separate, % starts a comment, and within quotes a backslash escapes. Each brace
- * is a token. */
-ckn_row ckn_arff_tokens(ckn_reader *reader, ckn_line line, ckn_arff_dialect dialect);
-bool ckn_is_brace(ckn_field token, char brace);
+/* A channel from each row. */
+ckn_mat ckn_channels_of(ckn_reader *reader, int channels, const ckn_row *rows);
 
 /* npy.c */
 bool ckn_is_npy(ckn_bytes bytes);
@@ -127,9 +131,6 @@ ckn_array ckn_npy_decode(ckn_reader *reader, ckn_bytes bytes);
 ckn_bytes ckn_npy_encode(ckn_ctx *ctx, ckn_array array);
 double ckn_array_size(ckn_array array);
 
-/* load.c: the results point into what the work allocated. */
-ckn_reader ckn_reader_new(ckn_ctx *ctx, const char *name, ckn_load_options options);
-ckn_dataset ckn_reader_run(ckn_reader *reader, ckn_bytes bytes);
 /* dataset.c: one data set from the records. */
 ckn_dataset ckn_dataset_of_records(ckn_reader *reader);
 /* labels.c: the signals with the records' labels, and the task that those set. */

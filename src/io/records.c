@@ -1,36 +1,40 @@
 /* From a table's rows to records. */
-#include "io/grid.h"
+#include "io/table.h"
 
-/* Fixes the list of samples, and leaves out whatever has no role. */
+/* Fixes the list of samples, and leaves out whatever has no role. The declared label column does
+ * not become a sample when another is chosen. A time beside labels is that of a whole signal. */
 static void settle_samples(ckn_sheet *sheet)
 {
-    const int label = sheet->label == CKN_LAST_CELL ? sheet->widest - 1 : sheet->label;
-    int count = 0;
-    int *order = ckn_list_free_columns(sheet, &count);
+    const ckn_grid grid = sheet->grid;
+    const bool in_rows =
+        sheet->label != CKN_NO_LABELS || sheet->options->arrangement != CKN_ARRANGEMENT_UNSAID;
+    for (int c = 0; !sheet->samples.items && c < sheet->widest; c++)
+        sheet->left_out[c] |= (grid.declared && grid.label == c) ||
+                              (in_rows && ckn_is_headed(sheet, c, ckn_names_time));
+
+    sheet->samples = ckn_sample_columns(sheet);
     for (int c = 0; c < sheet->widest; c++)
-        sheet->left_out[c] = c != label;
-    for (int i = 0; i < count; i++)
-        sheet->left_out[order[i]] = false;
-    sheet->order = order;
-    sheet->listed = count;
+        sheet->left_out[c] =
+            c != (sheet->label == CKN_LAST_CELL ? sheet->widest - 1 : sheet->label);
+    for (int i = 0; i < sheet->samples.count; i++)
+        sheet->left_out[sheet->samples.items[i]] = false;
 }
 
 static ckn_raw_signal record_of(const ckn_sheet *sheet, ckn_row row)
 {
-    ckn_reader *reader = sheet->reader;
     const int end = row.count - (sheet->label == CKN_LAST_CELL);
-    const ckn_mat values = ckn_mat_new(reader->ctx, 1, sheet->listed);
+    double *values = CKN_NEW(sheet->ctx, double, sheet->samples.count);
     int count = 0;
-    for (int i = 0; i < values.cols && ckn_ok(reader->ctx); i++) {
-        const int column = sheet->order[i];
+    for (int i = 0; values && i < sheet->samples.count; i++) {
+        const int column = sheet->samples.items[i];
         const ckn_field field = column < end ? row.fields[column] : ckn_field_at(row, row.count);
-        values.data[i] = ckn_field_value(reader, field, row.line, column);
+        values[i] = ckn_field_value(sheet->reader, field, row.line, column);
         count = column < end ? i + 1 : count;
     }
 
-    ckn_raw_signal record = {row.line, {count, 1, values.data}, {0}};
+    ckn_raw_signal record = {row.line, {count, 1, values}, {0}};
     if (sheet->label != CKN_NO_LABELS)
-        record.label = ckn_field_label(reader, ckn_field_at(row, sheet->label), row.line);
+        record.label = ckn_field_label(sheet->reader, ckn_field_at(row, sheet->label), row.line);
     return record;
 }
 
@@ -53,95 +57,77 @@ static void split_channels(ckn_reader *reader, ckn_raw_signal *record, int chann
         record->values = (ckn_mat){count / channels, channels, record->values.data};
 }
 
-static void remember(const ckn_sheet *sheet)
+static ckn_table_form form_of(const ckn_sheet *sheet)
 {
-    ckn_reader *reader = sheet->reader;
     const int index = sheet->index && sheet->label != 0;
+    const ckn_words headings = ckn_texts_of(sheet->ctx, sheet->headings);
     ckn_table_form table = {.narrowest = ckn_max(sheet->narrowest - index, 1),
                             .widest = sheet->widest - index,
                             .label = sheet->label - (sheet->label >= 0 ? index : 0),
                             .declared = sheet->grid.declared && sheet->grid.label == sheet->label,
-                            .samples = sheet->listed,
-                            .headings = sheet->headings ? sheet->headings + index : NULL};
+                            .samples = sheet->samples.count,
+                            .headings = headings.count > 0 ? headings.items + index : NULL};
 
-    int *order = CKN_NEW(reader->ctx, int, sheet->listed);
+    int *order = CKN_NEW(sheet->ctx, int, table.samples);
     bool plain = table.samples + (table.label != CKN_NO_LABELS) == table.widest;
-    for (int i = 0; order && i < sheet->listed; i++) {
-        order[i] = sheet->order[i] - index;
+    for (int i = 0; order && i < table.samples; i++) {
+        order[i] = sheet->samples.items[i] - index;
         plain &= i == 0 || order[i] > order[i - 1];
     }
     table.order = plain ? NULL : order;
-
-    reader->source.kind = CKN_SOURCE_TABLE;
-    reader->source.table = table;
-}
-
-static void say_left_out(const ckn_sheet *sheet)
-{
-    const ckn_load_options *options = &sheet->reader->options;
-    for (int c = 0; c < sheet->widest && !options->columns && !options->drop; c++)
-        if (sheet->left_out[c])
-            ckn_remark(sheet->reader, "%s holds no samples, and is left out",
-                       ckn_column_text(sheet, c));
+    return table;
 }
 
 /* A heading for the labels that no column of values is sure to be under. */
-static void refuse_loose_heading(const ckn_sheet *sheet)
+static void refuse_loose_heading(const ckn_sheet *sheet, ckn_row header)
 {
-    const ckn_grid grid = sheet->grid;
-    const ckn_labels wanted = sheet->reader->options.labels;
-    const ckn_row header = grid.headers > 0 ? grid.header_rows[grid.headers - 1] : (ckn_row){0};
-    const char *past_last = ckn_field_at(header, sheet->widest).text;
-    if (*past_last && sheet->headings && sheet->reader->options.needs_labels &&
-        (wanted == CKN_LABELS_LAST || (sheet->label_assumed && ckn_names_labels(past_last))))
+    const char *past_last = sheet->headings.fields ? ckn_field_at(header, sheet->widest).text : "";
+    if (*past_last && sheet->options->needs_labels &&
+        (sheet->options->labels == CKN_LABELS_LAST ||
+         (sheet->label_assumed && ckn_names_labels(past_last))))
         ckn_reject(sheet->reader, 0,
                    "the labels are missing, since the column '%.40s' is empty; fill them in",
                    past_last);
-    if (*past_last && sheet->headings)
+    if (*past_last)
         ckn_remark(sheet->reader, "the column '%.40s' is empty, and is left out", past_last);
 
-    for (int c = 1; sheet->label_assumed && header.count + 1 == sheet->widest && c <= header.count;
+    for (int c = 0; sheet->label_assumed && header.count + 1 == sheet->widest && c < header.count;
          c++)
-        if (ckn_names_labels(header.fields[c - 1].text)) {
+        if (ckn_names_labels(header.fields[c].text)) {
+            ckn_advise_labels(sheet, c + 1);
             ckn_advise_labels(sheet, c);
-            ckn_advise_labels(sheet, c - 1);
             ckn_reject(sheet->reader, header.line,
                        "the header has one name too few, so the labels could be column %d or %d; "
                        "say which",
-                       c, c + 1);
+                       c + 1, c + 2);
         }
 }
 
 void ckn_read_sheet(ckn_sheet *sheet)
 {
     ckn_reader *reader = sheet->reader;
+    const ckn_load_options *options = sheet->options;
     const ckn_grid grid = sheet->grid;
-    if (grid.count == 0 || !ckn_ok(reader->ctx))
-        return;
-
-    if (reader->options.like)
-        ckn_match_sheet(sheet, reader->options.like);
+    if (options->like)
+        ckn_match_sheet(sheet, options->like);
     else
-        sheet->label =
-            ckn_labels_are_given(sheet) ? ckn_given_labels(sheet) : ckn_find_labels(sheet);
-    refuse_loose_heading(sheet);
-
-    /* The declared label column does not become a sample when another is chosen. */
-    if (grid.declared && grid.label != sheet->label && !sheet->order)
-        sheet->left_out[grid.label] = true;
-    ckn_leave_out_times(sheet);
-    if (!ckn_ok(reader->ctx))
-        return;
+        sheet->label = ckn_find_labels(sheet);
+    if (grid.headers > 0)
+        refuse_loose_heading(sheet, grid.rows[-1]);
 
     settle_samples(sheet);
-    if (ckn_ok(reader->ctx) && !sheet->vouched && !reader->numbers_only && sheet->listed > 0)
+    if (!sheet->vouched && !reader->numbers_only && sheet->samples.count > 0)
         ckn_doubt_samples(sheet);
 
-    reader->records = CKN_NEW(reader->ctx, ckn_raw_signal, grid.count);
-    for (int i = 0; i < grid.count && ckn_ok(reader->ctx); i++)
+    reader->records = CKN_NEW(sheet->ctx, ckn_raw_signal, grid.count);
+    for (int i = 0; i < grid.count && ckn_ok(sheet->ctx); i++)
         reader->records[reader->count++] = record_of(sheet, grid.rows[i]);
-    say_left_out(sheet);
-    remember(sheet);
+    for (int c = 0; c < sheet->widest && !options->columns && !options->drop; c++)
+        if (sheet->left_out[c])
+            ckn_remark(reader, "%s holds no samples, and is left out", ckn_column_text(sheet, c));
+
+    reader->source.kind = CKN_SOURCE_TABLE;
+    reader->source.table = form_of(sheet);
 }
 
 int ckn_read_grid(ckn_reader *reader, ckn_grid grid)
@@ -152,13 +138,13 @@ int ckn_read_grid(ckn_reader *reader, ckn_grid grid)
         return CKN_NO_LABELS;
     }
 
-    ckn_sheet sheet = ckn_sheet_new(reader, grid, options->columns, options->drop);
-    if (sheet.grid.count == 0)
+    ckn_sheet *sheet = ckn_sheet_new(reader, grid, options->columns, options->drop);
+    if (!sheet)
         return CKN_NO_LABELS;
     reader->empty_last_column = grid.rows[0].trailing > 0;
-    ckn_read_sheet(&sheet);
+    ckn_read_sheet(sheet);
 
-    for (int i = 0; i < reader->count && ckn_ok(reader->ctx); i++)
-        split_channels(reader, &reader->records[i], ckn_max(1, options->channels));
-    return sheet.label;
+    for (int i = 0; i < reader->count && options->channels > 1 && ckn_ok(reader->ctx); i++)
+        split_channels(reader, &reader->records[i], options->channels);
+    return sheet->label;
 }

@@ -1,5 +1,5 @@
 /* The one test on a table's values: whether a row, or a column, is unlike those beside it. */
-#include "io/grid.h"
+#include "io/table.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Tables with a signal in each column. They are transposed, and then read like any other. */
-#include "io/grid.h"
+#include "io/table.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ static bool leave_out_times(ckn_sheet *sheet)
             continue;
         const ckn_row times = ckn_column_of(reader->ctx, sheet->grid, c);
         timed |= ckn_count_kind(times, CKN_FIELD_NUMBER) == times.count;
-        if (sheet->left_out[c] || sheet->order)
+        if (sheet->left_out[c] || sheet->samples.items)
             continue;
 
         if (times.count > 2 && ckn_trend_of(times) != CKN_EVEN) {
@@ -37,47 +37,47 @@ static bool leave_out_times(ckn_sheet *sheet)
     return timed;
 }
 
-/* Names of signals differ and units are alike, while classes come again. NULL unless they do. */
-static const ckn_row *header_of_classes(const ckn_sheet *sheet, int channels)
+/* Names of signals differ and units are alike, while classes come again. */
+static bool is_headed_by_classes(const ckn_sheet *sheet, int channels)
 {
-    const ckn_load_options *options = &sheet->reader->options;
-    if (sheet->grid.headers == 0 || options->labels == CKN_LABELS_UNSAID ||
-        options->labels == CKN_LABELS_NONE || options->labels == CKN_LABELS_LAST ||
-        (options->column && options->labels == CKN_LABELS_COLUMN &&
-         strcmp(options->column, "1") != 0))
-        return NULL;
-
-    const ckn_row *header = &sheet->grid.header_rows[sheet->grid.headers - 1];
-    const ckn_row names = {.count = sheet->listed / channels,
-                           .fields = CKN_NEW(sheet->reader->ctx, ckn_field, sheet->listed)};
-    if (!names.fields || names.count == 0 || header->count + 1 < sheet->widest)
-        return NULL;
+    const ckn_load_options *options = sheet->options;
+    const bool first = options->labels == CKN_LABELS_COLUMN
+                           ? !options->column || strcmp(options->column, "1") == 0
+                           : options->labels != CKN_LABELS_UNSAID &&
+                                 options->labels != CKN_LABELS_NONE &&
+                                 options->labels != CKN_LABELS_LAST;
+    const ckn_row names = {.count = sheet->samples.count / channels,
+                           .fields = CKN_NEW(sheet->ctx, ckn_field, sheet->samples.count)};
+    if (!first || !names.fields || names.count == 0 || sheet->grid.headers == 0 ||
+        sheet->grid.rows[-1].count + 1 < sheet->widest)
+        return false;
     for (int i = 0; i < names.count; i++)
-        names.fields[i] = ckn_field_at(*header, sheet->order[i * channels]);
+        names.fields[i] = ckn_field_at(sheet->grid.rows[-1], sheet->samples.items[i * channels]);
 
-    const int distinct = ckn_count_distinct(sheet->reader->ctx, names);
-    const bool classes = options->like
-                             ? ckn_class_of(options->like->classes, names.fields[0].text) >= 0
-                             : distinct > 1 && distinct < names.count;
-    return classes ? header : NULL;
+    const int distinct = ckn_count_distinct(sheet->ctx, names);
+    return options->like ? ckn_class_of(options->like->classes, names.fields[0].text) >= 0
+                         : distinct > 1 && distinct < names.count;
 }
 
-static ckn_row column_as_row(const ckn_sheet *sheet, const ckn_row *classes, int column)
+/* A row for each signal's column, which starts with its heading if that is its class. */
+static ckn_grid transposed(const ckn_sheet *sheet, bool classes)
 {
-    const int start = classes ? 1 : 0;
-    ckn_row row = {.line = column + 1,
-                   .fields = CKN_NEW(sheet->reader->ctx, ckn_field, start + sheet->grid.count)};
-    for (int i = 0; row.fields && i < start + sheet->grid.count; i++) {
-        row.fields[i] = ckn_field_at(i < start ? *classes : sheet->grid.rows[i - start], column);
-        if (!row.fields[i].text || *row.fields[i].text)
-            row.count = i + 1;
+    const ckn_grid whole = {.count = sheet->grid.count + classes,
+                            .rows = sheet->grid.rows - classes};
+    ckn_grid other = {.rows = CKN_NEW(sheet->ctx, ckn_row, sheet->samples.count)};
+    for (; other.rows && other.count < sheet->samples.count; other.count++) {
+        const int column = sheet->samples.items[other.count];
+        ckn_row row = ckn_column_of(sheet->ctx, whole, column);
+        while (row.count > 0 && row.fields[row.count - 1].text && !*row.fields[row.count - 1].text)
+            row.count--;
+        if (row.count == 0) {
+            ckn_advise_drop(sheet, column);
+            ckn_reject(sheet->reader, 0, "%s is empty; leave it out",
+                       ckn_column_text(sheet, column));
+        }
+        other.rows[other.count] = row;
     }
-
-    if (row.count == 0) {
-        ckn_advise_drop(sheet, column);
-        ckn_reject(sheet->reader, 0, "%s is empty; leave it out", ckn_column_text(sheet, column));
-    }
-    return row;
+    return other;
 }
 
 /* Each run of so many records becomes one, with the first one's label. */
@@ -108,21 +108,18 @@ static void join_channels(ckn_reader *reader, int channels)
 void ckn_read_columns(ckn_reader *reader, ckn_grid grid)
 {
     const int channels = ckn_max(1, reader->options.channels);
-    ckn_sheet sheet = ckn_sheet_new(reader, grid, reader->source.columns, reader->source.drop);
-    if (sheet.grid.count == 0)
+    ckn_sheet *sheet = ckn_sheet_new(reader, grid, reader->source.columns, reader->source.drop);
+    if (!sheet)
         return;
-    const bool timed = leave_out_times(&sheet);
-    if (!sheet.order)
-        sheet.order = ckn_list_free_columns(&sheet, &sheet.listed);
-    if (sheet.listed == 0)
+    const bool timed = leave_out_times(sheet);
+    sheet->samples = ckn_sample_columns(sheet);
+    if (sheet->samples.count == 0) {
         ckn_reject(reader, 0, "there are only times; give a file with a column for each signal");
-
-    ckn_grid other = {.count = sheet.listed, .rows = CKN_NEW(reader->ctx, ckn_row, sheet.listed)};
-    if (!other.rows || sheet.listed == 0)
         return;
-    const ckn_row *classes = header_of_classes(&sheet, channels);
-    for (int i = 0; i < other.count; i++)
-        other.rows[i] = column_as_row(&sheet, classes, sheet.order[i]);
+    }
+
+    const bool classes = is_headed_by_classes(sheet, channels);
+    const ckn_grid other = transposed(sheet, classes);
     if (classes)
         reader->options.labels = CKN_LABELS_FIRST;
     if (timed && reader->options.labels == CKN_LABELS_EXPECTED) {
@@ -132,20 +129,22 @@ void ckn_read_columns(ckn_reader *reader, ckn_grid grid)
                    "or name their row");
     }
 
-    const int named = classes ? CKN_NO_LABELS : ckn_column_headed(&sheet, ckn_names_labels);
-    if (!sheet.vouched && named >= 0) {
-        ckn_advise_drop(&sheet, named);
+    const int named = classes ? CKN_NO_LABELS : ckn_column_headed(sheet, ckn_names_labels);
+    if (!sheet->vouched && named >= 0) {
+        ckn_advise_drop(sheet, named);
         ckn_reject(reader, 0, "%s is headed like labels, and not like a signal; leave it out",
-                   ckn_column_text(&sheet, named));
+                   ckn_column_text(sheet, named));
     }
-    if (!sheet.vouched)
-        ckn_doubt_values(&sheet, true);
+    if (!sheet->vouched)
+        ckn_doubt_values(sheet, true);
 
     reader->unit = "column";
     reader->transposed = true;
     sheet = ckn_sheet_new(reader, other, NULL, NULL);
-    sheet.vouched = timed || ckn_labels_are_given(&sheet);
-    ckn_read_sheet(&sheet);
+    if (!sheet)
+        return;
+    sheet->vouched = timed || ckn_labels_are_given(sheet);
+    ckn_read_sheet(sheet);
     if (channels > 1)
         join_channels(reader, channels);
 }

@@ -130,6 +130,39 @@ class Misreadings(test_inputs.WithInputs):
         self.write("x.csv", "#DIV/0!\n1.5\n2.5\n")
         self.refused(line, "'#DIV/0!'")
 
+    def test_a_damaged_first_number_is_no_heading(self) -> None:
+        line = "gram x.csv --layout columns --layer kernel=linear"
+        for first in ("1.2.3", "0.5x", "-.5 V", "1e999", "$1.5", "0.5 # first"):
+            self.write("x.csv", f"{first}\n1.5\n-2.5\n")
+            read = self.settled(line, f"line 1: this line starts with '{first}'", "--header 1")
+            self.assertEqual(read["gram"], [[8.5]])
+            self.assertEqual(self.json(f"{line} --header yes"), read)
+            self.refused(f"{line} --header no", "is not a finite number")
+        self.write("x.csv", "volts\n0.5x\n1.5\n-2.5\n")
+        self.assertEqual(self.settled(line, "line 2", "--header 2")["gram"], [[8.5]])
+        self.refused(f"{line} --header yes", "line 2")
+        self.write("w.csv", "1.2.3\n1\n2\n2\n4\n")
+        self.refused(f"{NORM} w.csv", "correct it, or delete it")
+
+        for heading in ("Run 3", "CH1", "通道1"):
+            self.write("x.csv", f"{heading}\n1.5\n-2.5\n")
+            self.assertEqual(self.json(line)["gram"], [[8.5]])
+
+    def test_a_damaged_first_signal_is_no_title(self) -> None:
+        rows = "a,0.5,1.5,-2\nb,1.5,0.25,1\na,-1,2.5,0.75\n"
+        for first in ("b;0.5;1;2", "b 0.5 1 2", "b,0.5V,-1V,2V"):
+            self.write("x.csv", f"{first}\n{rows}")
+            self.assertEqual(self.settled("fit x.csv", "damaged", "--header 1")["examples"], 3)
+        for first in ("kind,400nm,402nm,404nm", "2024-01-05 12:00:00", "Run 3 of 5"):
+            self.write("x.csv", f"{first}\n{rows}")
+            self.assert_fit("x.csv", 3, 3, ["a", "b"])
+
+    def test_a_missing_sample_does_not_vanish(self) -> None:
+        line = "gram x.csv --layout columns --layer kernel=linear"
+        for text in ('v\n1.5\n""\n2.5\n', '""\n1.5\n2.5\n', "-\n1.5\n2.5\n", "-,-\n1.5,1\n2.5,3\n"):
+            self.write("x.csv", text)
+            self.refused(line, "is missing")
+
     def test_times_are_no_signal(self) -> None:
         gram = self.settled(f"gram time-rounded.csv {G}", "like times", "--drop 1")["gram"]
         self.assertEqual(np.shape(gram), (2, 2))

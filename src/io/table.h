@@ -1,18 +1,14 @@
 /* Tables: which of their columns hold samples, which the labels, and which are left out. Syntax and
  * headings decide that. The values may only stop the reading. */
-#ifndef CKN_IO_GRID_H
-#define CKN_IO_GRID_H
+#ifndef CKN_IO_TABLE_H
+#define CKN_IO_TABLE_H
 
 #include "io/reader.h"
 
-/* With fewer, a column may count the rows or name each of them by chance. */
-enum { CKN_SEVERAL_ROWS = 5 };
-
-/* Rows of fields, with the rows of headings above them. */
+/* Rows of fields. The titles and headers stand before them, the last at rows[-1]. */
 typedef struct {
     int count, headers;
-    ckn_row *rows, *header_rows;
-    ckn_row *comment_header; /* the names in the last comment above the rows, or NULL */
+    ckn_row *rows;
 
     /* What an ARFF header says. */
     const bool *nominal; /* for each column; NULL in other formats */
@@ -20,24 +16,31 @@ typedef struct {
     int label;
 } ckn_grid;
 
+typedef struct {
+    int count;
+    int *items;
+} ckn_columns;
+
 /* A grid with the roles of its columns, as far as they are settled. */
 typedef struct {
+    ckn_ctx *ctx;
     ckn_reader *reader;
+    const ckn_load_options *options;
     ckn_grid grid;
     int narrowest, widest;
-    const char *const *headings; /* NULL unless some row of the header tells the columns apart */
-    int index;                   /* 1 when the first column names the rows, or is empty */
-    bool *left_out;
-    int listed;
-    int *order; /* of the samples; NULL for all the columns that have no other role */
+    ckn_row headings; /* without fields unless some row of the header tells the columns apart */
+    int index;        /* 1 when the first column names the rows, or is empty */
+    bool *left_out, *listed; /* for each column; the second says that an option names it a sample */
+    ckn_columns kept;        /* those that neither their heading nor an option leaves out */
+    ckn_columns samples;     /* without items for all the columns that have no other role */
     int label;
     bool label_assumed; /* no option, heading or earlier file says where the labels are, if any */
     bool vouched;       /* an option or an earlier file says which columns are the samples */
 } ckn_sheet;
 
-/* comments.c: drops blank lines, and joins those that a quoted field runs over. Works in place. */
-ckn_lines ckn_join_quoted(ckn_lines lines);
-/* Splits the lines, and tells comments from rows whose first field starts like one. */
+/* comments.c: splits the lines, and tells comments from rows whose first field starts like one. The
+ * last comment above the rows is at rows[-1] if it names the columns, though not yet as a header.
+ */
 ckn_grid ckn_rows_without_comments(ckn_reader *reader, ckn_lines lines, char separator);
 
 /* headers.c: moves the titles and headers out of the rows. */
@@ -57,33 +60,30 @@ int ckn_count_text(ckn_grid grid, int column, const char *text);
 bool ckn_names_labels(const char *heading);
 bool ckn_names_time(const char *heading);
 /* Finds the index, and applies the lists of columns to take and to drop, of which either may be
- * NULL. The sheet has no rows on failure. */
-ckn_sheet ckn_sheet_new(ckn_reader *reader, ckn_grid grid, const char *columns, const char *drop);
+ * NULL. NULL on failure, and for a grid without rows. */
+ckn_sheet *ckn_sheet_new(ckn_reader *reader, ckn_grid grid, const char *columns, const char *drop);
 bool ckn_is_headed(const ckn_sheet *sheet, int column, bool (*names)(const char *));
 /* The first such column that is not left out, or CKN_NO_LABELS. */
 int ckn_column_headed(const ckn_sheet *sheet, bool (*names)(const char *));
-/* A time beside labels is that of a whole signal, and no sample. */
-void ckn_leave_out_times(ckn_sheet *sheet);
 /* By its number from 1 or its heading. Fails without one. */
 int ckn_column_given(const ckn_sheet *sheet, const char *word, ckn_setting setting);
 /* For people, such as "column 3 ('time')". */
 const char *ckn_column_text(const ckn_sheet *sheet, int column);
-/* Among the columns that are not left out: their number, and the one of a rank from 0. The last of
- * rows of unequal lengths is CKN_LAST_CELL. */
-int ckn_free_columns(const ckn_sheet *sheet);
-int ckn_free_column(const ckn_sheet *sheet, int rank);
-int ckn_last_free_column(const ckn_sheet *sheet);
 /* Those that can hold samples, in their order. */
-int *ckn_list_free_columns(const ckn_sheet *sheet, int *count);
+ckn_columns ckn_sample_columns(const ckn_sheet *sheet);
 
-/* label_column.c: whether the options say where the labels are, and then that column. */
-bool ckn_labels_are_given(const ckn_sheet *sheet);
-int ckn_given_labels(ckn_sheet *sheet);
-/* From the file alone. */
+/* label_column.c: from the options, or else from the file alone. */
 int ckn_find_labels(ckn_sheet *sheet);
+/* The last of rows of unequal lengths is CKN_LAST_CELL. */
+int ckn_last_kept(const ckn_sheet *sheet);
 /* Advice to take the labels from this column, or to add it to those that are left out. */
 void ckn_advise_labels(const ckn_sheet *sheet, int column);
 void ckn_advise_drop(const ckn_sheet *sheet, int column);
+
+static inline bool ckn_labels_are_given(const ckn_sheet *sheet)
+{
+    return sheet->options->labels >= CKN_LABELS_NONE;
+}
 
 /* match.c: settles the roles as an earlier file had them. */
 void ckn_match_sheet(ckn_sheet *sheet, const ckn_source *like);
@@ -97,7 +97,7 @@ enum { CKN_NEIGHBOURS = 8 }; /* on either side */
 /* One for each line; NULL on failure. */
 const ckn_oddity *ckn_oddities(ckn_ctx *ctx, const ckn_row *lines, int count);
 
-/* doubts.c: fails where a listed column seems to be no sample. The second asks only the values. */
+/* doubts.c: fails where a sample column seems to be none. The second asks only the values. */
 void ckn_doubt_samples(const ckn_sheet *sheet);
 void ckn_doubt_values(const ckn_sheet *sheet, bool only_axes);
 /* Whether it is one of numbered headings such as s0, s1, s2, that most of the columns have. */
