@@ -24,14 +24,6 @@ const ckn_arch *layers(ckn_ctx *ctx, int length, const char *first, const char *
     return ckn_arch_parse(ctx, length, third ? 3 : second ? 2 : 1, texts);
 }
 
-void set_point(ckn_mat points, int row, double x, double y)
-{
-    if (row >= points.rows)
-        return;
-    CKN_AT(points, row, 0) = x;
-    CKN_AT(points, row, 1) = y;
-}
-
 ckn_cell norm_cell(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f)
 {
     enum { DIGITS = 5 };

@@ -45,8 +45,6 @@ const experiment *experiment_at(int index);
 /* Up to three layers; the last ones may be NULL. */
 const ckn_arch *layers(ckn_ctx *ctx, int length, const char *first, const char *second,
                        const char *third);
-/* Sets a row of x and y, if the matrix is there. */
-void set_point(ckn_mat points, int row, double x, double y);
 /* The squared norm, as a cell of a table. */
 ckn_cell norm_cell(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f);
 /* The least squared norm within a relative error of f, or the ends of its range. */

@@ -31,10 +31,10 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
             ckn_representers_move(ctx, x, ckn_op_shift(ctx, N, 1), weights[w]);
         grams[w] = ckn_gram_warped(ctx, arch, CKN_GRAM_KERNEL, z, x, NULL);
         names[w] = w ? ckn_format(ctx, "weight %g", weights[w]) : "not warped";
-        const ckn_mat points = ckn_mat_new(ctx, N / 2 + 1, 2);
-        for (int shift = 0; shift < points.rows; shift++)
-            set_point(points, shift, shift, grams[w].data[shift] / grams[w].data[0]);
-        ckn_figure_series(out->figure, names[w], CKN_LINES, points);
+        const ckn_mat similarities = ckn_mat_block(ctx, grams[w], 0, 0, 1, N / 2 + 1);
+        for (int shift = 0; shift < similarities.cols; shift++)
+            similarities.data[shift] /= grams[w].data[0];
+        ckn_figure_values(out->figure, names[w], CKN_LINES, similarities, 0);
     }
     ckn_figure_panel(out->figure,
                      (ckn_axes){"Spectrum on all shifts of 10 signals", "rank",

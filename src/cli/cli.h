@@ -105,7 +105,6 @@ void cli_check_outputs(cli *run);
 void cli_check_inputs(cli *run);
 void cli_will_read(cli *run, const char *path);
 void cli_will_write(cli *run, const char *path);
-void cli_will_draw(cli *run, const char *path);
 
 /* reading.c */
 ckn_load_options cli_load_options(cli *run, ckn_labels fallback);
@@ -165,8 +164,8 @@ const ckn_result *cli_ask(cli *run, cli_question *question);
 /* Prints its text, and leaves the rest for the driver. Does nothing for NULL. */
 void cli_give_result(cli *run, const ckn_result *result);
 
-/* pictures.c: every file that cli_save_figure writes for this path; none for the terminal. */
-ckn_words cli_picture_files(cli *run, const char *path);
+/* pictures.c: cli_will_write for every file that cli_save_figure writes for this path. */
+void cli_will_draw(cli *run, const char *path);
 /* Fails for a size or a font that is wrong or has no use. */
 void cli_check_look(cli *run);
 /* The picture and, with --script, its data and script. */

@@ -28,10 +28,10 @@ static void run_gram(cli *run)
         cli_gram_of(run, run->arguments[0], run->argument_count > 1 ? run->arguments[1] : NULL);
     ckn_json_set(run->json, "instruction_set", json_string(ckn_instruction_set()));
     cli_give_array(run, "gram", ckn_array_of(gram));
-    ckn_figure_panel(
+    ckn_figure_image(
         run->figure,
-        (ckn_axes){.title = "Gram matrix", .x_label = "second signal", .y_label = "first signal"});
-    ckn_figure_image(run->figure, "kernel", gram, 0);
+        (ckn_axes){.title = "Gram matrix", .x_label = "second signal", .y_label = "first signal"},
+        "kernel", gram, 0);
 }
 
 const cli_command cli_gram = {

@@ -54,10 +54,10 @@ static void give_signals(cli *run, ckn_signals y)
     cli_give_array(
         run, "result",
         (ckn_array){y.channels > 1 ? 3 : 2, {y.count, y.length, y.channels}, y.data, NULL});
-    ckn_figure_panel(
+    ckn_figure_image(
         run->figure,
-        (ckn_axes){.title = "The result", .x_label = "entry", .y_label = "row of the file"});
-    ckn_figure_image(run->figure, "value", ckn_signals_mat(y), 0);
+        (ckn_axes){.title = "The result", .x_label = "entry", .y_label = "row of the file"},
+        "value", ckn_signals_mat(y), 0);
 }
 
 static void apply(cli *run, const ckn_op *op)
@@ -144,13 +144,13 @@ static void run_operator(cli *run)
     }
     const ckn_mat matrix = ckn_op_dense(ctx, op);
     cli_give_array(run, "matrix", ckn_array_of(matrix));
-    ckn_figure_panel(run->figure,
+    ckn_figure_image(run->figure,
                      (ckn_axes){.title = ckn_format(ctx, "%s%s%s", run->arguments[0],
                                                     cli_has(run, OPT_PINV) ? "⁺" : "",
                                                     cli_has(run, OPT_TRANSPOSE) ? "ᵀ" : ""),
                                 .x_label = "column",
-                                .y_label = "row"});
-    ckn_figure_image(run->figure, "entry", matrix, 0);
+                                .y_label = "row"},
+                     "entry", matrix, 0);
 }
 
 const cli_command cli_operator = {

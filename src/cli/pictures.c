@@ -30,24 +30,23 @@ void cli_check_look(cli *run)
         ckn_picture_drawing(run->ctx, plot);
 }
 
-ckn_words cli_picture_files(cli *run, const char *path)
+void cli_will_draw(cli *run, const char *path)
 {
-    enum { MOST_FILES = 4 };
     ckn_ctx *ctx = run->ctx;
     const ckn_picture picture = ckn_picture_of(ctx, path);
-    const char **files = CKN_NEW(ctx, const char *, MOST_FILES);
-    if (picture == CKN_TERMINAL || !files)
-        return (ckn_words){0};
+    if (picture == CKN_TERMINAL)
+        return;
 
-    int count = 0;
-    files[count++] = path;
-    if (picture == CKN_TEX)
-        files[count++] = ckn_picture_drawing(ctx, path);
-    if (cli_has(run, OPT_SCRIPT)) {
-        files[count++] = ckn_picture_beside(ctx, path, CKN_DATA_ENDING);
-        files[count++] = ckn_picture_beside(ctx, path, ".gp");
+    cli_will_write(run, path);
+    if (picture == CKN_TEX) {
+        cli_will_write(run, ckn_picture_drawing(ctx, path));
+        ckn_spare_document(ctx, path);
     }
-    return (ckn_words){count, files};
+    if (cli_has(run, OPT_SCRIPT)) {
+        cli_will_write(run, ckn_picture_beside(ctx, path, CKN_DATA_ENDING));
+        cli_will_write(run, ckn_picture_beside(ctx, path, ".gp"));
+        ckn_spare_edits(ctx, path);
+    }
 }
 
 /* NULL on failure. */
@@ -81,13 +80,7 @@ void cli_save_figure(cli *run, const ckn_figure *figure, const char *path)
         return;
     }
 
-    if (cli_has(run, OPT_SCRIPT)) {
-        const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-        const ckn_bytes data = ckn_figure_data(ctx, shown);
-        const ckn_bytes script =
-            ckn_sealed_script(ctx, ckn_figure_script(ctx, shown, picture, name), data);
-        ckn_file_write(ctx, ckn_picture_beside(ctx, path, CKN_DATA_ENDING), data);
-        ckn_file_write(ctx, ckn_picture_beside(ctx, path, ".gp"), script);
-    }
+    if (cli_has(run, OPT_SCRIPT))
+        ckn_save_script(ctx, shown, path);
     ckn_figure_save(ctx, shown, path);
 }

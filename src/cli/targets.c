@@ -2,8 +2,6 @@
  * or both read and written. */
 #include "cli/cli.h"
 
-#include "plot/own_files.h"
-
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -94,18 +92,6 @@ void cli_will_write(cli *run, const char *path)
 {
     enter(run, path, true);
     ckn_file_check(run->ctx, path);
-}
-
-void cli_will_draw(cli *run, const char *path)
-{
-    const ckn_words files = cli_picture_files(run, path);
-    for (int i = 0; i < files.count; i++)
-        cli_will_write(run, files.items[i]);
-
-    if (ckn_path_ends(path, ".tex"))
-        ckn_spare_document(run->ctx, path);
-    if (files.count > 0 && cli_has(run, OPT_SCRIPT))
-        ckn_spare_edits(run->ctx, path);
 }
 
 void cli_check_inputs(cli *run)

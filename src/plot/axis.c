@@ -94,10 +94,16 @@ static bool has_signed_colours(const ckn_panel *panel)
     return negative;
 }
 
-void ckn_panel_share_colours(ckn_panel *panel, const ckn_panel *other)
+static void widen_colours(ckn_panel *panel, const ckn_panel *other)
 {
     panel->signed_colours |= has_signed_colours(other);
     panel->limit = fmax(panel->limit, other->limit);
+}
+
+void ckn_panels_share_colours(ckn_panel *a, ckn_panel *b)
+{
+    widen_colours(a, b);
+    widen_colours(b, a);
 }
 
 void ckn_panel_widen(ckn_panel *panel, const ckn_panel *other)
@@ -105,7 +111,7 @@ void ckn_panel_widen(ckn_panel *panel, const ckn_panel *other)
     for (ckn_dimension dimension = CKN_X; dimension <= CKN_Y; dimension++)
         panel->also_holds[dimension] =
             joined(panel->also_holds[dimension], extent_of(other, dimension));
-    ckn_panel_share_colours(panel, other);
+    widen_colours(panel, other);
 }
 
 /* The least of 1, 2 or 5 times a power of ten that reaches `least`. */

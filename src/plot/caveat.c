@@ -1,7 +1,7 @@
 #include "plot/caveat.h"
 #include "base/text.h"
 
-static const ckn_mark MARKS[] = {
+const ckn_mark CKN_MARKS[] = {
     {CKN_CAVEAT_UNDETERMINED, 5, '?', CKN_BELOW, "undetermined", "undetermined"},
     {CKN_CAVEAT_WITHHELD, 5, 'w', CKN_BELOW, "withheld", "prediction withheld"},
     {CKN_CAVEAT_OUTSIDE, 2, 'x', CKN_ABOVE, "outside", "not in the RKHS"},
@@ -14,12 +14,8 @@ static const ckn_mark MARKS[] = {
     {CKN_CAVEAT_LOWER_BOUND, 9, '>', CKN_AT_POINT, "at least", "lower bound"},
     {CKN_CAVEAT_ESTIMATE, 15, 'e', CKN_AT_POINT, "estimate", "estimate"},
     {CKN_CAVEAT_WITHIN_ROUNDING, 3, '*', CKN_AT_POINT, "within rounding", "to within rounding"},
-    {.caveat = CKN_CAVEAT_ON_SPHERE, .name = "errors measured on the unit sphere"}};
-
-const ckn_mark *ckn_mark_at(int index)
-{
-    return index < CKN_LENGTH(MARKS) ? &MARKS[index] : NULL;
-}
+    {.caveat = CKN_CAVEAT_ON_SPHERE, .name = "errors measured on the unit sphere"},
+    {0}};
 
 const char *ckn_caveats_text(ckn_ctx *ctx, ckn_caveats caveats)
 {
@@ -27,8 +23,8 @@ const char *ckn_caveats_text(ckn_ctx *ctx, ckn_caveats caveats)
         return "";
 
     ckn_text text = ckn_text_new(ctx);
-    for (int m = 0; m < CKN_LENGTH(MARKS); m++)
-        if (caveats & MARKS[m].caveat)
-            ckn_text_add(&text, "%s%s", text.size > 0 ? "; " : "", MARKS[m].name);
+    for (const ckn_mark *mark = CKN_MARKS; mark->caveat; mark++)
+        if (caveats & mark->caveat)
+            ckn_text_add(&text, "%s%s", text.size > 0 ? "; " : "", mark->name);
     return ckn_text_bytes(&text).data;
 }

@@ -37,8 +37,8 @@ typedef struct {
     const char *name, *label; /* in tables and files; in a legend, or NULL for no mark */
 } ckn_mark;
 
-/* NULL past the last. */
-const ckn_mark *ckn_mark_at(int index);
+/* The list ends in zeros. */
+extern const ckn_mark CKN_MARKS[];
 /* Their names with semicolons between them; "" for none. */
 const char *ckn_caveats_text(ckn_ctx *ctx, ckn_caveats caveats);
 

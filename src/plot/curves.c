@@ -86,13 +86,13 @@ ckn_legend ckn_legend_of(ckn_ctx *ctx, const ckn_panel *panel, ckn_picture pictu
                 (ckn_legend_entry){panel->series[s].label, series_style(ctx, panel, s, picture)};
     legend.of_series = legend.count;
 
-    for (int m = 0; ckn_mark_at(m); m++) {
+    for (const ckn_mark *mark = CKN_MARKS; mark->caveat; mark++) {
         bool used = false;
         for (int s = 0; s < panel->count; s++)
-            used |= ckn_series_has_mark(panel, s, ckn_mark_at(m));
+            used |= ckn_series_has_mark(panel, s, mark);
         if (used)
-            legend.entries[legend.count++] = (ckn_legend_entry){
-                ckn_mark_at(m)->label, mark_style(ctx, ckn_mark_at(m), GREY, picture)};
+            legend.entries[legend.count++] =
+                (ckn_legend_entry){mark->label, mark_style(ctx, mark, GREY, picture)};
     }
     return legend;
 }
@@ -171,24 +171,21 @@ static const char *mark_height(const plot *p, int s, const ckn_mark *mark)
 static void add_marks(plot *p, int s)
 {
     ckn_ctx *ctx = p->script->ctx;
-    for (int m = 0; ckn_mark_at(m); m++) {
-        const ckn_mark *mark = ckn_mark_at(m);
+    for (const ckn_mark *mark = CKN_MARKS; mark->caveat; mark++)
         if (ckn_series_has_mark(p->panel, s, mark))
             add_part(
                 p, p->rows->series[s],
                 ckn_format(ctx, "(%s):(only('%s', %s))", p->x, mark->name, mark_height(p, s, mark)),
                 mark_style(ctx, mark, colour_of(&p->panel->series[s]), p->picture));
-    }
 }
 
 static void add_ring(plot *p, int s)
 {
     const int point = p->panel->series[s].ringed - 1;
     const char *height = p->y;
-    for (int m = 0; ckn_mark_at(m); m++)
-        if (ckn_mark_at(m)->place != CKN_AT_POINT &&
-            ckn_point_has_mark(p->panel, s, point, ckn_mark_at(m)))
-            height = mark_height(p, s, ckn_mark_at(m));
+    for (const ckn_mark *mark = CKN_MARKS; mark->caveat; mark++)
+        if (mark->place != CKN_AT_POINT && ckn_point_has_mark(p->panel, s, point, mark))
+            height = mark_height(p, s, mark);
 
     add_part(p, (ckn_csv_rows){p->rows->series[s].first + point, 1},
              ckn_format(p->script->ctx, "(%s):(%s)", p->x, height),

@@ -10,13 +10,14 @@ ckn_figure *ckn_figure_new(ckn_ctx *ctx)
     return figure;
 }
 
-void ckn_figure_panel(ckn_figure *figure, ckn_axes axes)
+ckn_panel *ckn_figure_panel(ckn_figure *figure, ckn_axes axes)
 {
     if (figure && figure->count == CKN_MAX_PANELS)
         ckn_fail(figure->ctx, CKN_ERR_LIMIT, "a figure holds %d panels; draw fewer",
                  CKN_MAX_PANELS);
     else if (figure)
         figure->panels[figure->count++].axes = axes;
+    return ckn_figure_last_panel(figure);
 }
 
 ckn_panel *ckn_figure_last_panel(ckn_figure *figure)
@@ -27,7 +28,8 @@ ckn_panel *ckn_figure_last_panel(ckn_figure *figure)
     return figure && ckn_ok(figure->ctx) ? &figure->panels[figure->count - 1] : NULL;
 }
 
-ckn_series *ckn_figure_add(ckn_figure *figure, const char *label, ckn_style style, ckn_mat points)
+ckn_series *ckn_figure_series(ckn_figure *figure, const char *label, ckn_style style,
+                              ckn_mat points)
 {
     ckn_panel *panel = ckn_figure_last_panel(figure);
     if (!panel || !ckn_mat_check(figure->ctx, points, "matrix of points") || points.rows == 0)
@@ -45,19 +47,27 @@ ckn_series *ckn_figure_add(ckn_figure *figure, const char *label, ckn_style styl
     return &panel->series[panel->count++];
 }
 
-void ckn_figure_series(ckn_figure *figure, const char *label, ckn_style style, ckn_mat points)
+ckn_series *ckn_figure_values(ckn_figure *figure, const char *label, ckn_style style,
+                              ckn_mat values, int first)
 {
-    ckn_figure_add(figure, label, style, points);
+    const ckn_mat points = ckn_mat_new(figure->ctx, ckn_mat_size(values), 2);
+    for (int i = 0; i < points.rows; i++) {
+        CKN_AT(points, i, 0) = first + i;
+        CKN_AT(points, i, 1) = values.data[i];
+    }
+    return ckn_figure_series(figure, label, style, points);
 }
 
-void ckn_figure_image(ckn_figure *figure, const char *label, ckn_mat values, double limit)
+ckn_panel *ckn_figure_image(ckn_figure *figure, ckn_axes axes, const char *label, ckn_mat values,
+                            double limit)
 {
-    ckn_panel *panel = ckn_figure_last_panel(figure);
+    ckn_panel *panel = ckn_figure_panel(figure, axes);
     if (!panel || !ckn_mat_check(figure->ctx, values, "image"))
-        return;
+        return NULL;
     panel->image_label = label;
     panel->image = values;
     panel->limit = limit > 0 ? limit : ckn_mat_max(values);
+    return panel;
 }
 
 ckn_caveats ckn_point_caveats(const ckn_panel *panel, const ckn_series *series, int point)
@@ -87,8 +97,8 @@ int ckn_mark_lanes(const ckn_panel *panel, int series, ckn_mark_place place)
     int lanes = 0;
     for (int s = 0; s < series; s++) {
         bool used = false;
-        for (int m = 0; ckn_mark_at(m); m++)
-            used |= ckn_mark_at(m)->place == place && ckn_series_has_mark(panel, s, ckn_mark_at(m));
+        for (const ckn_mark *mark = CKN_MARKS; mark->caveat; mark++)
+            used |= mark->place == place && ckn_series_has_mark(panel, s, mark);
         lanes += used;
     }
     return lanes;

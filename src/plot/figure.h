@@ -97,8 +97,6 @@ struct ckn_figure {
 
 /* NULL, and a failure, when there is none. */
 ckn_panel *ckn_figure_last_panel(ckn_figure *figure);
-/* ckn_figure_series, for a caller that has more to set. NULL when nothing was added. */
-ckn_series *ckn_figure_add(ckn_figure *figure, const char *label, ckn_style style, ckn_mat points);
 ckn_caveats ckn_point_caveats(const ckn_panel *panel, const ckn_series *series, int point);
 bool ckn_point_has_mark(const ckn_panel *panel, int series, int point, const ckn_mark *mark);
 bool ckn_series_has_mark(const ckn_panel *panel, int series, const ckn_mark *mark);
@@ -117,14 +115,16 @@ const char *ckn_panel_name(const ckn_panel *panel);
 
 /* axis.c: the place of a value on an axis, which is its log10 on a logarithmic one. */
 double ckn_axis_place(ckn_scale scale, double value);
-/* These give the first panel colours, or also axes, that would hold the second too. */
-void ckn_panel_share_colours(ckn_panel *panel, const ckn_panel *other);
+void ckn_panels_share_colours(ckn_panel *a, ckn_panel *b);
+/* Gives the first panel axes and colours that would hold the second too. */
 void ckn_panel_widen(ckn_panel *panel, const ckn_panel *other);
 
 typedef enum { CKN_PNG, CKN_SVG, CKN_PDF, CKN_EPS, CKN_TEX, CKN_TERMINAL } ckn_picture;
 
 /* By the ending, or CKN_TERMINAL for "-". Fails for any other. */
 ckn_picture ckn_picture_of(ckn_ctx *ctx, const char *path);
+/* Without its folder. */
+const char *ckn_picture_name(const char *path);
 /* A picture's path with another ending. */
 const char *ckn_picture_beside(ckn_ctx *ctx, const char *path, const char *ending);
 /* The file that a .tex picture includes. Fails for a name that LaTeX could not read. */
@@ -151,14 +151,19 @@ ckn_bytes ckn_gnuplot(ckn_ctx *ctx, ckn_bytes script);
 void ckn_gnuplot_failed(ckn_ctx *ctx, const char *complaint);
 
 ckn_figure *ckn_figure_new(ckn_ctx *ctx);
-/* Starts a panel, to the right of the one before. */
-void ckn_figure_panel(ckn_figure *figure, ckn_axes axes);
-/* Adds rows of x and y to the last panel, which holds up to 16 series. A NULL label stays out of
- * the legend. Points that the axes cannot show leave a gap. Neither the text nor the data is
- * copied. */
-void ckn_figure_series(ckn_figure *figure, const char *label, ckn_style style, ckn_mat points);
-/* Fills the last panel: rows along y, columns along x. The colours span magnitudes up to `limit`,
+/* Starts a panel, to the right of the one before. This and the next three return what they add, or
+ * NULL. Neither the text nor the data is copied. */
+ckn_panel *ckn_figure_panel(ckn_figure *figure, ckn_axes axes);
+/* A panel with an image: rows along y, columns along x. The colours span magnitudes up to `limit`,
  * or up to the largest for 0. */
-void ckn_figure_image(ckn_figure *figure, const char *label, ckn_mat values, double limit);
+ckn_panel *ckn_figure_image(ckn_figure *figure, ckn_axes axes, const char *label, ckn_mat values,
+                            double limit);
+/* Adds rows of x and y to the last panel, which holds up to 16 series. A NULL label stays out of
+ * the legend. Points that the axes cannot show leave a gap. */
+ckn_series *ckn_figure_series(ckn_figure *figure, const char *label, ckn_style style,
+                              ckn_mat points);
+/* The same for values at x = first, first + 1, ... */
+ckn_series *ckn_figure_values(ckn_figure *figure, const char *label, ckn_style style,
+                              ckn_mat values, int first);
 
 #endif

@@ -26,7 +26,8 @@ void ckn_spare_document(ckn_ctx *ctx, const char *path)
                  path);
 }
 
-ckn_bytes ckn_sealed_script(ckn_ctx *ctx, ckn_bytes script, ckn_bytes data)
+/* The script under a first line with the checksums of itself and its data. */
+static ckn_bytes sealed(ckn_ctx *ctx, ckn_bytes script, ckn_bytes data)
 {
     ckn_text text = ckn_text_new(ctx);
     ckn_text_add(
@@ -34,6 +35,15 @@ ckn_bytes ckn_sealed_script(ckn_ctx *ctx, ckn_bytes script, ckn_bytes data)
         ckn_checksum(script.data, script.size), ckn_checksum(data.data, data.size));
     ckn_text_append(&text, script.data, script.size);
     return ckn_text_bytes(&text);
+}
+
+void ckn_save_script(ckn_ctx *ctx, const ckn_figure *figure, const char *picture)
+{
+    const ckn_bytes data = ckn_figure_data(ctx, figure);
+    const ckn_bytes script =
+        ckn_figure_script(ctx, figure, ckn_picture_of(ctx, picture), ckn_picture_name(picture));
+    ckn_file_write(ctx, ckn_picture_beside(ctx, picture, CKN_DATA_ENDING), data);
+    ckn_file_write(ctx, ckn_picture_beside(ctx, picture, ".gp"), sealed(ctx, script, data));
 }
 
 void ckn_spare_edits(ckn_ctx *ctx, const char *picture)
@@ -46,7 +56,7 @@ void ckn_spare_edits(ckn_ctx *ctx, const char *picture)
 
     const size_t seal = strcspn(script.data, "\n") + (strchr(script.data, '\n') != NULL);
     const ckn_bytes body = {script.data + seal, script.size - seal};
-    const bool unedited = strcmp(ckn_sealed_script(ctx, body, data).data, script.data) == 0;
+    const bool unedited = strcmp(sealed(ctx, body, data).data, script.data) == 0;
     if (script.size + data.size > 0 && !unedited)
         ckn_fail(ctx, CKN_ERR_INPUT,
                  "%s and %s are not as a plot left them, and would be overwritten; give the plot "

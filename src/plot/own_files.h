@@ -6,8 +6,8 @@
 
 /* Fails where the path holds other LaTeX than a picture. */
 void ckn_spare_document(ckn_ctx *ctx, const char *path);
-/* The script under a first line with the checksums of itself and its data. */
-ckn_bytes ckn_sealed_script(ckn_ctx *ctx, ckn_bytes script, ckn_bytes data);
+/* Writes the data and a script beside this picture, and seals both with checksums. */
+void ckn_save_script(ckn_ctx *ctx, const ckn_figure *figure, const char *picture);
 /* Fails where the script or the data beside this picture are not as they were sealed. */
 void ckn_spare_edits(ckn_ctx *ctx, const char *picture);
 

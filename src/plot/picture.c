@@ -44,7 +44,7 @@ const char *ckn_picture_beside(ckn_ctx *ctx, const char *path, const char *endin
     return ckn_format(ctx, "%.*s%s", dot ? (int)(dot - path) : INT_MAX, path, ending);
 }
 
-static const char *name_in(const char *path)
+const char *ckn_picture_name(const char *path)
 {
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
@@ -52,11 +52,11 @@ static const char *name_in(const char *path)
 /* gnuplot's own name for it, NAME.pdf, would replace the same figure as a PDF. */
 const char *ckn_picture_drawing(ckn_ctx *ctx, const char *path)
 {
-    for (const char *c = name_in(path); *c; c++)
+    for (const char *c = ckn_picture_name(path); *c; c++)
         if (strchr("\\{}%#$&^~\"", *c) || (unsigned char)*c < ' ')
             ckn_fail(ctx, CKN_ERR_INPUT,
                      "LaTeX cannot include a file named '%.60s'; use letters, digits and hyphens",
-                     name_in(path));
+                     ckn_picture_name(path));
     return ckn_picture_beside(ctx, path, "-inc.pdf");
 }
 
@@ -73,11 +73,6 @@ static const char *with_style(ckn_ctx *ctx, const char *svg)
 
 ckn_bytes ckn_figure_render(ckn_ctx *ctx, const ckn_figure *figure, ckn_picture picture)
 {
-    if (picture == CKN_TEX)
-        ckn_fail(
-            ctx, CKN_ERR_INPUT,
-            "a picture for LaTeX is two files, so it cannot be drawn in memory; save it to a path");
-
     const ckn_bytes output = complete(
         ctx, ckn_gnuplot(ctx, ckn_figure_whole_script(ctx, figure, picture, NULL)), picture);
     if (picture != CKN_SVG)
@@ -151,7 +146,7 @@ static void save_tex(ckn_ctx *ctx, const ckn_figure *figure, const char *path)
         return;
     }
     const char *renamed = ckn_format(ctx, "%.*s{%s}%s", (int)(included - text.data), text.data,
-                                     name_in(drawing_path), included + strlen(INCLUDED));
+                                     ckn_picture_name(drawing_path), included + strlen(INCLUDED));
     ckn_file_write(ctx, drawing_path, drawing);
     ckn_file_write(ctx, path, (ckn_bytes){renamed, strlen(renamed)});
 }

@@ -82,57 +82,50 @@ static double on_axis(ckn_scale scale, ckn_cell value)
     return scale == CKN_EXPONENTS ? ckn_cell_log10(value) : ckn_cell_number(value);
 }
 
-/* A sweep may list its values in any order, and a line must join them from left to right. */
-static void sort_by_x(ckn_mat points, ckn_caveats *caveats)
+static double x_at(const drawing *d, int row)
 {
-    for (int next = 1; next < points.rows; next++)
-        for (int i = next; i > 0 && CKN_AT(points, i, 0) < CKN_AT(points, i - 1, 0); i--) {
-            const ckn_caveats moved = caveats[i];
-            caveats[i] = caveats[i - 1];
-            caveats[i - 1] = moved;
-            for (int c = 0; c < points.cols; c++) {
-                const double value = CKN_AT(points, i, c);
-                CKN_AT(points, i, c) = CKN_AT(points, i - 1, c);
-                CKN_AT(points, i - 1, c) = value;
-            }
-        }
+    const ckn_cell x = ckn_table_at(d->table, row, d->chart->x);
+    return x.kind == CKN_CELL_TEXT ? category_of(d->panel->categories, x.text)
+                                   : on_axis(d->chart->axes.x_scale, x);
 }
 
 static void add_series(const drawing *d, const ckn_curve *curve, int leader, int colour)
 {
     ckn_ctx *ctx = d->figure->ctx;
-    const ckn_axes *axes = &d->chart->axes;
+    const bool unjoined = curve->unjoined || d->panel->categories.count > 0;
+
+    /* A sweep may list its values in any order, and a line must join them from left to right. */
+    int *rows = CKN_NEW(ctx, int, d->end - leader);
     int count = 0;
-    for (int row = leader; row < d->end; row++)
-        count += same_group(d, row, leader);
+    for (int row = leader; rows && row < d->end; row++)
+        if (same_group(d, row, leader)) {
+            int i = count++;
+            for (; !unjoined && i > 0 && x_at(d, row) < x_at(d, rows[i - 1]); i--)
+                rows[i] = rows[i - 1];
+            rows[i] = row;
+        }
+
     const ckn_mat points = ckn_mat_new(ctx, count, 3);
     ckn_caveats *caveats = CKN_NEW(ctx, ckn_caveats, count);
-
-    for (int row = leader, i = 0; caveats && row < d->end; row++) {
-        if (!same_group(d, row, leader))
-            continue;
-        const ckn_cell x = ckn_table_at(d->table, row, d->chart->x);
-        const ckn_cell y = ckn_table_at(d->table, row, curve->y);
-        CKN_AT(points, i, 0) = x.kind == CKN_CELL_TEXT ? category_of(d->panel->categories, x.text)
-                                                       : on_axis(axes->x_scale, x);
+    for (int i = 0; caveats && i < count; i++) {
+        const ckn_cell y = ckn_table_at(d->table, rows[i], curve->y);
+        CKN_AT(points, i, 0) = x_at(d, rows[i]);
         CKN_AT(points, i, 1) =
-            y.caveats & CKN_CAVEAT_ROUNDING ? (double)NAN : on_axis(axes->y_scale, y);
+            y.caveats & CKN_CAVEAT_ROUNDING ? (double)NAN : on_axis(d->chart->axes.y_scale, y);
         if (curve->style == CKN_ERROR_BARS)
-            CKN_AT(points, i, 2) = ckn_cell_number(ckn_table_at(d->table, row, curve->y + 1));
-        caveats[i++] = y.caveats;
+            CKN_AT(points, i, 2) = ckn_cell_number(ckn_table_at(d->table, rows[i], curve->y + 1));
+        caveats[i] = y.caveats;
     }
 
     ckn_series *series =
-        ckn_figure_add(d->figure, series_label(d, curve, leader), curve->style, points);
+        ckn_figure_series(d->figure, series_label(d, curve, leader), curve->style, points);
     if (series) {
         const ckn_curve named = {.label = ckn_table_heading(d->table, curve->y)};
         series->name = curve->paired ? series_label(d, &named, leader) : NULL;
         series->colour = colour;
-        series->unjoined = curve->unjoined || d->panel->categories.count > 0;
+        series->unjoined = unjoined;
         series->caveats = caveats;
     }
-    if (series && caveats && !series->unjoined)
-        sort_by_x(points, caveats);
 }
 
 static bool is_blank(ckn_cell value)
@@ -214,8 +207,7 @@ void ckn_chart_draw_rows(ckn_figure *figure, const ckn_chart *chart, const ckn_t
     }
     if (*chart->domain)
         axes.title = ckn_format(figure->ctx, "%s, on %s", axes.title, chart->domain);
-    ckn_figure_panel(figure, axes);
-    d.panel = ckn_figure_last_panel(figure);
+    d.panel = ckn_figure_panel(figure, axes);
     if (!d.panel)
         return;
     d.panel->in_label = shared;

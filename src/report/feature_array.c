@@ -15,12 +15,11 @@ static void view_features(ckn_report *report, const void *subject)
     ckn_text_add(&report->text, "Features of %d signals, with %d channels and %d positions\n",
                  shape[0], shape[1], shape[2]);
 
-    ckn_figure_panel(report->figure,
+    ckn_figure_image(report->figure,
                      (ckn_axes){.title = "The features",
                                 .x_label = "channel after channel, position fastest",
-                                .y_label = "row of the file"});
-    ckn_figure_image(report->figure, "value",
-                     (ckn_mat){shape[0], shape[1] * shape[2], c->features.data}, 0);
+                                .y_label = "row of the file"},
+                     "value", (ckn_mat){shape[0], shape[1] * shape[2], c->features.data}, 0);
 }
 
 const ckn_result *ckn_result_of_features(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x)

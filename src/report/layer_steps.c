@@ -41,27 +41,13 @@ static void draw(ckn_figure *figure, int step, ckn_mat channels)
     static const char *const titles[STEPS] = {"The signal x", "Its patches, P x",
                                               "Their features, M P x", "Pooled, A M P x"};
     static const char *const rows[STEPS] = {"x[u]", "entry of the patch", "feature", "feature"};
-    ckn_figure_panel(figure,
-                     (ckn_axes){.title = titles[step],
-                                .x_label = step == POOLED ? "position after pooling" : "position u",
-                                .y_label = rows[step]});
-    if (step != SIGNAL) {
-        ckn_figure_image(figure, "value", channels, 0);
-        return;
-    }
-
-    const ckn_mat points = ckn_mat_new(figure->ctx, channels.cols, 2);
-    for (int u = 0; u < points.rows; u++) {
-        CKN_AT(points, u, 0) = u;
-        CKN_AT(points, u, 1) = channels.data[u];
-    }
-    ckn_figure_series(figure, NULL, CKN_MARKED_LINES, points);
-}
-
-static void share_colours(ckn_panel panels[STEPS])
-{
-    ckn_panel_share_colours(&panels[FEATURES], &panels[POOLED]);
-    ckn_panel_share_colours(&panels[POOLED], &panels[FEATURES]);
+    const ckn_axes axes = {.title = titles[step],
+                           .x_label = step == POOLED ? "position after pooling" : "position u",
+                           .y_label = rows[step]};
+    if (step != SIGNAL)
+        ckn_figure_image(figure, axes, "value", channels, 0);
+    else if (ckn_figure_panel(figure, axes))
+        ckn_figure_values(figure, NULL, CKN_MARKED_LINES, channels, 0);
 }
 
 typedef struct {
@@ -95,7 +81,8 @@ static void view_steps(ckn_report *report, const void *subject)
 
     /* Pooling shows only on the colours that the features had before it. */
     if (ckn_ok(ctx))
-        share_colours(report->figure->panels);
+        ckn_panels_share_colours(&report->figure->panels[FEATURES],
+                                 &report->figure->panels[POOLED]);
     ckn_json_set(report->json, "steps", ckn_table_json(ctx, report->table));
     ckn_report_say_table(report);
 }

@@ -65,7 +65,7 @@ void ckn_draw_layer_spectrum(ckn_figure *figure, const ckn_table *spectrum, ckn_
         caveats[points.rows++] = value.caveats;
     }
 
-    ckn_series *series = ckn_figure_add(figure, label, CKN_MARKED_LINES, points);
+    ckn_series *series = ckn_figure_series(figure, label, CKN_MARKED_LINES, points);
     if (series)
         series->caveats = caveats;
 }
@@ -169,17 +169,15 @@ static double rounding_level(ckn_mat eigenvalues)
 
 static void draw_above(ckn_figure *figure, const char *label, ckn_mat eigenvalues, double level)
 {
-    const ckn_mat points = ckn_mat_new(figure->ctx, eigenvalues.cols, 2);
+    const ckn_mat shares = ckn_mat_copy(figure->ctx, eigenvalues);
     double trace = 0;
-    for (int i = 0; i < eigenvalues.cols; i++)
-        trace += eigenvalues.data[i];
+    for (int i = 0; i < shares.cols; i++)
+        trace += shares.data[i];
 
     int shown = 0;
-    for (; shown < points.rows && eigenvalues.data[shown] > level; shown++) {
-        CKN_AT(points, shown, 0) = shown + 1;
-        CKN_AT(points, shown, 1) = eigenvalues.data[shown] / trace;
-    }
-    ckn_figure_series(figure, label, CKN_LINES, ckn_mat_rows(points, 0, shown));
+    while (shown < shares.cols && shares.data[shown] > level)
+        shares.data[shown++] /= trace;
+    ckn_figure_values(figure, label, CKN_LINES, (ckn_mat){1, shown, shares.data}, 1);
 }
 
 void ckn_draw_decay(ckn_figure *figure, const char *label, ckn_mat eigenvalues)

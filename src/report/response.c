@@ -109,12 +109,11 @@ static void view_responses(ckn_report *report, const void *subject)
     report->summary =
         ckn_format(ctx, "Distance between the two entries: %d", ckn_distance(apart, 0, n));
     for (int i = 0; i < ckn_min(responses.rows, MOST_PANELS); i++) {
-        ckn_figure_panel(report->figure,
+        ckn_figure_image(report->figure,
                          (ckn_axes){.title = ckn_format(ctx, "Dirac at %d", c->places[i]),
                                     .x_label = "second position v",
-                                    .y_label = "first position u"});
-        ckn_figure_image(report->figure, "response",
-                         ckn_mat_reshape(ckn_mat_rows(responses, i, 1), n, n),
+                                    .y_label = "first position u"},
+                         "response", ckn_mat_reshape(ckn_mat_rows(responses, i, 1), n, n),
                          ckn_mat_max(responses));
         ckn_figure_series(report->figure, legend, CKN_GUIDE, diagonal(ctx, n, apart));
     }
@@ -140,11 +139,10 @@ static void draw_maps(ckn_figure *figure, ckn_mat maps, int n, const int *places
     for (int i = 0; i < ckn_min(maps.rows, MOST_PANELS); i++) {
         const char *title =
             ckn_format(figure->ctx, "Dirac at %d: the %s pair", places[i / 2], pairs[i % 2].name);
-        ckn_figure_panel(
+        ckn_figure_image(
             figure,
-            (ckn_axes){.title = title, .x_label = pairs[i % 2].x, .y_label = pairs[i % 2].y});
-        ckn_figure_image(figure, pairs[i % 2].value,
-                         ckn_mat_reshape(ckn_mat_rows(maps, i, 1), n, n), ckn_mat_max(maps));
+            (ckn_axes){.title = title, .x_label = pairs[i % 2].x, .y_label = pairs[i % 2].y},
+            pairs[i % 2].value, ckn_mat_reshape(ckn_mat_rows(maps, i, 1), n, n), ckn_mat_max(maps));
     }
 }
 

@@ -14,8 +14,7 @@ TEST(plot, keeps_text_as_text_in_every_format)
     ckn_figure_panel(figure, (ckn_axes){title, title, title, CKN_LOGARITHMIC, CKN_EXPONENTS});
     ckn_figure_series(figure, title, CKN_MARKED_LINES,
                       ckn_mat_reshape(ROW(1, 900, 0, 2, 10, -HUGE_VAL), 3, 2));
-    ckn_figure_panel(figure, (ckn_axes){0});
-    ckn_figure_image(figure, title, ROW(0), 0);
+    ckn_figure_image(figure, (ckn_axes){0}, title, ROW(0), 0);
     ckn_figure_panel(figure, (ckn_axes){.y_scale = CKN_LOGARITHMIC});
     static const char *const marks[] = {"PNG", "a_b `touch", "%PDF", "%!PS", NULL, "touch"};
     for (ckn_picture picture = CKN_PNG; picture <= CKN_TERMINAL; picture++) {
@@ -151,8 +150,8 @@ TEST(plot, gives_a_colour_bar_to_each_scale)
     for (int limit = 1; limit <= 2; limit++) {
         ckn_figure *figure = ckn_figure_new(ctx);
         for (int p = 0; p < 2; p++) {
-            ckn_figure_panel(figure, (ckn_axes){0});
-            ckn_figure_image(figure, "value", ckn_mat_identity(ctx, 3), p == 0 ? 1 : limit);
+            ckn_figure_image(figure, (ckn_axes){0}, "value", ckn_mat_identity(ctx, 3),
+                             p == 0 ? 1 : limit);
         }
         const ckn_placement *layout = ckn_placement_of(ctx, figure, CKN_PDF);
         cr_assert_eq(layout->panels[0].has_bar + layout->panels[1].has_bar, limit);

@@ -103,17 +103,6 @@ void ckn_add_invariance_facts(ckn_report *report, const ckn_answer *answer)
         add_best(report, answer);
 }
 
-/* Rows of a place and its value. */
-static ckn_mat points_of(ckn_ctx *ctx, ckn_mat values, int first)
-{
-    const ckn_mat points = ckn_mat_new(ctx, values.cols, 2);
-    for (int i = 0; i < points.rows; i++) {
-        CKN_AT(points, i, 0) = first + i;
-        CKN_AT(points, i, 1) = values.data[i];
-    }
-    return points;
-}
-
 void ckn_draw_best_pool(ckn_figure *figure, const ckn_answer *answer)
 {
     ckn_ctx *ctx = figure->ctx;
@@ -124,14 +113,13 @@ void ckn_draw_best_pool(ckn_figure *figure, const ckn_answer *answer)
     ckn_figure_panel(figure, (ckn_axes){.title = title,
                                         .x_label = "frequency (cycles per signal)",
                                         .y_label = "share, or gain"});
-    ckn_figure_series(figure, "f's cost without pooling", CKN_BARS, points_of(ctx, best->costs, 0));
-    ckn_figure_series(figure, "best gain", CKN_MARKED_LINES, points_of(ctx, best->gains, 0));
-    ckn_figure_series(figure, "given gain", CKN_LINES, points_of(ctx, best->given_gains, 0));
+    ckn_figure_values(figure, "f's cost without pooling", CKN_BARS, best->costs, 0);
+    ckn_figure_values(figure, "best gain", CKN_MARKED_LINES, best->gains, 0);
+    ckn_figure_values(figure, "given gain", CKN_LINES, best->given_gains, 0);
 
     ckn_figure_panel(
         figure,
         (ckn_axes){.title = "Taps of the best filter", .x_label = "offset", .y_label = "tap"});
-    ckn_figure_series(figure, NULL, CKN_MARKED_LINES,
-                      points_of(ctx, best->taps, -((best->taps.cols - 1) / 2)));
+    ckn_figure_values(figure, NULL, CKN_MARKED_LINES, best->taps, -((best->taps.cols - 1) / 2));
     figure->first_is_main = true;
 }

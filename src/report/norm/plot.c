@@ -15,6 +15,10 @@ static const double UNUSED_CHANNEL = 1e-6;
 /* A smaller share draws no bar that can be seen. */
 static const double VISIBLE_SHARE = 5e-4;
 
+static const ckn_axes POSITIONS = {"Weights", "position u", "W[u]", CKN_LINEAR, CKN_LINEAR};
+static const ckn_axes PAIRS = {"Weights", "second position v", "first position u", CKN_LINEAR,
+                               CKN_LINEAR};
+
 static void set_spare(ckn_figure *figure, bool spare)
 {
     if (figure->count > 0)
@@ -30,15 +34,11 @@ static bool has_one_bar(ckn_mat shares)
     return bars <= 1;
 }
 
-static void draw_row(ckn_figure *figure, ckn_axes axes, ckn_mat values)
+static ckn_panel *draw_row(ckn_figure *figure, ckn_axes axes, ckn_mat values)
 {
-    const ckn_mat points = ckn_mat_new(figure->ctx, ckn_mat_size(values), 2);
-    for (int i = 0; i < points.rows; i++) {
-        CKN_AT(points, i, 0) = i;
-        CKN_AT(points, i, 1) = values.data[i];
-    }
-    ckn_figure_panel(figure, axes);
-    ckn_figure_series(figure, NULL, CKN_MARKED_LINES, points);
+    ckn_panel *panel = ckn_figure_panel(figure, axes);
+    ckn_figure_values(figure, NULL, CKN_MARKED_LINES, values, 0);
+    return panel;
 }
 
 /* The weights, or the values on all signals; empty where those are too many or not given. */
@@ -67,26 +67,22 @@ static void draw_function(ckn_figure *figure, const ckn_norm_case *c)
         return;
 
     if (c->order < 2) {
-        draw_row(figure,
-                 c->order
-                     ? (ckn_axes){.title = "Weights", .x_label = "position u", .y_label = "W[u]"}
-                     : (ckn_axes){.title = "The function",
-                                  .x_label = "signal, in counting order",
-                                  .y_label = "f(x)"},
-                 values);
+        const ckn_axes signals = {
+            .title = "The function", .x_label = "signal, in counting order", .y_label = "f(x)"};
+        draw_row(figure, c->order ? POSITIONS : signals, values);
         set_spare(figure, c->order == 0);
         return;
     }
+
+    const bool pairs = c->order == 2;
+    const ckn_axes ends = {
+        .title = "Weights", .x_label = "last position", .y_label = "first position"};
     const ckn_mat image = ckn_mat_new(figure->ctx, n, n);
     for (int i = 0; image.data && i < ckn_mat_size(values); i++)
         CKN_AT(image, i / n / (values.rows / n), i % n) +=
-            c->order == 2 ? values.data[i] : fabs(values.data[i]);
-    ckn_figure_panel(figure,
-                     (ckn_axes){.title = "Weights",
-                                .x_label = c->order == 2 ? "second position v" : "last position",
-                                .y_label = c->order == 2 ? "first position u" : "first position"});
-    ckn_figure_image(figure, c->order == 2 ? "W[u, v]" : "Σ |W| over the other positions", image,
-                     0);
+            pairs ? values.data[i] : fabs(values.data[i]);
+    ckn_figure_image(figure, pairs ? PAIRS : ends,
+                     pairs ? "W[u, v]" : "Σ |W| over the other positions", image, 0);
 }
 
 static void draw_member(ckn_figure *figure, const ckn_norm_case *c)
@@ -95,32 +91,21 @@ static void draw_member(ckn_figure *figure, const ckn_norm_case *c)
     if (!member.map.data)
         return;
 
-    const char *topic = c->order > 0 ? "Member's weights" : "Interactions";
+    const char *label = c->order > 0 ? "W[u, v], symmetrised" : "‖G[u, v]‖";
+    ckn_panel *panel = c->order == 1 ? draw_row(figure, POSITIONS, member.map)
+                                     : ckn_figure_image(figure, PAIRS, label, member.map, 0);
+    if (!panel)
+        return;
+
     const char *whose = member.error > 0
                             ? ckn_format(figure->ctx, "a member within %.2g%%", 100 * member.error)
                             : "f";
-    const char *title =
-        ckn_format(figure->ctx, "%s of %s", c->order > 0 ? "Weights" : topic, whose);
-    if (c->order == 1) {
-        draw_row(figure, (ckn_axes){.title = title, .x_label = "position u", .y_label = "W[u]"},
-                 member.map);
-    } else {
-        ckn_figure_panel(figure, (ckn_axes){.title = title,
-                                            .x_label = "second position v",
-                                            .y_label = "first position u"});
-        ckn_figure_image(figure, c->order > 0 ? "W[u, v], symmetrised" : "‖G[u, v]‖", member.map,
-                         0);
-    }
-
-    ckn_panel *panel = ckn_figure_last_panel(figure);
-    if (panel) {
-        if (c->order == 2 && figure->count > 1 && panel[-1].image.data) { /* f's own weights */
-            ckn_panel_share_colours(panel, panel - 1);
-            ckn_panel_share_colours(panel - 1, panel);
-        }
-        panel->topic = topic;
-        panel->spare = c->order > 0 && member.error == 0; /* it has f's own weights */
-    }
+    panel->axes.title =
+        ckn_format(figure->ctx, "%s of %s", c->order > 0 ? "Weights" : "Interactions", whose);
+    panel->topic = c->order > 0 ? "Member's weights" : "Interactions";
+    panel->spare = c->order > 0 && member.error == 0;               /* it has f's own weights */
+    if (c->order == 2 && figure->count > 1 && panel[-1].image.data) /* which that panel shows */
+        ckn_panels_share_colours(panel, panel - 1);
 }
 
 /* Keeps the rows of both that belong to a channel in use. */
@@ -141,18 +126,14 @@ static void drop_unused(ckn_ctx *ctx, ckn_mat *f, ckn_mat *offsets)
 }
 
 /* Names evenly spaced channels along the x axis, as many as can be read. */
-static void name_channels(ckn_figure *figure, ckn_mat offsets)
+static ckn_words channel_names(ckn_ctx *ctx, ckn_mat offsets)
 {
     enum { MOST_NAMES = 9 };
-    const char **names = CKN_NEW(figure->ctx, const char *, offsets.rows);
-    ckn_panel *panel = ckn_figure_last_panel(figure);
-    if (!names || !panel)
-        return;
-
+    const char **names = CKN_NEW(ctx, const char *, offsets.rows);
     const int step = (offsets.rows + MOST_NAMES - 1) / MOST_NAMES;
-    for (int i = 0; i < offsets.rows; i++)
-        names[i] = i % step == 0 ? ckn_channel_name(figure->ctx, offsets, i) : "";
-    panel->categories = (ckn_words){offsets.rows, names};
+    for (int i = 0; names && i < offsets.rows; i++)
+        names[i] = i % step == 0 ? ckn_channel_name(ctx, offsets, i) : "";
+    return (ckn_words){offsets.rows, names};
 }
 
 static void draw_decomposition(ckn_figure *figure, const ckn_norm_case *c, const char *title,
@@ -179,10 +160,10 @@ static void draw_decomposition(ckn_figure *figure, const ckn_norm_case *c, const
 
     const char *label = ckn_format(ctx, "channel %s%s", ckn_channel_symbol(c->arch, order),
                                    many ? ", of those in use" : "");
-    ckn_figure_panel(
-        figure, (ckn_axes){.title = title, .x_label = label, .y_label = "position after pooling"});
-    ckn_figure_image(figure, "F", ckn_mat_transpose(ctx, f), 0);
-    name_channels(figure, offsets);
+    const ckn_axes axes = {.title = title, .x_label = label, .y_label = "position after pooling"};
+    ckn_panel *panel = ckn_figure_image(figure, axes, "F", ckn_mat_transpose(ctx, f), 0);
+    if (panel)
+        panel->categories = channel_names(ctx, offsets);
 }
 
 static void draw_frequencies(ckn_figure *figure, const ckn_answer *answer, const char *title)
@@ -191,10 +172,9 @@ static void draw_frequencies(ckn_figure *figure, const ckn_answer *answer, const
     for (int j = 0; j < energy.rows; j++)
         CKN_AT(energy, j, 1) = CKN_AT(energy, j, 2);
 
-    ckn_figure_panel(
+    ckn_panel *panel = ckn_figure_panel(
         figure,
         (ckn_axes){.title = title, .x_label = "frequency (cycles per signal)", .y_label = "share"});
-    ckn_panel *panel = ckn_figure_last_panel(figure);
     if (panel)
         panel->topic = "Cost by frequency";
     ckn_figure_series(figure, answer->warping ? "of the plain norm" : "of the norm", CKN_BARS,
