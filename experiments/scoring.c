@@ -1,6 +1,5 @@
 #include "scoring.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 int fitting_length(ckn_ctx *ctx, ckn_signals x, int stride)
@@ -46,13 +45,9 @@ static bool has_two_classes(ckn_dataset data)
 double score(ckn_ctx *ctx, const experiment_input *in, const ckn_arch *arch, int examples,
              ckn_fit_options options)
 {
-    const char **labels = calloc((size_t)examples + 1, sizeof *labels);
-    if (!labels) {
-        ckn_fail(ctx, CKN_ERR_LIMIT, "out of memory; use fewer signals");
-        return NAN;
-    }
     const ckn_scope scope = ckn_scope_begin(ctx);
-    const ckn_dataset train = subset(ctx, in->train, examples, labels);
+    const ckn_dataset train =
+        subset(ctx, in->train, examples, CKN_NEW(ctx, const char *, examples));
     double value = NAN;
     options.resample = true;
     options.seed = in->seed;
@@ -62,7 +57,6 @@ double score(ckn_ctx *ctx, const experiment_input *in, const ckn_arch *arch, int
                                 : ckn_model_describe(model).loo_score;
     }
     ckn_scope_end(ctx, scope);
-    free(labels);
     return in->train.task == CKN_CLASSIFICATION ? 100 * value : value;
 }
 

@@ -20,6 +20,9 @@ typedef enum { EXIT_ANSWER, EXIT_CLAIM_FAILED, EXIT_BAD_INPUT } cli_exit;
 typedef struct cli cli;
 typedef struct cli_ledger cli_ledger;
 
+/* Reads a command's options, and calls one ckn_result_of_ function. NULL on failure. */
+typedef const ckn_result *cli_question(cli *run);
+
 typedef struct {
     const char *name, *usage, *summary, *details, *example;
     const char *words; /* its first argument's choices, for completion; may be NULL */
@@ -28,6 +31,7 @@ typedef struct {
     bool own_format;    /* -o takes something other than an array */
     bool takes_command; /* its arguments are another command, with that one's options */
     void (*run)(cli *run);
+    cli_question *question; /* for cli_ask; may be NULL */
 } cli_command;
 
 struct cli {
@@ -50,7 +54,6 @@ struct cli {
     json_t *json;          /* owned */
     ckn_array array;       /* for -o */
     const char *array_key; /* where the JSON would have it; may be NULL */
-    const char *unsaved;   /* why there may be no array; NULL for the usual reason */
     ckn_bytes contents;    /* for -o, in a command's own format */
     ckn_array terms;       /* for --terms */
     ckn_figure *figure;
@@ -81,7 +84,7 @@ unsigned long cli_seed(cli *run);
 int cli_integers(cli *run, cli_option option, int *values, int most, int largest);
 /* The index of the word among the choices, which have blanks between them. */
 int cli_choice(cli *run, const char *word, const char *choices, const char *what);
-double cli_invariance(cli *run, double fallback);
+double cli_invariance(cli *run);
 /* Fails, for --invariance where the question takes --warp. */
 void cli_point_to_warp(cli *run);
 ckn_gram_kind cli_gram_kind(const cli *run);
@@ -92,8 +95,8 @@ const ckn_arch *cli_arch(cli *run, int length);
 
 /* Where a file that the command line names is found. Every read goes through it. */
 const char *cli_path(const cli *run, const char *name);
-/* A number of 0 or more. */
-double cli_amount(cli *run, cli_option option, double fallback);
+/* A number of 0 or more; 0 where it is not given. */
+double cli_amount(cli *run, cli_option option);
 /* The six indices of E_alpha. */
 const int *cli_alpha(cli *run);
 /* The digits and the kind of kernel. */
@@ -131,11 +134,8 @@ cli_subject cli_subject_of(cli *run, bool needs_function);
 /* From --weights or --weights-file. */
 const ckn_function *cli_weights(cli *run, const ckn_arch *arch);
 
-/* Reads a command's options, and calls one ckn_result_of_ function. NULL on failure. */
-typedef const ckn_result *cli_question(cli *run);
-
 /* sweep.c: asks the question and gives its result or, with --sweep, compares those of the cases. */
-void cli_run_cases(cli *run, cli_question *question);
+void cli_run_cases(cli *run);
 
 /* runner.c: a command line's result in memory, for lessons and the explorer. It prints nothing
  * and writes no file. Progress goes to the context's listener. */
@@ -155,12 +155,10 @@ void cli_flush_output(cli *run);
 void cli_release_output(cli *run);
 /* The errno of the first failure to print; 0 without one. */
 int cli_output_error(void);
-/* Folds the text to the width of a terminal, with the label before its first line. */
-void cli_paragraph(cli *run, const char *label, int indent, const char *text);
 /* Leaves an array for -o or, without it, prints it as CSV or adds it to the JSON. */
 void cli_give_array(cli *run, const char *key, ckn_array array);
 /* The question's result, in the forms and words that this run needs. */
-const ckn_result *cli_ask(cli *run, cli_question *question);
+const ckn_result *cli_ask(cli *run);
 /* Prints its text, and leaves the rest for the driver. Does nothing for NULL. */
 void cli_give_result(cli *run, const ckn_result *result);
 

@@ -5,11 +5,6 @@ static const ckn_result *ask_explanation(cli *run)
     return ckn_result_of_explanation(run->ctx, cli_load_model(run, run->arguments[0]));
 }
 
-static void run_explain(cli *run)
-{
-    cli_run_cases(run, ask_explanation);
-}
-
 const cli_command cli_explain = {
     .name = "explain",
     .usage = "MODEL",
@@ -21,5 +16,6 @@ const cli_command cli_explain = {
     .least_arguments = 1,
     .most_arguments = 1,
     .options = WITH(THREADS) | WITH_RESULTS,
-    .run = run_explain,
+    .run = cli_run_cases,
+    .question = ask_explanation,
 };

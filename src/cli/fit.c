@@ -12,7 +12,7 @@ static ckn_fit_options read_options(cli *run)
                                .resample = cli_has(run, OPT_RESAMPLE),
                                .difference = cli_has(run, OPT_DIFFERENCE),
                                .whiten = cli_has(run, OPT_WHITEN),
-                               .invariance = cli_invariance(run, 0),
+                               .invariance = cli_invariance(run),
                                .seed = cli_seed(run)};
     if (options.fixed_lambda && (!ckn_parse_real(lambda, &options.lambda) || options.lambda < 0))
         ckn_fail(run->ctx, CKN_ERR_INPUT,
@@ -70,7 +70,7 @@ static const ckn_result *ask_fit(cli *run)
 
 static void run_fit(cli *run)
 {
-    cli_run_cases(run, ask_fit);
+    cli_run_cases(run);
     if (!cli_has(run, OPT_OUTPUT))
         return;
 
@@ -96,4 +96,5 @@ const cli_command cli_fit = {
                WITH_READING | WITH(OUTPUT) | WITH(JSON),
     .own_format = true,
     .run = run_fit,
+    .question = ask_fit,
 };

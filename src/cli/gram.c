@@ -4,7 +4,7 @@ ckn_mat cli_gram_of(cli *run, const char *path, const char *other)
 {
     ckn_ctx *ctx = run->ctx;
     cli_required(run, OPT_LAYER);
-    const double weight = cli_invariance(run, 0);
+    const double weight = cli_invariance(run);
     const ckn_gram_kind kind = cli_gram_kind(run);
 
     ckn_load_options reading = cli_load_options(run, CKN_LABELS_UNSAID);

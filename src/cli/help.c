@@ -18,37 +18,43 @@ bool cli_takes(const cli_command *command, cli_option option)
     return (command->options | WITH(HELP)) >> option & 1;
 }
 
-static void overview(cli *run)
+static void overview(ckn_text *out)
 {
-    cli_paragraph(run, "", 0, CLI_ABOUT);
-    cli_say(run, "\nUsage: cknlab COMMAND [OPTIONS]\n\n");
+    ckn_paragraph(out, "", 0, CLI_ABOUT);
+    ckn_text_add(out, "\nUsage: cknlab COMMAND [OPTIONS]\n\n");
     for (int i = 0; cli_command_at(i); i++)
-        cli_paragraph(run, ckn_format(run->ctx, "  %s", cli_command_at(i)->name), 13,
+        ckn_paragraph(out, ckn_format(out->ctx, "  %s", cli_command_at(i)->name), 13,
                       cli_command_at(i)->summary);
-    cli_say(run, "\ncknlab COMMAND --help shows a command's options and an example; --version "
-                 "shows the version.\n\n");
-    cli_paragraph(run, "", 0, CLI_EXITS);
+    ckn_text_add(out, "\ncknlab COMMAND --help shows a command's options and an example; --version "
+                      "shows the version.\n\n");
+    ckn_paragraph(out, "", 0, CLI_EXITS);
+}
+
+static void help_on(ckn_text *out, const cli_command *command)
+{
+    ckn_text_add(out, "Usage: cknlab %s %s\n\n", command->name, command->usage);
+    ckn_paragraph(out, "", 0, ckn_format(out->ctx, "%s. %s", command->summary, command->details));
+    ckn_text_add(out, "\nOptions:\n");
+    for (cli_option option = 0; option < OPTIONS; option++) {
+        const cli_option_info *info = &CLI_OPTIONS[option];
+        if (cli_takes(command, option))
+            ckn_paragraph(
+                out, ckn_format(out->ctx, "  %s %s", info->name, info->value ? info->value : ""),
+                24, info->help);
+    }
+    if (cli_takes(command, OPT_LAYER)) {
+        ckn_text_add(out, "\n");
+        ckn_paragraph(out, "", 0, CLI_LAYERS);
+    }
+    ckn_text_add(out, "\nExample:\n  cknlab %s %s\n", command->name, command->example);
 }
 
 void cli_help(cli *run, const cli_command *command)
 {
-    if (!command) {
-        overview(run);
-        return;
-    }
-    cli_say(run, "Usage: cknlab %s %s\n\n", command->name, command->usage);
-    cli_paragraph(run, "", 0, ckn_format(run->ctx, "%s. %s", command->summary, command->details));
-    cli_say(run, "\nOptions:\n");
-    for (cli_option option = 0; option < OPTIONS; option++) {
-        const cli_option_info *info = &CLI_OPTIONS[option];
-        if (cli_takes(command, option))
-            cli_paragraph(
-                run, ckn_format(run->ctx, "  %s %s", info->name, info->value ? info->value : ""),
-                24, info->help);
-    }
-    if (cli_takes(command, OPT_LAYER)) {
-        cli_say(run, "\n");
-        cli_paragraph(run, "", 0, CLI_LAYERS);
-    }
-    cli_say(run, "\nExample:\n  cknlab %s %s\n", command->name, command->example);
+    ckn_text text = ckn_text_new(run->ctx);
+    if (command)
+        help_on(&text, command);
+    else
+        overview(&text);
+    cli_say(run, "%s", ckn_text_bytes(&text).data);
 }

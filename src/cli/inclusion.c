@@ -14,11 +14,6 @@ static const ckn_result *ask_inclusion(cli *run)
     return ckn_result_of_inclusion(run->ctx, first, second, cli_alphabet(run), &options);
 }
 
-static void run_inclusion(cli *run)
-{
-    cli_run_cases(run, ask_inclusion);
-}
-
 const cli_command cli_inclusion = {
     .name = "inclusion",
     .usage = "--length N --layer SPEC... --other SPEC...",
@@ -30,5 +25,6 @@ const cli_command cli_inclusion = {
                "patch=3,kernel=exp",
     .options = WITH_ARCH | WITH(OTHER) | WITH(ALPHABET) | WITH(DIGITS) | WITH(SWEEP) | WITH(NTK) |
                WITH(OTHER_NTK) | WITH(THREADS) | WITH_RESULTS,
-    .run = run_inclusion,
+    .run = cli_run_cases,
+    .question = ask_inclusion,
 };

@@ -11,11 +11,11 @@ static const ckn_result *ask_learning_curve(cli *run)
     ckn_learning_options options = {.kind = cli_gram_kind(run),
                                     .examples = examples,
                                     .fixed_lambda = fixed,
-                                    .lambda = fixed ? cli_amount(run, OPT_LAMBDA, 0) : 0,
-                                    .noise = cli_amount(run, OPT_NOISE, 0),
+                                    .lambda = fixed ? cli_amount(run, OPT_LAMBDA) : 0,
+                                    .noise = cli_amount(run, OPT_NOISE),
                                     .repeats = cli_int(run, OPT_MEASURE, 0, 1, MOST_REPEATS),
                                     .seed = cli_seed(run),
-                                    .warp = cli_amount(run, OPT_WARP, 0),
+                                    .warp = cli_amount(run, OPT_WARP),
                                     .warped = cli_has(run, OPT_WARP),
                                     .samples = cli_int(run, OPT_SAMPLES, 0, 1, CKN_MAX_SAMPLES)};
     if (cli_has(run, OPT_EXAMPLES))
@@ -24,11 +24,6 @@ static const ckn_result *ask_learning_curve(cli *run)
 
     const cli_subject subject = cli_subject_of(run, true);
     return ckn_result_of_learning_curve(run->ctx, subject.arch, subject.f, &options);
-}
-
-static void run_learning_curve(cli *run)
-{
-    cli_run_cases(run, ask_learning_curve);
 }
 
 const cli_command cli_learning_curve = {
@@ -46,5 +41,6 @@ const cli_command cli_learning_curve = {
     .options = WITH_ARCH | WITH_FUNCTION | WITH(NTK) | WITH(EXAMPLES) | WITH(LAMBDA) | WITH(NOISE) |
                WITH(MEASURE) | WITH(WARP) | WITH_SAMPLING | WITH(SWEEP) | WITH(THREADS) |
                WITH_RESULTS,
-    .run = run_learning_curve,
+    .run = cli_run_cases,
+    .question = ask_learning_curve,
 };

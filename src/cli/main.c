@@ -42,6 +42,7 @@ static void save(cli *run)
 {
     ckn_ctx *ctx = run->ctx;
     const char *output = run->values[OPT_OUTPUT];
+    const char *unsaved = run->result ? run->result->report.unsaved : NULL;
     if (run->terms.data)
         ckn_array_write(ctx, run->values[OPT_TERMS], run->terms);
     else if (cli_has(run, OPT_TERMS))
@@ -55,8 +56,7 @@ static void save(cli *run)
         ckn_array_write(ctx, output, run->array);
     else if (output)
         ckn_fail(ctx, CKN_ERR_NUMERIC, "%s was not written, because %s; leave -o out", output,
-                 run->unsaved ? run->unsaved
-                              : "there is no result that can be trusted and represented");
+                 unsaved ? unsaved : "there is no result that can be trusted and represented");
     if (cli_has(run, OPT_PLOT))
         cli_save_figure(run, run->figure, run->values[OPT_PLOT]);
 }
@@ -119,11 +119,8 @@ int main(int argc, char **argv)
 
     cli run = {.ctx = ctx, .out = stdout, .json = json_object(), .figure = ckn_figure_new(ctx)};
     ckn_ctx_listen(ctx, cli_listener(&run));
-    const char **words = CKN_NEW(ctx, const char *, argc);
-    for (int i = 0; words && i < argc; i++)
-        words[i] = argv[i];
-    if (words)
-        dispatch(&run, argc - 1, words + 1);
+    if (ckn_ok(ctx))
+        dispatch(&run, argc - 1, (const char *const *)argv + 1);
     /* A reader that has seen enough, as head does, is no failure. */
     const int error = fflush(stdout) != 0 ? errno : cli_output_error();
     if (error != 0 && error != EPIPE)

@@ -15,43 +15,24 @@ typedef struct {
 
 static cli_option option_for(ckn_setting setting)
 {
-    switch (setting) {
-    case CKN_SETTING_LABELS:
-        return OPT_LABELS;
-    case CKN_SETTING_HEADER:
-        return OPT_HEADER;
-    case CKN_SETTING_CHANNELS:
-        return OPT_CHANNELS;
-    case CKN_SETTING_RESAMPLE:
-        return OPT_RESAMPLE;
-    case CKN_SETTING_TASK:
-        return OPT_TASK;
-    case CKN_SETTING_LAMBDA:
-        return OPT_LAMBDA;
-    case CKN_SETTING_NYSTROM:
-        return OPT_NYSTROM;
-    case CKN_SETTING_FUNCTION:
-        return OPT_FUNCTION;
-    case CKN_SETTING_DIGITS:
-        return OPT_DIGITS;
-    case CKN_SETTING_LAYOUT:
-        return OPT_LAYOUT;
-    case CKN_SETTING_COLUMNS:
-        return OPT_COLUMNS;
-    case CKN_SETTING_DROP:
-        return OPT_DROP;
-    case CKN_SETTING_SAMPLES:
-        return OPT_SAMPLES;
-    case CKN_SETTING_EXACT:
-        return OPT_EXACT;
-    case CKN_SETTING_ENCODING:
-        return OPT_ENCODING;
-    case CKN_SETTING_LABEL_CASE:
-        return OPT_LABEL_CASE;
-    case CKN_SETTING_NONE:
-        break;
-    }
-    return OPTIONS;
+    static const cli_option options[] = {[CKN_SETTING_NONE] = OPTIONS,
+                                         [CKN_SETTING_LABELS] = OPT_LABELS,
+                                         [CKN_SETTING_HEADER] = OPT_HEADER,
+                                         [CKN_SETTING_CHANNELS] = OPT_CHANNELS,
+                                         [CKN_SETTING_RESAMPLE] = OPT_RESAMPLE,
+                                         [CKN_SETTING_TASK] = OPT_TASK,
+                                         [CKN_SETTING_LAMBDA] = OPT_LAMBDA,
+                                         [CKN_SETTING_NYSTROM] = OPT_NYSTROM,
+                                         [CKN_SETTING_FUNCTION] = OPT_FUNCTION,
+                                         [CKN_SETTING_DIGITS] = OPT_DIGITS,
+                                         [CKN_SETTING_LAYOUT] = OPT_LAYOUT,
+                                         [CKN_SETTING_COLUMNS] = OPT_COLUMNS,
+                                         [CKN_SETTING_DROP] = OPT_DROP,
+                                         [CKN_SETTING_SAMPLES] = OPT_SAMPLES,
+                                         [CKN_SETTING_EXACT] = OPT_EXACT,
+                                         [CKN_SETTING_ENCODING] = OPT_ENCODING,
+                                         [CKN_SETTING_LABEL_CASE] = OPT_LABEL_CASE};
+    return (int)setting < CKN_LENGTH(options) ? options[setting] : OPTIONS;
 }
 
 const char *cli_remedy(ckn_ctx *ctx, ckn_setting setting)

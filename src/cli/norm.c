@@ -5,22 +5,14 @@
 /* The last axis holds the positions, and those before it the channels. */
 static ckn_mat read_decomposition(cli *run)
 {
-    const ckn_array array = ckn_array_read_expecting(
-        run->ctx, cli_path(run, run->values[OPT_DECOMPOSITION]), run->values[OPT_ENCODING], 0);
-    if (!array.data)
-        return (ckn_mat){0};
-
-    ckn_mat f = {1, array.shape[array.axes - 1], array.data};
-    for (int axis = 0; axis + 1 < array.axes; axis++)
-        f.rows *= array.shape[axis];
-    return f;
+    const char *path = cli_path(run, run->values[OPT_DECOMPOSITION]);
+    return ckn_array_rows(ckn_array_read_expecting(run->ctx, path, run->values[OPT_ENCODING], 0));
 }
 
 /* An axis for the channels and one for each index. Four indices go in pairs, to fit an array. */
 static ckn_array terms_of(ckn_ctx *ctx, const ckn_arch *arch, ckn_array f)
 {
-    const ckn_mat terms =
-        ckn_decomposition_terms(ctx, arch, (ckn_mat){f.shape[0], f.shape[1], f.data});
+    const ckn_mat terms = ckn_decomposition_terms(ctx, arch, ckn_array_rows(f));
     const int n = ckn_arch_length(arch);
     const int order = ckn_weights_order(ctx, arch);
     if (order == CKN_MAX_AXES)
@@ -102,7 +94,7 @@ static void run_norm(cli *run)
                    "without --function");
     if (run->sweep_count > 0)
         cli_refuse(run, WITH(TERMS), "with --sweep, which keeps no decomposition");
-    cli_run_cases(run, ask_norm);
+    cli_run_cases(run);
 }
 
 const cli_command cli_norm = {
@@ -122,4 +114,5 @@ const cli_command cli_norm = {
                WITH(CURVE) | WITH(WARP) | WITH(BEST_POOL) | WITH(SWEEP) | WITH(THREADS) |
                WITH_RESULTS,
     .run = run_norm,
+    .question = ask_norm,
 };

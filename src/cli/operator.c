@@ -94,7 +94,7 @@ static const ckn_result *ask_features(cli *run)
 /* The array is printed in place of the result's text. */
 static void give_features(cli *run)
 {
-    const ckn_result *result = cli_ask(run, ask_features);
+    const ckn_result *result = cli_ask(run);
     if (!result)
         return;
 
@@ -169,4 +169,5 @@ const cli_command cli_operator = {
     .options = WITH_ARCH | WITH(BY) | WITH(P) | WITH(Q) | WITH(ALPHA) | WITH(ALPHABET) |
                WITH(TRANSPOSE) | WITH(PINV) | WITH(APPLY) | WITH_READING | WITH_RESULTS,
     .run = run_operator,
+    .question = ask_features,
 };

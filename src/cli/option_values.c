@@ -79,11 +79,11 @@ int cli_choice(cli *run, const char *word, const char *choices, const char *what
     return 0;
 }
 
-double cli_invariance(cli *run, double fallback)
+double cli_invariance(cli *run)
 {
     static const char prefix[] = "shift:";
     const char *text = run->values[OPT_INVARIANCE];
-    double weight = fallback;
+    double weight = 0;
     if (text && (strncmp(text, prefix, strlen(prefix)) != 0 ||
                  !ckn_parse_real(text + strlen(prefix), &weight) || weight < 0))
         ckn_fail(
@@ -110,9 +110,9 @@ const char *cli_path(const cli *run, const char *name)
     return run->folder ? ckn_lesson_file(run->ctx, run->folder, name) : name;
 }
 
-double cli_amount(cli *run, cli_option option, double fallback)
+double cli_amount(cli *run, cli_option option)
 {
-    double value = fallback;
+    double value = 0;
     if (cli_has(run, option) && (!ckn_parse_real(run->values[option], &value) || value < 0))
         ckn_fail(run->ctx, CKN_ERR_INPUT, "%s '%.40s' is out of range; use a number of 0 or more",
                  CLI_OPTIONS[option].name, run->values[option]);
@@ -136,7 +136,7 @@ ckn_norm_options cli_norm_options(cli *run)
                               .kind = cli_gram_kind(run),
                               .samples = cli_int(run, OPT_SAMPLES, 0, 1, CKN_MAX_SAMPLES),
                               .seed = cli_seed(run),
-                              .warp = cli_amount(run, OPT_WARP, 0),
+                              .warp = cli_amount(run, OPT_WARP),
                               .warped = cli_has(run, OPT_WARP),
                               .best_pool = cli_has(run, OPT_BEST_POOL)};
 }

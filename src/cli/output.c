@@ -2,9 +2,7 @@
 #include "cli/cli.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static int output_error;
 
@@ -22,16 +20,6 @@ static void end_printing(FILE *out)
     cli_progress_resume();
 }
 
-static void capture(cli *run, const char *format, va_list arguments) CKN_PRINTF(2, 0);
-
-static void capture(cli *run, const char *format, va_list arguments)
-{
-    char *text = NULL;
-    const int size = vasprintf(&text, format, arguments);
-    if (ckn_adopt(run->ctx, size < 0 ? NULL : text, free))
-        ckn_text_append(run->captured, text, (size_t)size);
-}
-
 void cli_say(cli *run, const char *format, ...)
 {
     if (!ckn_ok(run->ctx) || cli_has(run, OPT_JSON))
@@ -40,7 +28,7 @@ void cli_say(cli *run, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     if (run->captured) {
-        capture(run, format, arguments);
+        ckn_text_add_list(run->captured, format, arguments);
     } else {
         cli_progress_pause();
         vfprintf(run->out, format, arguments);
@@ -99,13 +87,6 @@ void cli_print_json(cli *run)
     end_printing(run->out);
 }
 
-void cli_paragraph(cli *run, const char *label, int indent, const char *text)
-{
-    ckn_text folded = ckn_text_new(run->ctx);
-    ckn_paragraph(&folded, label, indent, text);
-    cli_say(run, "%s", ckn_text_bytes(&folded).data);
-}
-
 typedef struct {
     ckn_presentation presentation;
     cli *run;
@@ -119,7 +100,7 @@ static void print_early(const ckn_presentation *self, const char *text)
         cli_say(run, "%s", text);
 }
 
-const ckn_result *cli_ask(cli *run, cli_question *question)
+const ckn_result *cli_ask(cli *run)
 {
     const bool json = cli_has(run, OPT_JSON);
     const bool alone = run->sweep_count == 0;
@@ -136,7 +117,7 @@ const ckn_result *cli_ask(cli *run, cli_question *question)
         run};
 
     ckn_ctx_present(run->ctx, &own.presentation);
-    const ckn_result *result = ckn_ok(run->ctx) ? question(run) : NULL;
+    const ckn_result *result = ckn_ok(run->ctx) ? run->command->question(run) : NULL;
     ckn_ctx_present(run->ctx, NULL);
     return ckn_ok(run->ctx) ? result : NULL;
 }
@@ -153,7 +134,6 @@ void cli_give_result(cli *run, const ckn_result *result)
     if (report->array_caveats && report->array.data && cli_has(run, OPT_OUTPUT) &&
         !ckn_path_ends(run->values[OPT_OUTPUT], ".npy"))
         run->contents = ckn_report_csv(report);
-    run->unsaved = report->unsaved;
     run->figure = report->figure;
     run->result = result;
 }

@@ -19,7 +19,7 @@ static const ckn_result *ask_prediction(cli *run)
 /* The text is the CSV, so -o takes it in place of standard output. */
 static void run_predict(cli *run)
 {
-    const ckn_result *result = cli_ask(run, ask_prediction);
+    const ckn_result *result = cli_ask(run);
     if (!result)
         return;
 
@@ -52,4 +52,5 @@ const cli_command cli_predict = {
     .most_arguments = 2,
     .options = WITH(THREADS) | WITH_READING | WITH(OUTPUT) | WITH(JSON),
     .run = run_predict,
+    .question = ask_prediction,
 };

@@ -17,7 +17,7 @@ static const ckn_result *ask_responses(cli *run)
 
 static void run_response(cli *run)
 {
-    cli_run_cases(run, ask_responses);
+    cli_run_cases(run);
     if (cli_has(run, OPT_JSON) || cli_has(run, OPT_OUTPUT) || run->keeps_json)
         cli_give_array(run, "responses", run->array);
 }
@@ -33,4 +33,5 @@ const cli_command cli_response = {
     .example = "--length 32 --layer pool=ckn:2 --p 4 --q 0 --at 10,22 --plot -",
     .options = WITH_ARCH | WITH(P) | WITH(Q) | WITH(ALPHA) | WITH(AT) | WITH_RESULTS,
     .run = run_response,
+    .question = ask_responses,
 };

@@ -35,15 +35,12 @@ static void pass_progress(ckn_listener *self, const char *task, double fraction)
 /* A command that draws its array does not print it, but a page has room for both. */
 static void say_array(cli *run)
 {
-    const double most_entries = 4096;
-    double entries = 1;
-    for (int axis = 0; axis < run->array.axes; axis++)
-        entries *= run->array.shape[axis];
-
+    const int most_entries = 4096;
+    const int entries = ckn_mat_size(ckn_array_rows(run->array));
     if (entries <= most_entries)
         cli_say(run, "%s", ckn_array_csv(run->ctx, run->array).data);
     else
-        cli_say(run, "The array has %.0f entries, which are too many to list here.\n", entries);
+        cli_say(run, "The array has %d entries, which are too many to list here.\n", entries);
 }
 
 cli cli_prepare_run(ckn_ctx *ctx, ckn_words command, const char *where)

@@ -61,11 +61,6 @@ static const ckn_result *ask_spectrum(cli *run)
     return choice == KERNEL ? of_kernel(run) : of_layers(run, (ckn_spectrum_kind)choice);
 }
 
-static void run_spectrum(cli *run)
-{
-    cli_run_cases(run, ask_spectrum);
-}
-
 const cli_command cli_spectrum = {
     .name = "spectrum",
     .usage = "kernel|filter|interaction|patch|gram [FILE] [--length N] --layer SPEC...",
@@ -82,5 +77,6 @@ const cli_command cli_spectrum = {
     .options = WITH_ARCH | WITH_FUNCTION | WITH(SIGNALS) | WITH(SAMPLES) | WITH(SEED) |
                WITH(DIGITS) | WITH(SWEEP) | WITH(DIMENSION) | WITH(DEGREES) | WITH(NTK) |
                WITH(INVARIANCE) | WITH(WARP) | WITH(THREADS) | WITH_READING | WITH_RESULTS,
-    .run = run_spectrum,
+    .run = cli_run_cases,
+    .question = ask_spectrum,
 };

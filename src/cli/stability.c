@@ -55,11 +55,6 @@ static const ckn_result *ask_stability(cli *run)
                                    c.invariance);
 }
 
-static void run_stability(cli *run)
-{
-    cli_run_cases(run, ask_stability);
-}
-
 const cli_command cli_stability = {
     .name = "stability",
     .usage = "[FILE] --length N --layer SPEC... --tau EXPR",
@@ -76,5 +71,6 @@ const cli_command cli_stability = {
     .most_arguments = 1,
     .options = WITH_ARCH | WITH(TAU) | WITH(ROUNDED) | WITH(SIGNAL) | WITH(INVARIANCE) |
                WITH(SWEEP) | WITH_READING | WITH_RESULTS,
-    .run = run_stability,
+    .run = cli_run_cases,
+    .question = ask_stability,
 };

@@ -13,11 +13,6 @@ static const ckn_result *ask_steps(cli *run)
     return ckn_result_of_steps(run->ctx, arch, ckn_formula_on_grid(run->ctx, formula, n, 1));
 }
 
-static void run_steps(cli *run)
-{
-    cli_run_cases(run, ask_steps);
-}
-
 const cli_command cli_steps = {
     .name = "steps",
     .usage = "--length N --layer SPEC [--signal EXPR]",
@@ -27,5 +22,6 @@ const cli_command cli_steps = {
                "shows all four, and -o saves the last with a row for each channel.",
     .example = "--length 32 --layer patch=2,kernel=power:2,pool=gauss:2 --plot steps.png",
     .options = WITH_ARCH | WITH(SIGNAL) | WITH_RESULTS,
-    .run = run_steps,
+    .run = cli_run_cases,
+    .question = ask_steps,
 };

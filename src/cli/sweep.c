@@ -158,15 +158,14 @@ static void check_case(const cli *run, const sweep *sweeps, int index)
     ckn_scope_end(run->ctx, scope);
 }
 
-static void run_case(const cli *run, const sweep *sweeps, int index, cli_question *question,
-                     ckn_comparison *comparison)
+static void run_case(const cli *run, const sweep *sweeps, int index, ckn_comparison *comparison)
 {
     ckn_ctx *ctx = run->ctx;
     const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_cell values[CKN_MAX_VARIED];
     cli step = case_at(run, sweeps, index, values);
 
-    const ckn_result *result = cli_ask(&step, question);
+    const ckn_result *result = cli_ask(&step);
     if (result) {
         json_t *swept = json_object();
         for (int i = 0; i < run->sweep_count; i++)
@@ -204,8 +203,7 @@ static int form_of(const ckn_comparison *comparison)
 }
 
 /* Rows wait a moment for each other, which gives a quick sweep even columns. */
-static void run_all(cli *run, const sweep *sweeps, int cases, cli_question *question,
-                    ckn_comparison *comparison)
+static void run_all(cli *run, const sweep *sweeps, int cases, ckn_comparison *comparison)
 {
     const double longest_wait = 0.5;
     const bool as_text = !cli_has(run, OPT_JSON);
@@ -217,7 +215,7 @@ static void run_all(cli *run, const sweep *sweeps, int cases, cli_question *ques
     for (int index = 0; index < cases && ckn_ok(run->ctx); index++) {
         const int form = form_of(comparison);
         ckn_steps_next(&steps, 1);
-        run_case(run, sweeps, index, question, comparison);
+        run_case(run, sweeps, index, comparison);
         if (printed > 0 && form_of(comparison) > form) {
             cli_say(run, "\nThe next case has other columns, so the table starts again.\n");
             printed = 0;
@@ -234,7 +232,7 @@ static void run_all(cli *run, const sweep *sweeps, int cases, cli_question *ques
         print_lines(run, comparison, &printed, true);
 }
 
-static void compare_cases(cli *run, cli_question *question)
+static void compare_cases(cli *run)
 {
     ckn_ctx *ctx = run->ctx;
     sweep sweeps[CKN_MAX_VARIED];
@@ -255,7 +253,7 @@ static void compare_cases(cli *run, cli_question *question)
     json_decref(run->json);
     run->json = json_array();
     ckn_comparison comparison = ckn_comparison_new(ctx, run->sweep_count, names);
-    run_all(run, sweeps, cases, question, &comparison);
+    run_all(run, sweeps, cases, &comparison);
     if (!ckn_ok(ctx))
         return;
 
@@ -267,10 +265,10 @@ static void compare_cases(cli *run, cli_question *question)
         run->array = ckn_array_of(ckn_table_matrix(ctx, ckn_comparison_saved(&comparison)));
 }
 
-void cli_run_cases(cli *run, cli_question *question)
+void cli_run_cases(cli *run)
 {
     if (run->sweep_count > 0)
-        compare_cases(run, question);
+        compare_cases(run);
     else
-        cli_give_result(run, cli_ask(run, question));
+        cli_give_result(run, cli_ask(run));
 }

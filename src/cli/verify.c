@@ -58,7 +58,7 @@ static void run_verify(cli *run)
         return;
     }
 
-    cli_run_cases(run, ask_claims);
+    cli_run_cases(run);
     if (json_is_false(json_object_get(run->json, "ok")))
         run->exit = EXIT_CLAIM_FAILED;
 }
@@ -75,4 +75,5 @@ const cli_command cli_verify = {
     .most_arguments = INT_MAX,
     .options = WITH(LIST) | WITH_ARCH | WITH(SEED) | WITH(TRIALS) | WITH(JSON),
     .run = run_verify,
+    .question = ask_claims,
 };

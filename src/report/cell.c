@@ -9,6 +9,13 @@ ckn_cell ckn_word(const char *text)
     return (ckn_cell){.kind = CKN_CELL_TEXT, .text = text};
 }
 
+ckn_cell ckn_yes_or_no(bool decided, bool yes)
+{
+    ckn_cell cell = ckn_word(!decided ? "undetermined" : yes ? "yes" : "no");
+    cell.number = decided ? yes : (double)NAN;
+    return cell;
+}
+
 static ckn_cell number_of(ckn_cell_kind kind, double number, int digits)
 {
     return (ckn_cell){

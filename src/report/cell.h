@@ -25,6 +25,8 @@ typedef struct {
 } ckn_cell;
 
 ckn_cell ckn_word(const char *text);
+/* "yes", "no" or "undetermined", which are saved as 1, 0 and NaN. */
+ckn_cell ckn_yes_or_no(bool decided, bool yes);
 ckn_cell ckn_whole(double number);
 /* For NaN, these three give no value. */
 ckn_cell ckn_real(double number, int digits);

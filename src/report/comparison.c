@@ -103,7 +103,7 @@ static bool has_bit(const ckn_comparison *c, unsigned bits, int column)
 /* Without the spare columns. */
 static ckn_table *shown_table(const ckn_comparison *c)
 {
-    ckn_table *shown = ckn_table_empty(c->ctx);
+    ckn_table *shown = ckn_table_of(c->ctx, 0, NULL);
     const int columns = ckn_table_columns(c->table);
     for (int column = 0; column < columns; column++)
         if (!has_bit(c, c->spare_columns, column))
@@ -117,11 +117,8 @@ static ckn_table *shown_table(const ckn_comparison *c)
 ckn_table *ckn_comparison_saved(const ckn_comparison *c)
 {
     const unsigned added = c->extra_columns & ~c->spare_columns;
-    ckn_table *all = ckn_table_empty(c->ctx);
-    for (int column = 0; column < ckn_table_columns(c->saved) + 2 * __builtin_popcount(added);
-         column++)
-        ckn_table_add_column(all, "");
-
+    ckn_table *all =
+        ckn_table_of(c->ctx, ckn_table_columns(c->saved) + 2 * __builtin_popcount(added), NULL);
     for (int row = 0; row < ckn_table_rows(c->saved); row++) {
         for (int column = 0; column < ckn_table_columns(c->saved); column++)
             CKN_PUT(all, ckn_table_at(c->saved, row, column));

@@ -15,20 +15,9 @@ typedef struct {
     ckn_inclusion_options options;
 } inclusion_case;
 
-static const char *verdict_word(ckn_membership verdict)
-{
-    return verdict == CKN_UNDETERMINED ? "undetermined" : verdict == CKN_INSIDE ? "yes" : "no";
-}
-
 static ckn_cell dimension_cell(int dimension)
 {
     return dimension < 0 ? ckn_no_value(CKN_CAVEAT_UNDETERMINED) : ckn_whole(dimension);
-}
-
-/* Spaces that share only 0 have no ratio, which leaves nothing in doubt. */
-static ckn_cell ratio_cell(const ckn_intersection *part, ckn_value ratio)
-{
-    return part->dimensions[SHARED] == 0 ? ckn_no_value(0) : ckn_value_cell(ratio, SHOWN_DIGITS);
 }
 
 static void add_headline(ckn_report *report, const ckn_inclusion *inclusion)
@@ -149,15 +138,25 @@ static void add_facts(ckn_report *report, const inclusion_case *c)
                     arithmetic);
 }
 
+/* Spaces that share only 0 have no ratio, which leaves nothing in doubt. */
+static void put_intersection(ckn_table *table, const ckn_intersection *part)
+{
+    if (part->dimensions[SHARED] == 0)
+        CKN_PUT(table, ckn_no_value(0), ckn_no_value(0));
+    else
+        CKN_PUT(table, ckn_value_cell(part->least, SHOWN_DIGITS),
+                ckn_value_cell(part->most, SHOWN_DIGITS));
+    for (int space = FIRST; space <= SHARED; space++)
+        CKN_PUT(table, dimension_cell(part->dimensions[space]));
+}
+
 static ckn_table *frequency_table(ckn_ctx *ctx, const ckn_inclusion *inclusion)
 {
     ckn_table *table =
         CKN_TABLE(ctx, "frequency", "least ratio", "most ratio", "first", "second", "shared");
     for (int j = 0; j < inclusion->frequencies; j++) {
-        const ckn_intersection *part = &inclusion->by_frequency[j];
-        CKN_PUT(table, ckn_whole(j), ratio_cell(part, part->least), ratio_cell(part, part->most),
-                dimension_cell(part->dimensions[FIRST]), dimension_cell(part->dimensions[SECOND]),
-                dimension_cell(part->dimensions[SHARED]));
+        CKN_PUT(table, ckn_whole(j));
+        put_intersection(table, &inclusion->by_frequency[j]);
     }
     return table;
 }
@@ -199,16 +198,13 @@ static ckn_saved saved_table(const ckn_report *report, int ratios)
 static void add_row(ckn_report *report, const ckn_inclusion *in)
 {
     enum { RATIOS = 2 };
-    const ckn_intersection *whole = &in->whole;
     report->table = CKN_TABLE(report->ctx, "first in second", "second in first", "least ratio",
                               "most ratio", "first", "second", "shared");
-    ckn_cell verdicts[] = {ckn_word(verdict_word(in->first_in_second)),
-                           ckn_word(verdict_word(in->second_in_first))};
-    verdicts[FIRST].number = in->first_in_second ? in->first_in_second == CKN_INSIDE : (double)NAN;
-    verdicts[SECOND].number = in->second_in_first ? in->second_in_first == CKN_INSIDE : (double)NAN;
-    CKN_PUT(report->table, verdicts[FIRST], verdicts[SECOND], ratio_cell(whole, whole->least),
-            ratio_cell(whole, whole->most), dimension_cell(whole->dimensions[FIRST]),
-            dimension_cell(whole->dimensions[SECOND]), dimension_cell(whole->dimensions[SHARED]));
+    CKN_PUT(
+        report->table,
+        ckn_yes_or_no(in->first_in_second != CKN_UNDETERMINED, in->first_in_second == CKN_INSIDE),
+        ckn_yes_or_no(in->second_in_first != CKN_UNDETERMINED, in->second_in_first == CKN_INSIDE));
+    put_intersection(report->table, &in->whole);
 
     report->saved = saved_table(report, RATIOS);
     report->remark = ckn_format(report->ctx,

@@ -44,30 +44,39 @@ json_t *ckn_json_row(ckn_mat values)
     return list;
 }
 
-json_t *ckn_json_array(ckn_ctx *ctx, ckn_array array)
+ckn_mat ckn_array_rows(ckn_array array)
 {
-    const double bytes_per_number = 64;
+    if (!array.data)
+        return (ckn_mat){0};
+
     ckn_mat rows = {1, array.shape[array.axes - 1], array.data};
     for (int axis = 0; axis + 1 < array.axes; axis++)
         rows.rows *= array.shape[axis];
-    if (!ckn_fits(ctx, bytes_per_number * ckn_mat_size(rows), "the JSON", "save the array with -o"))
-        return NULL;
+    return rows;
+}
+
+/* The shape is that of the axes before the last. */
+static json_t *nested(ckn_mat rows, int axes, const int *shape)
+{
+    if (axes == 0)
+        return ckn_json_row(rows);
 
     json_t *list = json_array();
-    for (int i = 0; i < rows.rows; i++)
-        json_array_append_new(list, ckn_json_row(ckn_mat_rows(rows, i, 1)));
-    for (int axis = array.axes - 2; axis > 0; axis--) {
-        json_t *groups = json_array();
-        for (size_t i = 0; i < json_array_size(list); i++) {
-            if (i % (size_t)array.shape[axis] == 0)
-                json_array_append_new(groups, json_array());
-            json_array_append(json_array_get(groups, json_array_size(groups) - 1),
-                              json_array_get(list, i));
-        }
-        json_decref(list);
-        list = groups;
+    for (int i = 0; i < *shape; i++) {
+        const int each = rows.rows / *shape;
+        json_array_append_new(list,
+                              nested(ckn_mat_rows(rows, i * each, each), axes - 1, shape + 1));
     }
     return list;
+}
+
+json_t *ckn_json_array(ckn_ctx *ctx, ckn_array array)
+{
+    const double bytes_per_number = 64;
+    const ckn_mat rows = ckn_array_rows(array);
+    if (!ckn_fits(ctx, bytes_per_number * ckn_mat_size(rows), "the JSON", "save the array with -o"))
+        return NULL;
+    return nested(rows, array.axes - 1, array.shape);
 }
 
 json_t *ckn_json_records(ckn_ctx *ctx, ckn_mat rows, const char *keys)

@@ -18,7 +18,9 @@ json_t *ckn_json_power_of_ten(double exponent);
 /* Sets the key to the power, and log10_KEY to the exponent. */
 void ckn_json_set_power(ckn_ctx *ctx, json_t *object, const char *key, double exponent);
 json_t *ckn_json_row(ckn_mat values);
-/* Rows along the last axis, grouped by each axis before it in turn. */
+/* An array with a row for each run of its last axis. */
+ckn_mat ckn_array_rows(ckn_array array);
+/* Those rows, grouped by each axis before it in turn. */
 json_t *ckn_json_array(ckn_ctx *ctx, ckn_array array);
 /* A list with an object for each row; the keys have blanks between them. */
 json_t *ckn_json_records(ckn_ctx *ctx, ckn_mat rows, const char *keys);

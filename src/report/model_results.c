@@ -31,8 +31,7 @@ static void add_model_json(ckn_report *report, const ckn_model *model)
     json_t *json = report->json;
     ckn_json_set(json, "lambda", ckn_json_real(info.options.lambda));
     ckn_json_set(json, "norm_squared", ckn_json_real(info.norm_squared));
-    ckn_json_set(json, "log10_norm_squared",
-                 ckn_json_real(ckn_model_describe(model).log10_norm_squared));
+    ckn_json_set(json, "log10_norm_squared", ckn_json_real(info.log10_norm_squared));
     ckn_json_set(json, "task", json_string(classes ? "classification" : "regression"));
     ckn_json_set(json, "classes", names);
     ckn_json_set(json, "class_counts", counts);
@@ -41,7 +40,7 @@ static void add_model_json(ckn_report *report, const ckn_model *model)
     ckn_json_set(json, "loo_error", ckn_json_real(info.loo_error));
     ckn_json_set(json, classes ? "loo_accuracy" : "loo_rmse", ckn_json_real(info.loo_score));
     ckn_json_set(json, "condition", ckn_json_real(info.condition));
-    ckn_json_set(json, "near_singular", json_boolean(ckn_model_describe(model).near_singular));
+    ckn_json_set(json, "near_singular", json_boolean(info.near_singular));
 }
 
 /* A control character in a name would act on the terminal, and not be seen. */
@@ -75,10 +74,9 @@ static void add_model_text(ckn_text *text, const ckn_model *model)
     ckn_ctx *ctx = text->ctx;
     const ckn_model_info info = ckn_model_describe(model);
     const bool classes = info.task == CKN_CLASSIFICATION;
-    const ckn_cell norm =
-        isnan(info.norm_squared)
-            ? ckn_power_of_ten(ckn_model_describe(model).log10_norm_squared, SHOWN_DIGITS)
-            : ckn_real(info.norm_squared, SHOWN_DIGITS);
+    const ckn_cell norm = isnan(info.norm_squared)
+                              ? ckn_power_of_ten(info.log10_norm_squared, SHOWN_DIGITS)
+                              : ckn_real(info.norm_squared, SHOWN_DIGITS);
 
     ckn_text_add(text, "task           %s, from %d signals of length %d\n",
                  classes ? ckn_format(ctx, "classification into %d classes", info.classes)

@@ -93,11 +93,8 @@ void ckn_put_saved_row(ckn_table *table, ckn_saved saved, int row, int columns)
 
 ckn_bytes ckn_report_csv(const ckn_report *report)
 {
-    const ckn_array array = report->array;
-    const ckn_saved saved = {{array.shape[0], array.shape[1], array.data}, report->array_caveats};
-    ckn_table *table = ckn_table_empty(report->ctx);
-    for (int column = 0; column < saved.rows.cols; column++)
-        ckn_table_add_column(table, "");
+    const ckn_saved saved = {ckn_array_rows(report->array), report->array_caveats};
+    ckn_table *table = ckn_table_of(report->ctx, saved.rows.cols, NULL);
     for (int row = 0; row < saved.rows.rows; row++)
         ckn_put_saved_row(table, saved, row, saved.rows.cols);
     return ckn_table_bare_csv(report->ctx, table);

@@ -113,12 +113,10 @@ static bool add_hypotheses(ckn_report *report, const ckn_arch *arch)
 
 static void add_row(ckn_report *report, ckn_stability s, bool covered)
 {
-    ckn_cell applies = ckn_word(covered ? "yes" : "no");
-    applies.number = covered;
     report->table = ckn_table_of(report->ctx, SIDES, HEADINGS);
     ckn_table_add_column(report->table, "lemma applies");
     put_sides(report->table, s);
-    CKN_PUT(report->table, applies);
+    CKN_PUT(report->table, ckn_yes_or_no(true, covered));
     report->saved = ckn_saved_table(report->ctx, report->table);
 
     make_charts(report->charts, (ckn_axes){.y_label = "norm", .y_scale = CKN_LOGARITHMIC},

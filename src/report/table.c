@@ -16,15 +16,6 @@ struct ckn_table {
     cell *cells;
 };
 
-ckn_table *ckn_table_empty(ckn_ctx *ctx)
-{
-    ckn_table *table = CKN_NEW(ctx, ckn_table, 1);
-    if (table)
-        *table =
-            (ckn_table){.pool = ckn_text_new(ctx), .capacity = 1, .cells = CKN_NEW(ctx, cell, 1)};
-    return ckn_ok(ctx) ? table : NULL;
-}
-
 void ckn_table_put(ckn_table *table, int count, const ckn_cell *values)
 {
     if (table && table->count + count > table->capacity) {
@@ -70,9 +61,12 @@ void ckn_table_set_heading(ckn_table *table, int column, const char *heading)
 
 ckn_table *ckn_table_of(ckn_ctx *ctx, int columns, const char *const *headings)
 {
-    ckn_table *table = ckn_table_empty(ctx);
+    ckn_table *table = CKN_NEW(ctx, ckn_table, 1);
+    if (table)
+        *table =
+            (ckn_table){.pool = ckn_text_new(ctx), .capacity = 1, .cells = CKN_NEW(ctx, cell, 1)};
     for (int c = 0; c < columns; c++)
-        ckn_table_add_column(table, headings[c]);
+        ckn_table_add_column(table, headings ? headings[c] : "");
     return ckn_ok(ctx) ? table : NULL;
 }
 

@@ -9,10 +9,10 @@
 
 typedef struct ckn_table ckn_table;
 
-/* Without columns as yet. One that is added later has no values in the rows so far. */
-ckn_table *ckn_table_empty(ckn_ctx *ctx);
+/* A column that is added later has no values in the rows so far. */
 void ckn_table_add_column(ckn_table *table, const char *heading);
 void ckn_table_set_heading(ckn_table *table, int column, const char *heading);
+/* NULL leaves the headings blank. */
 ckn_table *ckn_table_of(ckn_ctx *ctx, int columns, const char *const *headings);
 #define CKN_TABLE(ctx, ...)                                                                        \
     ckn_table_of(ctx, CKN_LENGTH(((const char *const[]){__VA_ARGS__})),                            \

@@ -143,7 +143,8 @@ static const char *price_words(ckn_ctx *ctx, const ckn_answer *answer, ckn_error
                                int digits)
 {
     return ckn_format(ctx, "%s of f%s, %s%s", ckn_error_words(ctx, price.error),
-                      ckn_error_measure(answer), answer->warping ? "after warping, " : "",
+                      answer->harmonics ? " on the unit sphere" : "",
+                      answer->warping ? "after warping, " : "",
                       ckn_price_words(ctx, price, digits));
 }
 

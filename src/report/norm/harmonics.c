@@ -8,6 +8,23 @@
 enum { NORM_DIGITS = 7, DISTANCE_DIGITS = 3 };
 enum { DEGREE, NORM, DISTANCE }; /* the columns of the table */
 
+static const struct {
+    const char *name, *words;
+} TRENDS[] = {
+    [CKN_TREND_ENDS] = {"ends", ""},
+    [CKN_TREND_FALLING] =
+        {"falling",
+         "the cost of each further degree is falling, as for a member; it can still rise later"},
+    [CKN_TREND_LEVEL] =
+        {"level",
+         "the cost of each further degree is level or uneven; if that goes on, f is not a member"},
+    [CKN_TREND_RISING] =
+        {"rising", "the cost of each further degree is rising; if that goes on, f is not a member"},
+    [CKN_TREND_NO_COST] = {"no-cost", "the last degrees add no cost, since f or the kernel lacks "
+                                      "them; only the distance says how well f is met"},
+    [CKN_TREND_TOO_SHORT] = {
+        "too-short", "too few degrees stand above the error of the quadrature to show one"}};
+
 bool ckn_expansion_is_open(const ckn_answer *answer)
 {
     return answer->harmonics && answer->harmonics->trend != CKN_TREND_ENDS;
@@ -65,14 +82,10 @@ json_t *ckn_truncations_json(ckn_ctx *ctx, int degrees, const ckn_truncation *me
 
 void ckn_add_harmonics_json(ckn_ctx *ctx, json_t *json, const ckn_harmonics *harmonics)
 {
-    static const char *const trends[] = {
-        [CKN_TREND_ENDS] = "ends",       [CKN_TREND_FALLING] = "falling",
-        [CKN_TREND_LEVEL] = "level",     [CKN_TREND_RISING] = "rising",
-        [CKN_TREND_NO_COST] = "no-cost", [CKN_TREND_TOO_SHORT] = "too-short"};
     ckn_json_set(json, "up_to_degree",
                  harmonics ? ckn_truncations_json(ctx, harmonics->degrees, harmonics->up_to_degree)
                            : json_array());
-    ckn_json_set(json, "trend", harmonics ? json_string(trends[harmonics->trend]) : NULL);
+    ckn_json_set(json, "trend", harmonics ? json_string(TRENDS[harmonics->trend].name) : NULL);
 }
 
 const char *ckn_open_expansion_words(ckn_ctx *ctx, const ckn_harmonics *harmonics)
@@ -84,28 +97,9 @@ const char *ckn_open_expansion_words(ckn_ctx *ctx, const ckn_harmonics *harmonic
         ckn_cell_text(ctx, distance), ckn_cell_words(ctx, ckn_truncation_cell(harmonics, last)));
 }
 
-static const char *trend_words(ckn_trend trend)
-{
-    switch (trend) {
-    case CKN_TREND_FALLING:
-        return "the cost of each further degree is falling, as for a member; it can still rise "
-               "later";
-    case CKN_TREND_LEVEL:
-        return "the cost of each further degree is level or uneven; if that goes on, f is not a "
-               "member";
-    case CKN_TREND_RISING:
-        return "the cost of each further degree is rising; if that goes on, f is not a member";
-    case CKN_TREND_NO_COST:
-        return "the last degrees add no cost, since f or the kernel lacks them; only the distance "
-               "says how well f is met";
-    default:
-        return "too few degrees stand above the error of the quadrature to show one";
-    }
-}
-
 void ckn_add_expansion_facts(ckn_report *report, const ckn_harmonics *harmonics)
 {
-    ckn_report_fact(report, CKN_LEADING, "trend", "%s", trend_words(harmonics->trend));
+    ckn_report_fact(report, CKN_LEADING, "trend", "%s", TRENDS[harmonics->trend].words);
     ckn_text_add(&report->text, "%s",
                  ckn_table_text(report->ctx, degree_table(report->ctx, harmonics)));
 }

@@ -33,11 +33,6 @@ const char *ckn_error_words(ckn_ctx *ctx, double error)
     return ckn_format(ctx, "within %g%%", 100 * error);
 }
 
-const char *ckn_error_measure(const ckn_answer *answer)
-{
-    return answer->harmonics ? " on the unit sphere" : "";
-}
-
 ckn_cell ckn_with_measure(const ckn_answer *answer, ckn_cell cell)
 {
     if (answer->harmonics && cell.kind != CKN_CELL_NONE)

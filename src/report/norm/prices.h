@@ -8,9 +8,8 @@
 ckn_error_price ckn_main_price(const ckn_answer *answer, double asked);
 /* Such as "within 1%". */
 const char *ckn_error_words(ckn_ctx *ctx, double error);
-/* Harmonics measure an error on the patch's unit sphere, and these words say so. Otherwise "". */
-const char *ckn_error_measure(const ckn_answer *answer);
-/* The same as a caveat, on a distance or a price that has a value. */
+/* Harmonics measure an error on the patch's unit sphere, which is a caveat on a distance or a price
+ * that has a value. */
 ckn_cell ckn_with_measure(const ckn_answer *answer, ckn_cell cell);
 /* Such as "squared norm about 610 to 720". */
 const char *ckn_price_words(ckn_ctx *ctx, ckn_error_price price, int digits);

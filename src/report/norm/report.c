@@ -40,11 +40,11 @@ static int show_and_save_logarithm(row *r, const char *heading, ckn_cell cell)
 
 static void add_penalty(row *r, const ckn_price *penalty)
 {
-    static const char *const words[] = {"undetermined", "yes", "no"};
-    const double numbers[] = {NAN, 1, 0};
+    const ckn_cell decomposes =
+        ckn_yes_or_no(penalty->match != CKN_MATCH_UNDETERMINED, penalty->match == CKN_MATCH_YES);
     show_and_save_logarithm(r, "penalty", ckn_power_of_ten(penalty->log10_penalty, TABLE_DIGITS));
-    show(r, "decomposes", ckn_word(words[penalty->match]));
-    save(r, numbers[penalty->match]);
+    show(r, "decomposes", decomposes);
+    save(r, decomposes.number);
 }
 
 static void add_invariance(row *r, const ckn_answer *answer)
