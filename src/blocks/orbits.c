@@ -1,7 +1,5 @@
 #include "blocks/orbits.h"
 
-#include <math.h>
-
 ckn_orbits ckn_orbits_new(ckn_ctx *ctx, int items, const int *next, int period)
 {
     ckn_orbits orbits = {.period = period, .places = CKN_NEW(ctx, int, items)};
@@ -29,28 +27,4 @@ ckn_orbits ckn_orbits_new(ckn_ctx *ctx, int items, const int *next, int period)
         for (int v = orbits.lengths[o]; v < period; v++)
             orbits.members[o * period + v] = orbits.members[o * period + v - orbits.lengths[o]];
     return orbits;
-}
-
-ckn_cmat ckn_orbits_transform(ckn_ctx *ctx, const ckn_orbits *orbits, const double *values,
-                              int frequencies)
-{
-    const ckn_cmat spectrum = ckn_cmat_new(ctx, orbits->count, frequencies);
-    for (int o = 0; o < spectrum.rows; o++) {
-        const double weight = sqrt(orbits->lengths[o]) / frequencies;
-        for (int v = 0; v < frequencies; v++)
-            CKN_AT(spectrum, o, v) = weight * values[orbits->members[o * orbits->period + v]];
-    }
-    ckn_fft_rows(ctx, spectrum, CKN_FORWARD, 1);
-    return spectrum;
-}
-
-ckn_mat ckn_orbits_restore(ckn_ctx *ctx, const ckn_orbits *orbits, ckn_cmat spectrum, int items)
-{
-    ckn_fft_rows(ctx, spectrum, CKN_BACKWARD, 1);
-    const ckn_mat values = ckn_mat_new(ctx, 1, items);
-    for (int o = 0; values.data && o < orbits->count; o++)
-        for (int v = 0; v < orbits->lengths[o]; v++)
-            values.data[orbits->members[o * orbits->period + v]] =
-                creal(CKN_AT(spectrum, o, v)) / sqrt(orbits->lengths[o]);
-    return values;
 }

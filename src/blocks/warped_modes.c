@@ -4,26 +4,6 @@
 
 #include <float.h>
 
-/* For each column, the one that the shift moves it to; negative where that is not among them. */
-static const int *shifted_columns(ckn_ctx *ctx, const ckn_term_orbits *terms, int count,
-                                  const int *orbits, const int *frequencies, double complex *phases)
-{
-    ckn_index_map columns = ckn_index_map_new(ctx);
-    int *next = CKN_NEW(ctx, int, count);
-    for (int c = 0; c < count; c++)
-        ckn_index_enter(ctx, &columns, ckn_pair_key(orbits[c], frequencies[c]));
-
-    for (int c = 0; c < count && ckn_ok(ctx); c++) {
-        const ckn_term_place moved =
-            ckn_term_locate(terms, ckn_term_moved(terms->leaders[orbits[c]], 1, terms->n));
-        next[c] = moved.orbit < 0
-                      ? -1
-                      : ckn_index_find(&columns, ckn_pair_key(moved.orbit, frequencies[c]));
-        phases[c] = ckn_root((long)frequencies[c] * moved.steps, terms->n / terms->step);
-    }
-    return ckn_ok(ctx) ? next : NULL;
-}
-
 /* A term that the shift moves out of the columns counts in full, and so does one that it moves
  * nothing to. Those get a column of their own after the others. */
 ckn_cmat ckn_shift_differences(ckn_ctx *ctx, const ckn_term_orbits *terms, ckn_cmat vectors,
@@ -32,12 +12,19 @@ ckn_cmat ckn_shift_differences(ckn_ctx *ctx, const ckn_term_orbits *terms, ckn_c
     const int count = vectors.cols;
     double complex *phases = CKN_NEW(ctx, double complex, count);
     bool *reached = CKN_NEW(ctx, bool, count);
-    const int *next = shifted_columns(ctx, terms, count, orbits, frequencies, phases);
-    if (!next)
-        return (ckn_cmat){0};
+    int *next = CKN_NEW(ctx, int, count); /* where the shift moves each column; negative for none */
+    ckn_index_map columns = ckn_index_map_new(ctx);
+    for (int c = 0; c < count; c++)
+        ckn_index_enter(ctx, &columns, ckn_pair_key(orbits[c], frequencies[c]));
 
     int leaving = 0;
-    for (int c = 0; c < count; c++) {
+    for (int c = 0; c < count && ckn_ok(ctx); c++) {
+        const ckn_term_place moved =
+            ckn_term_locate(terms, ckn_term_moved(terms->leaders[orbits[c]], 1, terms->n));
+        next[c] = moved.orbit < 0
+                      ? -1
+                      : ckn_index_find(&columns, ckn_pair_key(moved.orbit, frequencies[c]));
+        phases[c] = ckn_root((long)frequencies[c] * moved.steps, terms->n / terms->step);
         leaving += next[c] < 0;
         if (next[c] >= 0)
             reached[next[c]] = true;

@@ -80,6 +80,7 @@ static void probe_terms(ckn_ctx *ctx, prober *p, const ckn_piece *piece, term_st
             states[word] = TERM_VANISHING;
 }
 
+/* An orbit vanishes until a term that is present joins it. */
 static ckn_term_place *place_terms(ckn_ctx *ctx, ckn_function_terms *terms, const ckn_piece *piece,
                                    const term_state *states)
 {
@@ -89,31 +90,19 @@ static ckn_term_place *place_terms(ckn_ctx *ctx, ckn_function_terms *terms, cons
     ckn_term_place *places = CKN_NEW(ctx, ckn_term_place, count);
     for (int i = 0; residues > 0 && i < count && ckn_proceed(ctx); i++) {
         const int word = i / residues;
+        places[i].orbit = -1;
+        if (states[word] == TERM_ABSENT)
+            continue;
+
         const ckn_term term =
             ckn_term_of_word(word, pieces->alphabet->count, piece->reads, piece->positions);
-        places[i].orbit = -1;
-        if (states[word] != TERM_ABSENT)
-            places[i] =
-                ckn_term_enter(ctx, &terms->orbits, ckn_term_moved(term, i % residues, pieces->n));
+        const int known = terms->orbits.count;
+        places[i] =
+            ckn_term_enter(ctx, &terms->orbits, ckn_term_moved(term, i % residues, pieces->n));
+        bool *vanishing = &terms->vanishing[places[i].orbit];
+        *vanishing = states[word] == TERM_VANISHING && (*vanishing || places[i].orbit == known);
     }
     return places;
-}
-
-static bool *find_vanishing(ckn_ctx *ctx, const ckn_function_terms *terms,
-                            term_state *const *states)
-{
-    const ckn_pieces *pieces = terms->pieces;
-    bool *vanishing = CKN_NEW(ctx, bool, terms->orbits.count);
-    for (int row = 0; vanishing && row < terms->orbits.count; row++)
-        vanishing[row] = true;
-
-    for (int p = 0; vanishing && p < pieces->count; p++) {
-        const int residues = residues_of(terms, &pieces->items[p]);
-        for (int i = 0; i < pieces->items[p].table.values.cols * residues; i++)
-            if (states[p][i / residues] == TERM_PRESENT)
-                vanishing[terms->places[p][i].orbit] = false;
-    }
-    return vanishing;
 }
 
 const ckn_function_terms *ckn_function_terms_of(ckn_ctx *ctx, const ckn_pieces *pieces, int step)
@@ -125,21 +114,24 @@ const ckn_function_terms *ckn_function_terms_of(ckn_ctx *ctx, const ckn_pieces *
     *terms = (ckn_function_terms){.pieces = pieces,
                                   .orbits = ckn_term_orbits_new(ctx, pieces->n, step),
                                   .places = CKN_NEW(ctx, ckn_term_place *, pieces->count)};
-    term_state **states = CKN_NEW(ctx, term_state *, pieces->count);
+    double most_orbits = 0;
+    for (const ckn_piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+        most_orbits += (double)piece->table.values.cols * residues_of(terms, piece);
+    terms->vanishing = CKN_NEW(ctx, bool, most_orbits);
+
     prober probe = {pieces, ckn_analysis_matrix(ctx, pieces->alphabet),
                     ckn_analysis_balls(ctx, pieces->alphabet, PROBE_BITS), PROBE_STEPS};
     for (int p = 0; p < pieces->count && ckn_ok(ctx); p++) {
         const ckn_piece *piece = &pieces->items[p];
-        states[p] = CKN_NEW(ctx, term_state, piece->table.values.cols);
-        if (!states[p])
+        term_state *states = CKN_NEW(ctx, term_state, piece->table.values.cols);
+        if (!states)
             return NULL;
 
         const ckn_scope scope = ckn_scope_begin(ctx);
-        probe_terms(ctx, &probe, piece, states[p]);
+        probe_terms(ctx, &probe, piece, states);
         ckn_scope_end(ctx, scope);
-        terms->places[p] = place_terms(ctx, terms, piece, states[p]);
+        terms->places[p] = place_terms(ctx, terms, piece, states);
     }
-    terms->vanishing = find_vanishing(ctx, terms, states);
     return ckn_ok(ctx) ? terms : NULL;
 }
 

@@ -4,19 +4,43 @@
 #include "routes/window/route.h"
 #include "solve/costs.h"
 
+#include <math.h>
+
 typedef struct {
     ckn_problem problem;
     const ckn_enumeration *all;
-
     ckn_mat values; /* f, in the unit of its pieces */
 } enumerated;
 
+/* The unitary transform of a function's values, times the roots of their probabilities: a row for
+ * each orbit, a column for each frequency. */
+static ckn_cmat signals_to_orbits(ckn_ctx *ctx, const ckn_enumeration *all, ckn_mat values,
+                                  int frequencies)
+{
+    const ckn_orbits *orbits = &all->orbits;
+    const ckn_cmat spectrum = ckn_cmat_new(ctx, orbits->count, frequencies);
+    for (int o = 0; o < spectrum.rows; o++)
+        for (int v = 0; v < frequencies; v++) {
+            const int i = orbits->members[o * orbits->period + v];
+            CKN_AT(spectrum, o, v) = sqrt(orbits->lengths[o]) / frequencies *
+                                     (values.data[i] * all->root_probabilities.data[i]);
+        }
+    ckn_fft_rows(ctx, spectrum, CKN_FORWARD, 1);
+    return spectrum;
+}
+
+/* Its adjoint, which overwrites the spectrum. */
 static ckn_mat orbits_to_signals(ckn_ctx *ctx, const ckn_problem *self, ckn_cmat spectrum)
 {
     const ckn_enumeration *all = ((const enumerated *)self)->all;
-    const ckn_mat dual = ckn_orbits_restore(ctx, &all->orbits, spectrum, all->signals.count);
-    for (int i = 0; i < dual.cols; i++)
-        dual.data[i] *= all->root_probabilities.data[i];
+    ckn_fft_rows(ctx, spectrum, CKN_BACKWARD, 1);
+    const ckn_mat dual = ckn_mat_new(ctx, 1, all->signals.count);
+    for (int i = 0; i < dual.cols; i++) {
+        const int place = all->orbits.places[i];
+        dual.data[i] = creal(spectrum.data[place]) /
+                       sqrt(all->orbits.lengths[place / spectrum.cols]) *
+                       all->root_probabilities.data[i];
+    }
     return dual;
 }
 
@@ -76,16 +100,9 @@ static ckn_problem *pose(ckn_ctx *ctx, const ckn_question *q)
         return NULL;
 
     const ckn_mat values = ckn_pieces_sums(ctx, pieces, ckn_spell_all_signals(ctx, pieces));
-    const ckn_mat weighed = ckn_mat_copy(ctx, values);
-    if (!ckn_ok(ctx))
-        return NULL;
-
-    for (int i = 0; i < weighed.cols; i++)
-        weighed.data[i] *= all->root_probabilities.data[i];
     const ckn_target_shape shape = {pieces->invariant ? 1 : all->tail.length, NULL,
                                     all->orbits.count};
-    const ckn_cmat spectrum =
-        ckn_orbits_transform(ctx, &all->orbits, weighed.data, shape.frequencies);
+    const ckn_cmat spectrum = signals_to_orbits(ctx, all, values, shape.frequencies);
     *e = (enumerated){{.arch = q->arch,
                        .alphabet = pieces->alphabet,
                        .pieces = pieces,

@@ -1,4 +1,5 @@
 #include "routes/harmonics/exact.h"
+#include "base/index_map.h"
 
 #include <float.h>
 #include <math.h>
@@ -51,33 +52,18 @@ static void monomial_scale(arb_t scale, const ckn_ring *ring, ckn_powers key)
     arb_sqrt(scale, scale, bits);
 }
 
-/* A polynomial with a term for each monomial that any of them has. */
-static ckn_patch_poly all_monomials(const ckn_ring *ring, const ckn_patch_poly *harmonics,
-                                    int count)
-{
-    ckn_patch_poly all = {0};
-    for (int p = 0; p < count; p++) {
-        bool known = true;
-        for (int i = 0; i < harmonics[p].count; i++)
-            known &= ckn_patch_poly_find(all, harmonics[p].keys[i]) >= 0;
-        arb_ptr ones = known ? NULL : ckn_balls(ring->ctx, harmonics[p].count, DBL_MANT_DIG);
-        for (int i = 0; ones && i < harmonics[p].count; i++)
-            arb_one(ones + i);
-        if (ones)
-            all = ckn_ring_sum(ring, all, 1,
-                               (ckn_patch_poly){harmonics[p].count, harmonics[p].keys, ones});
-    }
-    return all;
-}
-
 static vector_list vectors_of(const ckn_ring *ring, const ckn_patch_poly *harmonics, int count)
 {
     const slong bits = ring->precision.bits;
-    const ckn_patch_poly all = all_monomials(ring, harmonics, count);
-    vector_list list = {.size = all.count, .parts = CKN_NEW(ring->ctx, int, count + 1)};
-    for (int p = 0; list.parts && p < count; p++)
+    ckn_index_map all = ckn_index_map_new(ring->ctx); /* the monomials that any of them has */
+    vector_list list = {.parts = CKN_NEW(ring->ctx, int, count)};
+    for (int p = 0; list.parts && p < count; p++) {
+        for (int i = 0; i < harmonics[p].count; i++)
+            ckn_index_enter(ring->ctx, &all, harmonics[p].keys[i]);
         if (harmonics[p].count > 0)
             list.parts[list.count++] = p;
+    }
+    list.size = all.count;
 
     const double entries = (double)list.count * list.size;
     ckn_spend(ring->ctx, ring->precision, entries * 3 * ckn_min(list.count, list.size));

@@ -3,108 +3,70 @@
 #include "kernel/plain.h"
 
 #include <math.h>
-#include <string.h>
 
-static void find_taps(ckn_ctx *ctx, const ckn_level *below, ckn_level *level)
+static void find_taps(ckn_ctx *ctx, ckn_level *level)
 {
-    const ckn_layer layer = below->layer;
-    const ckn_taps support =
-        layer.pool ? ckn_filter_support(layer.pool, layer.length) : (ckn_taps){0, 1, NULL};
+    const ckn_layer below = level->below->layer;
+    const ckn_taps support = ckn_filter_support(below.pool, below.length);
     level->tap_offsets = CKN_NEW(ctx, int, support.count);
     for (int i = 0; level->tap_offsets && i < support.count; i++)
-        if (!layer.pool || !ckn_is_zero_tap(layer.pool, layer.length, i))
+        if (!ckn_is_zero_tap(below.pool, below.length, i))
             level->tap_offsets[level->taps++] = support.first + i;
 }
 
-/* The sample that a patch entry reads through a tap, at one position of the level below. */
-static int sample_at(const ckn_level *level, const ckn_level *below, int n, int p, int t, int i)
+/* The sample at which a patch entry reads the level below through a tap. */
+static int shift_of(const ckn_level *level, int n, int p, int t)
 {
     const long patch = (long)level->layer.patch.offsets[p] * (n / level->layer.length);
-    const long tap = (long)level->tap_offsets[t] * (n / below->layer.length);
-    return ckn_wrap(patch - tap + below->positions[i], n);
+    const long tap = (long)level->tap_offsets[t] * (n / level->below->layer.length);
+    return ckn_wrap(patch - tap, n);
 }
 
-static int index_of(const ckn_level *level, int position)
+/* It stops at `most` of them. */
+static void find_positions(ckn_ctx *ctx, ckn_level *level, int n, int most)
 {
-    int i = 0;
-    while (i < level->reads && level->positions[i] != position)
-        i++;
-    return i;
-}
-
-/* False when there are more than `most` positions. */
-static bool find_positions(ckn_level *level, const ckn_level *below, int n, int most)
-{
+    level->positions = CKN_NEW(ctx, int, most);
+    level->indices = CKN_NEW(ctx, int, n);
+    bool *met = CKN_NEW(ctx, bool, n); /* for each shift */
     for (int p = 0; p < level->layer.patch.size; p++)
-        for (int t = 0; t < level->taps; t++)
-            for (int i = 0; i < below->reads; i++) {
-                const int position = sample_at(level, below, n, p, t, i);
-                if (index_of(level, position) < level->reads)
-                    continue;
-                if (level->reads == most)
-                    return false;
-                level->positions[level->reads++] = position;
+        for (int t = 0; t < level->taps && level->reads < most && ckn_proceed(ctx); t++) {
+            const int shift = shift_of(level, n, p, t);
+            for (int i = 0; !met[shift] && i < level->below->reads && level->reads < most; i++) {
+                const int position = (shift + level->below->positions[i]) % n;
+                if (level->indices[position] == 0) {
+                    level->positions[level->reads++] = position;
+                    level->indices[position] = level->reads;
+                }
             }
-    return true;
+            met[shift] = true;
+        }
 }
 
-static ckn_level single_sample(int n, int letters)
+/* Returns the number of samples that the last non-linear layer sees, or `most` if that is less. */
+static int find_levels(ckn_ctx *ctx, ckn_window *window, int most)
 {
-    return (ckn_level){.layer.length = n, .reads = 1, .words = letters};
-}
-
-/* Returns the first layer whose window is too wide, or the one after the last. */
-static int find_levels(ckn_ctx *ctx, const ckn_arch *arch, int last, int letters, ckn_level *levels)
-{
-    const int n = ckn_arch_length(arch);
-    const ckn_level sample = single_sample(n, letters);
-    for (int l = 0; l <= last; l++) {
-        const ckn_level *below = l > 0 ? &levels[l - 1] : &sample;
-        levels[l] = (ckn_level){.layer = arch->layers[l]};
-        find_taps(ctx, below, &levels[l]);
-        if (!find_positions(&levels[l], below, n, ckn_most_reads(letters)))
-            return l;
-        levels[l].words = (int)pow(letters, levels[l].reads);
+    const int n = ckn_arch_length(window->arch);
+    window->sample = (ckn_level){.layer = {.length = n, .pool = ckn_filter_parse(ctx, "dirac")},
+                                 .reads = 1,
+                                 .words = window->alphabet->count,
+                                 .positions = CKN_NEW(ctx, int, 1)};
+    const ckn_level *top = &window->sample;
+    for (int l = 0; ckn_ok(ctx) && l <= ckn_tail_first(window->arch); l++) {
+        window->levels[l] = (ckn_level){.layer = window->arch->layers[l], .below = top};
+        find_taps(ctx, &window->levels[l]);
+        find_positions(ctx, &window->levels[l], n, most);
+        top = &window->levels[l];
     }
-    return last + 1;
+    return top->reads;
 }
 
 int ckn_window_reads(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet)
 {
-    ckn_level levels[CKN_MAX_LAYERS];
     const ckn_scope scope = ckn_scope_begin(ctx);
-    const int last = ckn_ok(ctx) ? ckn_tail_first(arch) : 0;
-    const bool fits = find_levels(ctx, arch, last, alphabet->count, levels) > last;
+    const int reads = find_levels(ctx, &(ckn_window){.arch = arch, .alphabet = alphabet},
+                                  ckn_most_reads(alphabet->count) + 1);
     ckn_scope_end(ctx, scope);
-    return fits ? levels[last].reads : ckn_most_reads(alphabet->count) + 1;
-}
-
-/* The samples that layer `last` sees, however many they are. */
-static int count_samples(ckn_ctx *ctx, const ckn_arch *arch, int last)
-{
-    const int n = ckn_arch_length(arch);
-    ckn_mat seen = ckn_mat_new(ctx, 1, n);
-    if (!seen.data)
-        return 0;
-
-    seen.data[0] = 1;
-    int count = 1;
-    for (int step = 0; step <= 2 * last && count < n && ckn_ok(ctx); step++) {
-        const ckn_layer layer = arch->layers[step / 2];
-        const bool pooling = step % 2;
-        const ckn_taps taps = ckn_filter_support(layer.pool, layer.length);
-        const ckn_mat next = ckn_mat_new(ctx, 1, n);
-        for (int u = 0; u < next.cols && ckn_proceed(ctx); u++)
-            for (int i = 0; seen.data[u] > 0 && i < (pooling ? taps.count : layer.patch.size);
-                 i++) {
-                const long offset = pooling ? -(taps.first + i) : layer.patch.offsets[i];
-                if (!pooling || !ckn_is_zero_tap(layer.pool, layer.length, i))
-                    next.data[ckn_wrap(u + offset * (n / layer.length), n)] = 1;
-            }
-        seen = next;
-        count = (int)ckn_mat_dot(seen, seen);
-    }
-    return count;
+    return reads;
 }
 
 /* The largest radius to which the inner Gaussians could be cut for the window to fit; 0 for none.
@@ -124,10 +86,12 @@ static int fitting_radius(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet
     return radius;
 }
 
-static void reject_window(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet *alphabet,
-                          int last)
+static void reject_window(ckn_ctx *ctx, ckn_window *window)
 {
-    const int radius = fitting_radius(ctx, arch, alphabet, last);
+    const ckn_alphabet *alphabet = window->alphabet;
+    const int last = window->tail.first;
+    const int samples = find_levels(ctx, window, ckn_arch_length(window->arch));
+    const int radius = fitting_radius(ctx, window->arch, alphabet, last);
     const char *remedy =
         radius > 0 ? ckn_format(ctx, "cutting each inner Gaussian, as in gauss:SIGMA:%d,", radius)
                    : "narrowing the patches, filters or strides up to that layer";
@@ -135,17 +99,16 @@ static void reject_window(ckn_ctx *ctx, const ckn_arch *arch, const ckn_alphabet
         ctx, CKN_ERR_LIMIT,
         "the window of layer %d is too wide: it has %d samples, and with %d letters the limit is "
         "%d; %s would make it fit, but changes the kernel and can change the verdict",
-        last + 1, count_samples(ctx, arch, last), alphabet->count, ckn_most_reads(alphabet->count),
-        remedy);
+        last + 1, samples, alphabet->count, ckn_most_reads(alphabet->count), remedy);
 }
 
-static void find_parts(ckn_ctx *ctx, const ckn_window *window, const ckn_level *below,
-                       ckn_level *level)
+static void find_parts(ckn_ctx *ctx, const ckn_window *window, ckn_level *level)
 {
     const ckn_alphabet *alphabet = window->alphabet;
     const int letters = alphabet->count;
     const int n = ckn_arch_length(window->arch);
     const double reads = (double)level->layer.patch.size * level->taps;
+    level->words = (int)pow(letters, level->reads);
     level->parts = CKN_NEW(ctx, int, ckn_count(ctx, reads * level->words));
     level->opposite = alphabet->opposite ? CKN_NEW(ctx, int, level->words) : NULL;
 
@@ -160,9 +123,11 @@ static void find_parts(ckn_ctx *ctx, const ckn_window *window, const ckn_level *
 
         for (int p = 0; p < level->layer.patch.size; p++)
             for (int t = 0; t < level->taps; t++, part++)
-                for (int i = 0; i < below->reads; i++)
-                    *part = *part * letters +
-                            spelled[index_of(level, sample_at(level, below, n, p, t, i))];
+                for (int i = 0; i < level->below->reads; i++) {
+                    const int position =
+                        (shift_of(level, n, p, t) + level->below->positions[i]) % n;
+                    *part = *part * letters + spelled[level->indices[position] - 1];
+                }
     }
 }
 
@@ -237,13 +202,12 @@ const ckn_window *ckn_window_of(ckn_ctx *ctx, const ckn_arch *arch, const ckn_al
         return NULL;
 
     *window = (ckn_window){.arch = arch, .alphabet = alphabet, .kind = kind, .tail = tail};
-    const int fitting = find_levels(ctx, arch, tail.first, alphabet->count, window->levels);
-    if (fitting <= tail.first)
-        reject_window(ctx, arch, alphabet, tail.first);
+    const int most = ckn_most_reads(alphabet->count);
+    if (find_levels(ctx, window, most + 1) > most)
+        reject_window(ctx, window);
 
-    const ckn_level sample = single_sample(ckn_arch_length(arch), alphabet->count);
     for (int l = 0; l <= tail.first && ckn_ok(ctx); l++)
-        find_parts(ctx, window, l > 0 ? &window->levels[l - 1] : &sample, &window->levels[l]);
+        find_parts(ctx, window, &window->levels[l]);
     if (ckn_ok(ctx))
         find_layout(ctx, window);
     return ckn_ok(ctx) ? window : NULL;

@@ -8,11 +8,13 @@
 #include "blocks/terms.h"
 
 /* The samples that one layer's patch depends on, and how it reads the layer below. */
-typedef struct {
+typedef struct ckn_level {
     ckn_layer layer;
+    const struct ckn_level *below;
     int reads, words;
-    int positions[CKN_MAX_READS];
-    int taps; /* of the pooling below; the first layer has one, which is 1 */
+    int *positions;
+    int *indices; /* of each sample among the positions, counted from 1 */
+    int taps;     /* of the pooling below */
     int *tap_offsets;
     int *parts; /* [(word * patch size + p) * taps + t]: a word of the layer below, or a letter */
     int *opposite; /* each word with its signs changed; NULL unless the alphabet is symmetric */
@@ -23,6 +25,7 @@ typedef struct {
     const ckn_alphabet *alphabet;
     ckn_gram_kind kind;
     ckn_tail tail;
+    ckn_level sample;                 /* stands below the first layer, with the filter dirac */
     ckn_level levels[CKN_MAX_LAYERS]; /* up to tail.first */
 
     ckn_layout layout;

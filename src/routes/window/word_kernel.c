@@ -166,11 +166,9 @@ static void find_norms(const float64_level *r, ckn_word_kernel *result)
     result->cancellation *= ckn_patch_sizes_loss(sizes, r->kernel);
 }
 
-static double *float64_taps(ckn_ctx *ctx, const ckn_level *level, const ckn_arch *arch, int l)
+static double *float64_taps(ckn_ctx *ctx, const ckn_level *level, ckn_layer below)
 {
-    const ckn_layer below = ckn_arch_layer(arch, l - 1);
-    const ckn_mat values =
-        l > 0 ? ckn_filter_values(ctx, below.pool, below.length) : ckn_mat_identity(ctx, 1);
+    const ckn_mat values = ckn_filter_values(ctx, below.pool, below.length);
     double *taps = CKN_NEW(ctx, double, level->taps);
     for (int t = 0; taps && t < level->taps; t++)
         taps[t] = values.data[ckn_wrap(level->tap_offsets[t], values.cols)];
@@ -196,7 +194,7 @@ ckn_word_kernel ckn_word_kernel_of(ckn_ctx *ctx, const ckn_window *window, const
         r.job =
             (ckn_job){.name = "window", .pieces = piece_count(r.level), .run = fill_float64_rows};
         r.kernel = arch->layers[l].kernel;
-        r.taps = float64_taps(ctx, r.level, arch, l);
+        r.taps = float64_taps(ctx, r.level, l > 0 ? arch->layers[l - 1] : window->sample.layer);
         r.is_first = l == 0;
         r.norms = CKN_NEW(ctx, double, r.level->words);
         r.step_slopes = CKN_NEW(ctx, double, r.level->words);
@@ -218,7 +216,7 @@ typedef struct {
     ckn_job job;
     const ckn_level *level;
     ckn_ball_kernel kernel;
-    int tables, below_words;
+    int tables;
     arb_ptr taps, norms;
     arb_ptr below[TABLES], out[TABLES];
 } ball_level;
@@ -227,8 +225,9 @@ typedef struct {
 static arb_srcptr pooled_rows(ckn_ctx *ctx, const ball_level *r, int table, int a)
 {
     const ckn_level *level = r->level;
-    const slong size = r->below_words;
-    arb_ptr rows = ckn_balls(ctx, (double)level->layer.patch.size * r->below_words, r->kernel.bits);
+    const slong size = level->below->words;
+    arb_ptr rows =
+        ckn_balls(ctx, (double)level->layer.patch.size * level->below->words, r->kernel.bits);
     for (int p = 0; rows && p < level->layer.patch.size; p++)
         for (int t = 0; t < level->taps; t++)
             _arb_vec_scalar_addmul(rows + p * size,
@@ -244,7 +243,7 @@ static void pooled_ball(arb_t sum, const ball_level *r, arb_srcptr rows, int b, 
     arb_zero(sum);
     for (int p = 0; p < level->layer.patch.size; p++) {
         for (int t = 0; t < level->taps; t++)
-            gathered[t] = rows[(slong)p * r->below_words + parts_of(level, b, p)[t]];
+            gathered[t] = rows[(slong)p * level->below->words + parts_of(level, b, p)[t]];
         arb_dot(sum, sum, 0, gathered, 1, r->taps, 1, level->taps, r->kernel.bits);
     }
 }
@@ -303,7 +302,7 @@ static arb_ptr ball_norms(ckn_ctx *ctx, const ball_level *r)
                 arb_zero(inner);
                 for (int s = 0; s < level->taps; s++)
                     arb_addmul(inner, r->taps + s,
-                               r->below[KERNEL] + parts[t] * r->below_words + parts[s], bits);
+                               r->below[KERNEL] + parts[t] * level->below->words + parts[s], bits);
                 arb_addmul(norms + a, r->taps + t, inner, bits);
             }
         arb_sqrtpos(norms + a, norms + a, bits);
@@ -311,33 +310,27 @@ static arb_ptr ball_norms(ckn_ctx *ctx, const ball_level *r)
     return norms;
 }
 
-static arb_ptr ball_taps(ckn_ctx *ctx, const ckn_window *window, int l, ckn_precision precision)
+static arb_ptr ball_taps(ckn_ctx *ctx, const ckn_level *level, ckn_precision precision)
 {
-    const ckn_level *level = &window->levels[l];
-    const ckn_layer below = ckn_arch_layer(window->arch, l - 1);
-    arb_srcptr all = l > 0 ? ckn_ball_taps(ctx, below.pool, below.length, precision) : NULL;
+    const ckn_layer below = level->below->layer;
+    const int first = ckn_filter_support(below.pool, below.length).first;
+    arb_srcptr all = ckn_ball_taps(ctx, below.pool, below.length, precision);
     arb_ptr taps = ckn_balls(ctx, level->taps, precision.bits);
     for (int t = 0; taps && t < level->taps; t++)
-        if (all)
-            arb_set(taps + t, all + level->tap_offsets[t] -
-                                  ckn_filter_support(below.pool, below.length).first);
-        else
-            arb_one(taps + t);
+        arb_set(taps + t, all + level->tap_offsets[t] - first);
     return taps;
 }
 
 static double multiplications(const ckn_window *window, int tables)
 {
     double count = 0;
-    double below = window->alphabet->count;
     for (int l = 0; l <= window->tail.first; l++) {
         const ckn_level *level = &window->levels[l];
         const double rows = level->words / (level->opposite ? 2.0 : 1);
         const double pooling = (double)tables * level->layer.patch.size * level->taps;
         count +=
-            rows * below * pooling +
+            rows * level->below->words * pooling +
             rows * level->words / 2 * (pooling / 2 + 2 + ckn_ball_kernel_cost(level->layer.kernel));
-        below = level->words;
     }
     return count;
 }
@@ -346,8 +339,7 @@ arb_ptr ckn_ball_word_kernel(ckn_ctx *ctx, const ckn_window *window, ckn_precisi
 {
     const slong bits = precision.bits;
     const int letters = window->alphabet->count;
-    ball_level r = {.tables = window->kind == CKN_GRAM_TANGENT ? TABLES : 1,
-                    .below_words = letters};
+    ball_level r = {.tables = window->kind == CKN_GRAM_TANGENT ? TABLES : 1};
     ckn_spend(ctx, precision, multiplications(window, r.tables));
 
     arb_srcptr values = ckn_letter_balls(ctx, window->alphabet, bits);
@@ -360,14 +352,13 @@ arb_ptr ckn_ball_word_kernel(ckn_ctx *ctx, const ckn_window *window, ckn_precisi
         r.job = (ckn_job){
             .name = "precise window", .pieces = piece_count(r.level), .run = fill_ball_rows};
         r.kernel = ckn_ball_kernel_of(ctx, r.level->layer.kernel, bits);
-        r.taps = ball_taps(ctx, window, l, precision);
+        r.taps = ball_taps(ctx, r.level, precision);
         for (int table = 0; table < r.tables; table++) {
             r.below[table] = r.out[table];
             r.out[table] = ckn_balls(ctx, (double)r.level->words * r.level->words, bits);
         }
         r.norms = ball_norms(ctx, &r);
         ckn_parallel(ctx, &r.job);
-        r.below_words = r.level->words;
     }
     return ckn_ok(ctx) ? r.out[r.tables - 1] : NULL;
 }
