@@ -17,7 +17,7 @@ if(MICROHTTPD_WORKS AND CKN_EXPLORER)
   set(has_microhttpd 1)
   file(GLOB page_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/explorer/page/*
        ${PROJECT_SOURCE_DIR}/src/lessons/page/report.* ${PROJECT_SOURCE_DIR}/src/lessons/page/picture.css)
-  set(assets "#include \"explorer/replies.h\"\n")
+  set(assets "#include \"lessons/assets.h\"\n")
   embed_list("const ckn_embedded_file ckn_explorer_files" ${page_files})
   file(CONFIGURE OUTPUT explorer_assets.c CONTENT "${assets}" @ONLY)
   set_source_files_properties(${PROJECT_BINARY_DIR}/explorer_assets.c PROPERTIES COMPILE_OPTIONS

@@ -69,7 +69,7 @@ foreach(name page.html page.css page.js report.js report.css picture.css)
 endforeach()
 embed("const char ckn_katex_js" "${KATEX_SCRIPT}")
 embed("const char ckn_katex_css" "${katex_style}")
-embed_list("const ckn_font ckn_katex_fonts" ${katex_fonts})
+embed_list("const ckn_embedded_file ckn_katex_fonts" ${katex_fonts})
 # Slim images of Debian leave /usr/share/doc out, so the notice does not rest on that file alone.
 if(KATEX_LICENCE)
   embed("const char ckn_katex_licence" "${KATEX_LICENCE}")

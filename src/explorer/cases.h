@@ -22,4 +22,12 @@ const ckn_figure *ckn_named_panels(ckn_ctx *ctx, const ckn_figure *figure, ckn_w
  */
 void ckn_cases_draw(ckn_ctx *ctx, ckn_cases *cases);
 
+/* drawings.c: an SVG for each panel, in columns that fill so many pixels. The context owns the
+ * list, which is NULL on failure. */
+json_t *ckn_draw_panels(ckn_ctx *ctx, const ckn_cases *cases, int room);
+/* Likewise, a small picture of each layer's filter. */
+json_t *ckn_draw_filters(ckn_ctx *ctx, const ckn_arch *arch);
+/* Fails for a figure that is too large for a browser. */
+void ckn_check_points(ckn_ctx *ctx, const ckn_figure *figure);
+
 #endif

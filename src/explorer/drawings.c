@@ -1,4 +1,5 @@
-#include "explorer/drawings.h"
+/* Pictures for the page, at the size that they are shown in. */
+#include "explorer/cases.h"
 #include "plot/placement.h"
 
 #include <math.h>

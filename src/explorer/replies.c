@@ -1,9 +1,8 @@
 /* From the page's request to its reply. */
 #include "explorer/replies.h"
-#include "explorer/drawings.h"
+#include "lessons/assets.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_WORDS = 256, MOST_TEXT_BYTES = 1 << 16, MESSAGE_SIZE = 2048 };
@@ -37,10 +36,7 @@ static ckn_words words_at(ckn_ctx *ctx, const json_t *request, const char *key)
 
 static ckn_reply json_reply(ckn_ctx *ctx, const json_t *json, size_t flags)
 {
-    char *text = ckn_ok(ctx) ? json_dumps(json, flags) : NULL;
-    if (!ckn_adopt(ctx, text, free))
-        text = NULL;
-    return (ckn_reply){"application/json", {text, text ? strlen(text) : 0}, false};
+    return (ckn_reply){"application/json", ckn_json_bytes(ctx, json, flags), false};
 }
 
 /* A long table ends at a whole line. */

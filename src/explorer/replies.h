@@ -29,14 +29,7 @@ typedef struct {
 ckn_reply ckn_explorer_reply(ckn_ctx *ctx, ckn_explorer_host host, ckn_answered *answered,
                              ckn_bytes request);
 
-/* The file of the page that has this name, or no bytes. cmake/explorer.cmake embeds them. */
+/* The file of the page that has this name, or no bytes. */
 ckn_bytes ckn_page_file(const char *name);
-
-typedef struct {
-    const char *name; /* NULL in the last */
-    ckn_bytes contents;
-} ckn_embedded_file;
-
-extern const ckn_embedded_file ckn_explorer_files[];
 
 #endif

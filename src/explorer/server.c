@@ -61,15 +61,12 @@ static const char *parameter(connection *c, const char *name)
 static enum MHD_Result send_with(connection *c, unsigned status, const char *type, ckn_bytes body,
                                  const char *name, const char *value)
 {
-    void *copy = malloc(body.size + 1);
+    void *bytes = NULL;
+    memcpy(&bytes, &body.data, sizeof bytes); /* libmicrohttpd copies them, but lacks the const */
     struct MHD_Response *response =
-        copy ? MHD_create_response_from_buffer(body.size, memcpy(copy, body.data, body.size),
-                                               MHD_RESPMEM_MUST_FREE)
-             : NULL;
-    if (!response) {
-        free(copy);
+        MHD_create_response_from_buffer(body.size, bytes, MHD_RESPMEM_MUST_COPY);
+    if (!response)
         return MHD_NO;
-    }
 
     MHD_add_response_header(response, "Content-Type", type);
     MHD_add_response_header(response, "Cache-Control", "no-store");

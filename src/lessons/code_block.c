@@ -1,6 +1,5 @@
 #include "lessons/code_block.h"
 #include "lessons/html.h"
-#include "lessons/shell.h"
 
 #include <ctype.h>
 
@@ -12,20 +11,17 @@ typedef struct {
     const char *subject, *value; /* before and after the first =; the second may be NULL */
 } statement;
 
+static bool is(const statement *s, const char *keyword)
+{
+    return strcmp(s->keyword, keyword) == 0;
+}
+
 static bool is_name(const char *text)
 {
     for (const char *c = text; *c; c++)
         if (!isalnum((unsigned char)*c) && *c != '_')
             return false;
     return isalpha((unsigned char)*text);
-}
-
-static int index_of(ckn_words words, const char *word)
-{
-    int i = 0;
-    while (i < words.count && strcmp(words.items[i], word) != 0)
-        i++;
-    return i;
 }
 
 static ckn_slider *slider_named(ckn_code_block *block, const char *name)
@@ -41,9 +37,9 @@ static ckn_words different_words(const statement *s)
     const ckn_words words = ckn_shell_words(s->ctx, s->place, s->value ? s->value : "");
     for (int i = 0; i < ckn_min(words.count, CKN_MAX_FRAMES); i++) {
         const size_t size = strlen(words.items[i]);
-        if (index_of(words, words.items[i]) < i)
+        if (ckn_index_of(words, words.items[i]) < i)
             ckn_fail_at(s->ctx, s->place, "'%.40s' is there twice; give it once", words.items[i]);
-        if (size > 0 && words.items[i][size - 1] == ',' && strcmp(s->keyword, "slider") == 0)
+        if (size > 0 && words.items[i][size - 1] == ',' && is(s, "slider"))
             ckn_fail_at(s->ctx, s->place,
                         "'%.40s' ends in a comma; separate the values with spaces only",
                         words.items[i]);
@@ -76,50 +72,33 @@ static void read_slider(const statement *s)
         (ckn_slider){s->place, s->subject, s->subject, values, values, 0};
 }
 
-static ckn_slider *slider_of(const statement *s)
+/* For the lines label, names and start. */
+static void describe_slider(const statement *s)
 {
     ckn_slider *slider = slider_named(s->block, s->subject);
-    if (!s->value || !*s->value)
+    if (!s->value || !*s->value) {
         ckn_fail_at(s->ctx, s->place, "the line needs a slider and a value; write %s SLIDER = ...",
                     s->keyword);
-    else if (!slider)
+    } else if (!slider) {
         ckn_fail_at(s->ctx, s->place, "there is no slider '%.40s' above this line; add it first",
                     s->subject);
-    return ckn_ok(s->ctx) ? slider : NULL;
-}
-
-static void read_label(const statement *s)
-{
-    ckn_slider *slider = slider_of(s);
-    if (slider)
+    } else if (is(s, "label")) {
         slider->label = s->value;
-}
-
-static void read_names(const statement *s)
-{
-    ckn_slider *slider = slider_of(s);
-    if (!slider)
-        return;
-
-    slider->names = different_words(s);
-    if (slider->names.count != slider->values.count)
-        ckn_fail_at(s->ctx, s->place,
-                    "there are %d names for %d values; give one each, in quotes if it has spaces",
-                    slider->names.count, slider->values.count);
-}
-
-static void read_start(const statement *s)
-{
-    ckn_slider *slider = slider_of(s);
-    if (!slider)
-        return;
-
-    const ckn_words words = different_words(s);
-    slider->start =
-        words.count == 1 ? index_of(slider->values, words.items[0]) : slider->values.count;
-    if (slider->start == slider->values.count)
-        ckn_fail_at(s->ctx, s->place, "the slider %s has no value '%.40s'; name one of its values",
-                    slider->name, s->value);
+    } else if (is(s, "names")) {
+        slider->names = different_words(s);
+        if (slider->names.count != slider->values.count)
+            ckn_fail_at(
+                s->ctx, s->place,
+                "there are %d names for %d values; give one each, in quotes if it has spaces",
+                slider->names.count, slider->values.count);
+    } else {
+        const ckn_words words = different_words(s);
+        slider->start = words.count == 1 ? ckn_index_of(slider->values, words.items[0]) : -1;
+        if (slider->start < 0)
+            ckn_fail_at(s->ctx, s->place,
+                        "the slider %s has no value '%.40s'; name one of its values", slider->name,
+                        s->value);
+    }
 }
 
 static void add_choice(const statement *s, ckn_choices *choices)
@@ -133,28 +112,12 @@ static void add_choice(const statement *s, ckn_choices *choices)
         choices->items[choices->count++] = (ckn_choice){s->place, s->subject, s->value};
 }
 
-static void read_panel(const statement *s)
-{
-    add_choice(s, &s->block->panels);
-}
-
-static void read_result(const statement *s)
-{
-    add_choice(s, &s->block->results);
-}
-
 static void read_axes(const statement *s)
 {
     s->block->free_axes = strcmp(s->subject, "free") == 0;
     if (s->value || (!s->block->free_axes && strcmp(s->subject, "fixed") != 0))
         ckn_fail_at(s->ctx, s->place,
                     "this is no setting of the axes; write axes fixed or axes free");
-}
-
-static const char *trimmed(ckn_ctx *ctx, const char *text, size_t size)
-{
-    char *copy = CKN_NEW(ctx, char, (double)size + 1);
-    return copy ? ckn_trim(memcpy(copy, text, size)) : "";
 }
 
 static void read_command(ckn_ctx *ctx, ckn_code_block *block, ckn_place place, const char *line)
@@ -175,43 +138,34 @@ static void read_command(ckn_ctx *ctx, ckn_code_block *block, ckn_place place, c
 
 static void read_line(ckn_ctx *ctx, ckn_code_block *block, ckn_place place, const char *line)
 {
-    static const struct {
-        const char *keyword;
-        void (*read)(const statement *);
-    } kinds[] = {{"slider", read_slider}, {"label", read_label}, {"names", read_names},
-                 {"start", read_start},   {"panel", read_panel}, {"result", read_result},
-                 {"axes", read_axes}};
-    if (!*line || *line == '#')
+    const size_t size = strcspn(line, " \t");
+    const ckn_words parts = ckn_split(ctx, line + size, '=');
+    if (!*line || *line == '#' || parts.count == 0)
         return;
 
-    const size_t size = strcspn(line, " \t");
-    const char *rest = line + size;
-    const char *sign = strchr(rest, '=');
-    for (int i = 0; i < CKN_LENGTH(kinds); i++)
-        if (size == strlen(kinds[i].keyword) && ckn_starts(line, kinds[i].keyword)) {
-            kinds[i].read(&(statement){ctx, block, place, kinds[i].keyword,
-                                       trimmed(ctx, rest, strcspn(rest, "=")),
-                                       sign ? trimmed(ctx, sign + 1, strlen(sign + 1)) : NULL});
-            return;
-        }
-    read_command(ctx, block, place, line);
-}
-
-static const char *with_plain_blanks(ckn_ctx *ctx, const char *text)
-{
-    ckn_text plain = ckn_text_new(ctx);
-    while (*text) {
-        const bool hard = ckn_starts(text, CKN_HARD_BLANK);
-        ckn_text_append(&plain, hard ? " " : text, 1);
-        text += hard ? strlen(CKN_HARD_BLANK) : 1;
-    }
-    return ckn_text_bytes(&plain).data;
+    const char *sign = strchr(line + size, '=');
+    const statement s = {ctx,
+                         block,
+                         place,
+                         ckn_format(ctx, "%.*s", (int)size, line),
+                         parts.items[0],
+                         sign ? sign + 1 + strspn(sign + 1, " \t") : NULL};
+    if (is(&s, "slider"))
+        read_slider(&s);
+    else if (is(&s, "label") || is(&s, "names") || is(&s, "start"))
+        describe_slider(&s);
+    else if (is(&s, "panel") || is(&s, "result"))
+        add_choice(&s, is(&s, "panel") ? &block->panels : &block->results);
+    else if (is(&s, "axes"))
+        read_axes(&s);
+    else
+        read_command(ctx, block, place, line);
 }
 
 /* A line that ends in a backslash goes on in the next. */
 static void read_lines(ckn_ctx *ctx, ckn_code_block *block, ckn_place fence, const char *text)
 {
-    const ckn_words lines = ckn_split(ctx, with_plain_blanks(ctx, text), '\n');
+    const ckn_words lines = ckn_split(ctx, ckn_replaced(ctx, text, CKN_HARD_BLANK, " "), '\n');
     for (int i = 0; i < lines.count && ckn_ok(ctx);) {
         const ckn_place place = {fence.file, fence.line + 1 + i};
         ckn_text whole = ckn_text_new(ctx);
@@ -221,7 +175,8 @@ static void read_lines(ckn_ctx *ctx, ckn_code_block *block, ckn_place fence, con
             ckn_text_append(&whole, lines.items[i], size - goes_on);
             ckn_text_append(&whole, " ", goes_on);
         }
-        read_line(ctx, block, place, ckn_text_bytes(&whole).data);
+        if (whole.data)
+            read_line(ctx, block, place, ckn_trim(whole.data));
     }
 }
 
@@ -235,8 +190,8 @@ static void check_use(ckn_ctx *ctx, const ckn_code_block *block, const ckn_slide
                 "the slider has no effect; write %s in the command where its value belongs", mark);
 }
 
-const ckn_code_block *ckn_code_block_parse(ckn_ctx *ctx, ckn_lesson_host *host, ckn_place fence,
-                                           const char *text)
+ckn_code_block *ckn_code_block_parse(ckn_ctx *ctx, ckn_lesson_host *host, ckn_place fence,
+                                     const char *text)
 {
     ckn_code_block *block = CKN_NEW(ctx, ckn_code_block, 1);
     if (!block)

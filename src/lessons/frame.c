@@ -1,8 +1,6 @@
 /* A block's command at one position of its sliders. */
 #include "lessons/code_block.h"
-#include "lessons/shell.h"
-
-#include <string.h>
+#include "lessons/html.h"
 
 enum { MOST_WORDS = 512 };
 
@@ -38,12 +36,7 @@ const char *ckn_substitute(ckn_ctx *ctx, const char *text, const char *name, con
 {
     const char *mark = ckn_format(ctx, "{%s}", name);
     const bool brackets = formula && strcmp(text, mark) != 0 && needs_brackets(value);
-    ckn_text out = ckn_text_new(ctx);
-    for (const char *at = NULL; ckn_ok(ctx) && (at = strstr(text, mark)) != NULL;
-         text = at + strlen(mark))
-        ckn_text_add(&out, brackets ? "%.*s(%s)" : "%.*s%s", (int)(at - text), text, value);
-    ckn_text_add(&out, "%s", text);
-    return ckn_text_bytes(&out).data;
+    return ckn_replaced(ctx, text, mark, brackets ? ckn_format(ctx, "(%s)", value) : value);
 }
 
 static const char *value_in(const ckn_code_block *block, int slider, int frame)

@@ -1,7 +1,24 @@
 #include "lessons/html.h"
 #include "io/file.h"
 
-#include <strings.h>
+int ckn_index_of(ckn_words words, const char *word)
+{
+    for (int i = 0; i < words.count; i++)
+        if (strcmp(words.items[i], word) == 0)
+            return i;
+    return -1;
+}
+
+const char *ckn_replaced(ckn_ctx *ctx, const char *text, const char *old, const char *new)
+{
+    ckn_text out = ckn_text_new(ctx);
+    for (const char *at = NULL; ckn_ok(ctx) && (at = strstr(text, old)); text = at + strlen(old)) {
+        ckn_text_append(&out, text, (size_t)(at - text));
+        ckn_text_append(&out, new, strlen(new));
+    }
+    ckn_text_append(&out, text, strlen(text));
+    return ckn_text_bytes(&out).data;
+}
 
 const char *ckn_html(ckn_ctx *ctx, const char *text)
 {
@@ -11,18 +28,6 @@ const char *ckn_html(ckn_ctx *ctx, const char *text)
             ckn_text_add(&out, "&#%d;", *text);
         else
             ckn_text_append(&out, text, 1);
-    return ckn_text_bytes(&out).data;
-}
-
-/* Only "</script" can end the element, and "<!--" can keep it from ending. */
-const char *ckn_html_script(ckn_ctx *ctx, const char *json)
-{
-    ckn_text out = ckn_text_new(ctx);
-    for (const char *c = json; *c; c++) {
-        const bool harms =
-            *c == '<' && (c[1] == '!' || strncasecmp(c, "</script", strlen("</script")) == 0);
-        ckn_text_append(&out, harms ? "\\u003c" : c, harms ? strlen("\\u003c") : 1);
-    }
     return ckn_text_bytes(&out).data;
 }
 

@@ -4,24 +4,6 @@
 #include "lessons/formulas.h"
 #include "lessons/html.h"
 
-#include <ctype.h>
-
-static size_t letters_at(const char *text)
-{
-    size_t size = 0;
-    while (isalpha((unsigned char)text[size]))
-        size++;
-    return size;
-}
-
-static bool is_among(const char *word, const char *const *words, int count)
-{
-    for (int i = 0; i < count; i++)
-        if (strcmp(word, words[i]) == 0)
-            return true;
-    return false;
-}
-
 /* KaTeX's source has each of its commands in a string, and so has `defined`. */
 static bool is_known(const ckn_text *defined, const char *name)
 {
@@ -69,7 +51,7 @@ void ckn_check_formula(ckn_text *defined, ckn_place place, const char *tex)
         if (*c != '\\' || !c[1])
             continue;
 
-        const size_t size = letters_at(c + 1);
+        const size_t size = strspn(c + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
         const char *name = ckn_format(ctx, "%.*s", (int)size, c + 1);
         if (defining)
             ckn_text_add(defined, "\"\\\\%s\"", name);
@@ -81,7 +63,7 @@ void ckn_check_formula(ckn_text *defined, ckn_place place, const char *tex)
             check_environment(ctx, here, c + 1 + size);
         fences += (strcmp(name, "left") == 0) - (strcmp(name, "right") == 0);
         environments += (strcmp(name, "begin") == 0) - (strcmp(name, "end") == 0);
-        defining = is_among(name, definers, CKN_LENGTH(definers));
+        defining = ckn_index_of((ckn_words){CKN_LENGTH(definers), definers}, name) >= 0;
         c += size > 0 ? size : 1;
     }
 
@@ -103,10 +85,10 @@ const char *ckn_katex_style(ckn_ctx *ctx)
         ckn_text_append(&style, rest, (size_t)(list - rest));
         rest = list + size;
 
-        for (const ckn_font *font = ckn_katex_fonts; font->file; font++)
-            if (memmem(list, size, font->file, strlen(font->file))) {
+        for (const ckn_embedded_file *font = ckn_katex_fonts; font->name; font++)
+            if (memmem(list, size, font->name, strlen(font->name))) {
                 ckn_text_add(&style, "src:url(data:font/woff2;base64,");
-                ckn_add_base64(&style, font->woff2);
+                ckn_add_base64(&style, font->contents);
                 ckn_text_add(&style, ")");
             }
     }

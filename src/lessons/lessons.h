@@ -54,6 +54,8 @@ json_t *ckn_picture_data(ckn_ctx *ctx, const ckn_figure *single);
 const char *ckn_shown_title(const ckn_panel *panel, const ckn_outcome *outcome);
 /* A new string. Where a message has cut a character in two, all but ASCII becomes '?'. */
 json_t *ckn_json_text(const char *text);
+/* The JSON as text that the context owns; empty on failure. */
+ckn_bytes ckn_json_bytes(ckn_ctx *ctx, const json_t *json, size_t flags);
 /* Replaces the "script" of each object in a list with its "svg", from one run of gnuplot. */
 void ckn_draw_scripts(ckn_ctx *ctx, const json_t *pictures);
 

@@ -13,56 +13,12 @@ static const unsigned DIALECT =
     MD_FLAG_NOHTML | MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_PERMISSIVEURLAUTOLINKS;
 
 typedef struct {
-    ckn_bytes source;
-    bool *prose; /* for each of its bytes */
-} prose_reader;
-
-static int pass_block(MD_BLOCKTYPE type, void *detail, void *state)
-{
-    (void)type, (void)detail, (void)state;
-    return 0;
-}
-
-static int pass_span(MD_SPANTYPE type, void *detail, void *state)
-{
-    (void)type, (void)detail, (void)state;
-    return 0;
-}
-
-static int mark_prose(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *state)
-{
-    const prose_reader *reader = state;
-    const size_t offset = (uintptr_t)text - (uintptr_t)reader->source.data;
-    if (type == MD_TEXT_NORMAL && offset < reader->source.size)
-        memset(reader->prose + offset, true, size);
-    return 0;
-}
-
-/* Without tables, in which a formula's bar would end a cell. */
-static const bool *find_prose(ckn_ctx *ctx, ckn_bytes source)
-{
-    const MD_PARSER parser = {.flags = MD_FLAG_NOHTML,
-                              .enter_block = pass_block,
-                              .leave_block = pass_block,
-                              .enter_span = pass_span,
-                              .leave_span = pass_span,
-                              .text = mark_prose};
-    prose_reader reader = {source, CKN_NEW(ctx, bool, (double)source.size + 1)};
-    if (!reader.prose)
-        return NULL;
-
-    md_parse(source.data, (MD_SIZE)source.size, &parser, &reader);
-    for (const char *c = strstr(source.data, "://"); c; c = strstr(c + 1, "://"))
-        memset(reader.prose + (c - source.data), false, strcspn(c, " \n)>]`")); /* an address */
-    return reader.prose;
-}
-
-typedef struct {
     ckn_ctx *ctx;
     ckn_bytes source;
     size_t offset;
     ckn_place place; /* of that offset */
-    ckn_element **end;
+    bool *prose;     /* for each byte, in the first reading */
+    ckn_element *first, *last;
     ckn_element *open;     /* the block that takes the text */
     ckn_element *unplaced; /* whose line is that of the next text */
     int images;            /* in whose descriptions md4c writes no tags */
@@ -81,13 +37,13 @@ static bool move_to(element_reader *s, const char *text)
     return true;
 }
 
-static ckn_element *add_element(element_reader *s, ckn_element_kind kind)
+static ckn_element *add_element(element_reader *s)
 {
     ckn_element *element = CKN_NEW(s->ctx, ckn_element, 1);
     if (element) {
-        *element = (ckn_element){.kind = kind, .place = s->place, .text = ckn_text_new(s->ctx)};
-        *s->end = element;
-        s->end = &element->next;
+        *element = (ckn_element){.place = s->place, .text = ckn_text_new(s->ctx)};
+        *(s->last ? &s->last->next : &s->first) = element;
+        s->last = element;
     }
     return element;
 }
@@ -102,7 +58,7 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *state)
     const MD_ATTRIBUTE *kind = &((const MD_BLOCK_CODE_DETAIL *)detail)->lang;
     if (kind->size == strlen("cknlab") && ckn_starts(kind->text, "cknlab")) {
         move_to(s, kind->text);
-        s->open = add_element(s, CKN_ELEMENT_BLOCK);
+        s->open = add_element(s);
     }
     return 0;
 }
@@ -133,21 +89,14 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *state)
 static int enter_span(MD_SPANTYPE type, void *detail, void *state)
 {
     element_reader *s = state;
-    const bool hidden = s->images > 0;
-    s->images += type == MD_SPAN_IMG;
-    if (hidden)
-        return 0;
-
-    if (type == MD_SPAN_A)
-        s->unplaced = add_element(s, CKN_ELEMENT_LINK);
-    if (type == MD_SPAN_IMG) {
-        const MD_ATTRIBUTE *source = &((const MD_SPAN_IMG_DETAIL *)detail)->src;
+    if (s->images == 0 && (type == MD_SPAN_A || type == MD_SPAN_IMG))
+        s->unplaced = add_element(s);
+    if (s->images == 0 && type == MD_SPAN_IMG && s->unplaced) {
         element_reader ahead = *s; /* a reference's address may stand far below */
-        move_to(&ahead, source->text);
-        s->unplaced = add_element(s, CKN_ELEMENT_IMAGE);
-        if (s->unplaced)
-            s->unplaced->place = ahead.place;
+        move_to(&ahead, ((const MD_SPAN_IMG_DETAIL *)detail)->src.text);
+        s->unplaced->place = ahead.place;
     }
+    s->images += type == MD_SPAN_IMG;
     return 0;
 }
 
@@ -172,17 +121,44 @@ static void note_html(element_reader *s, const char *text, size_t size)
 static int take_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *state)
 {
     element_reader *s = state;
-    if (move_to(s, text) && s->unplaced) {
+    const bool in_source = move_to(s, text);
+    if (in_source && s->unplaced) {
         s->unplaced->place = s->place;
         s->unplaced = NULL;
     }
     s->cell_has_text = true;
     if (s->open)
         ckn_text_append(&s->open->text, text, size);
-    if (type == MD_TEXT_NORMAL)
+    if (type == MD_TEXT_NORMAL && in_source && s->prose)
+        memset(s->prose + (text - s->source.data), true, size);
+    if (type == MD_TEXT_NORMAL && !s->prose)
         note_html(s, text, size);
     move_to(s, text + size - 1);
     return 0;
+}
+
+static int walk(element_reader *s, unsigned flags)
+{
+    const MD_PARSER parser = {.flags = flags,
+                              .enter_block = enter_block,
+                              .leave_block = leave_block,
+                              .enter_span = enter_span,
+                              .leave_span = leave_span,
+                              .text = take_text};
+    return md_parse(s->source.data, (MD_SIZE)s->source.size, &parser, s);
+}
+
+/* Without tables, in which a formula's bar would end a cell. */
+static const bool *find_prose(ckn_ctx *ctx, ckn_bytes source)
+{
+    element_reader s = {ctx, source, .prose = CKN_NEW(ctx, bool, (double)source.size + 1)};
+    if (!s.prose)
+        return NULL;
+
+    walk(&s, MD_FLAG_NOHTML);
+    for (const char *c = strstr(source.data, "://"); c; c = strstr(c + 1, "://"))
+        memset(s.prose + (c - source.data), false, strcspn(c, " \n)>]`")); /* an address */
+    return s.prose;
 }
 
 static void take_html(const MD_CHAR *text, MD_SIZE size, void *html)
@@ -211,26 +187,19 @@ static ckn_bytes without_front_matter(ckn_ctx *ctx, ckn_bytes source)
 
 ckn_markdown ckn_markdown_read(ckn_ctx *ctx, ckn_lesson lesson)
 {
-    const MD_PARSER parser = {.flags = DIALECT,
-                              .enter_block = enter_block,
-                              .leave_block = leave_block,
-                              .enter_span = enter_span,
-                              .leave_span = leave_span,
-                              .text = take_text};
     const ckn_bytes whole = without_front_matter(ctx, lesson.text);
     const ckn_formulas formulas = ckn_formulas_cut(ctx, lesson.path, whole, find_prose(ctx, whole));
     const ckn_bytes source = formulas.text;
-    ckn_element *elements = NULL;
-    element_reader s = {.ctx = ctx, .source = source, .place = {lesson.path, 1}, .end = &elements};
+    element_reader s = {.ctx = ctx, .source = source, .place = {lesson.path, 1}};
     ckn_text html = ckn_text_new(ctx);
 
-    if (md_parse(source.data, (MD_SIZE)source.size, &parser, &s) != 0 ||
+    if (walk(&s, DIALECT) != 0 ||
         md_html(source.data, (MD_SIZE)source.size, take_html, &html, DIALECT, 0) != 0)
         ckn_fail(ctx, CKN_ERR_LIMIT, "%s is too large to read; split it", lesson.path);
     if (html.size == 0)
         ckn_fail(ctx, CKN_ERR_INPUT, "%s is empty; write a lesson in it", lesson.path);
-    return (ckn_markdown){ckn_formulas_restore(ctx, &formulas, ckn_text_bytes(&html).data),
-                          ckn_ok(ctx) ? elements : NULL, formulas};
+    return (ckn_markdown){ckn_formulas_restore(ctx, &formulas, ckn_text_bytes(&html).data), s.first,
+                          formulas};
 }
 
 #else

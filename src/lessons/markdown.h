@@ -5,12 +5,9 @@
 #include "lessons/formulas.h"
 #include "lessons/lessons.h"
 
-typedef enum { CKN_ELEMENT_BLOCK, CKN_ELEMENT_LINK, CKN_ELEMENT_IMAGE } ckn_element_kind;
-
-/* Something that needs more than md4c's HTML for it. */
+/* A block of the kind cknlab, a link or a picture, which need more than md4c's HTML for them. */
 typedef struct ckn_element ckn_element;
 struct ckn_element {
-    ckn_element_kind kind;
     ckn_place place;
     ckn_text text; /* of a block */
     ckn_element *next;

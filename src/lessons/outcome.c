@@ -17,6 +17,12 @@ json_t *ckn_json_text(const char *text)
     return string;
 }
 
+ckn_bytes ckn_json_bytes(ckn_ctx *ctx, const json_t *json, size_t flags)
+{
+    char *text = ckn_ok(ctx) ? json_dumps(json, flags) : NULL;
+    return ckn_adopt(ctx, text, free) ? (ckn_bytes){text, strlen(text)} : (ckn_bytes){"", 0};
+}
+
 json_t *ckn_outcome_data(const ckn_outcome *outcome)
 {
     /* A result of one row prints no table, and so not the remark under it. */

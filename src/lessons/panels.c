@@ -1,5 +1,5 @@
 /* Chooses a block's panels, and makes them comparable from frame to frame. */
-#include "lessons/display.h"
+#include "lessons/code_block.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,73 +14,66 @@ static const char *or_nothing(const char *text)
 
 static void show(ckn_panels *shown, const ckn_panel *panel, const char *title)
 {
-    if (!shown->items || shown->count == MOST_SHOWN)
+    if (shown->count == MOST_SHOWN)
         return;
     shown->items[shown->count] = *panel;
     shown->items[shown->count].spare = false;
     shown->items[shown->count++].axes.title = title;
 }
 
-/* Returns how many it found. */
+/* Returns how many it found, and adds the names of all to the list. */
 static int show_chosen(ckn_panels *shown, const ckn_figure *figure, const ckn_choice *choice,
-                       const ckn_outcome *outcome)
+                       const ckn_outcome *outcome, ckn_text *names)
 {
     int found = 0;
-    for (int p = 0; p < figure->count; p++)
-        if (strncasecmp(ckn_panel_name(&figure->panels[p]), choice->wanted,
-                        strlen(choice->wanted)) == 0) {
-            show(shown, &figure->panels[p],
-                 choice->shown ? choice->shown : ckn_shown_title(&figure->panels[p], outcome));
+    for (const ckn_panel *panel = figure->panels; panel < figure->panels + figure->count; panel++) {
+        const char *quoted = ckn_format(names->ctx, "'%s'", ckn_panel_name(panel));
+        if (!strstr(ckn_text_bytes(names).data, quoted))
+            ckn_text_add(names, "%s%s", names->size > 0 ? ", " : "choose from ", quoted);
+        if (strncasecmp(ckn_panel_name(panel), choice->wanted, strlen(choice->wanted)) == 0) {
+            show(shown, panel, choice->shown ? choice->shown : ckn_shown_title(panel, outcome));
             found++;
         }
+    }
     return found;
 }
 
-static void list_panel_names(ckn_text *names, const ckn_figure *figure)
+/* Without a choice, the first curve and all that the command draws. NULL on failure. */
+static ckn_panels *chosen_panels(ckn_ctx *ctx, const ckn_code_block *block,
+                                 const ckn_outcome *outcomes)
 {
-    for (int p = 0; p < figure->count && ckn_ok(names->ctx); p++) {
-        const char *quoted = ckn_format(names->ctx, "'%s'", ckn_panel_name(&figure->panels[p]));
-        if (!strstr(names->data, quoted))
-            ckn_text_add(names, "%s%s", names->size > 0 ? ", " : "", quoted);
-    }
-}
-
-/* Without a choice, the first curve and all that the command draws. */
-static void choose(ckn_ctx *ctx, const ckn_code_block *block, const ckn_outcome *outcomes,
-                   ckn_panels *frames)
-{
+    const ckn_choices *choices = &block->panels;
     int found[CKN_MAX_CHOICES] = {0};
     ckn_text names = ckn_text_new(ctx);
-    for (int frame = 0; frame < block->frames && ckn_ok(ctx); frame++) {
-        const ckn_figure *own = outcomes[frame].figure;
+    ckn_panels *frames = CKN_NEW(ctx, ckn_panels, block->frames);
+    for (int frame = 0; frames && frame < block->frames; frame++) {
+        const ckn_outcome *outcome = &outcomes[frame];
+        const ckn_figure *own = outcome->figure;
         ckn_figure *curves = ckn_figure_new(ctx);
         ckn_draw_curves(curves, block, outcomes, frame);
-        frames[frame].items = CKN_NEW(ctx, ckn_panel, MOST_SHOWN);
-        if (!curves || !ckn_ok(ctx))
-            return;
+        ckn_panels *shown = &frames[frame];
+        shown->items = CKN_NEW(ctx, ckn_panel, MOST_SHOWN);
+        if (!shown->items)
+            return NULL;
 
-        list_panel_names(&names, curves);
-        list_panel_names(&names, own);
-        for (int c = 0; c < block->panels.count; c++) {
-            found[c] +=
-                show_chosen(&frames[frame], curves, &block->panels.items[c], &outcomes[frame]);
-            found[c] += show_chosen(&frames[frame], own, &block->panels.items[c], &outcomes[frame]);
+        for (int c = 0; c < choices->count; c++) {
+            found[c] += show_chosen(shown, curves, &choices->items[c], outcome, &names);
+            found[c] += show_chosen(shown, own, &choices->items[c], outcome, &names);
         }
-        if (block->panels.count == 0 && curves->count > 0)
-            show(&frames[frame], &curves->panels[0], ckn_panel_name(&curves->panels[0]));
-        for (int p = 0; block->panels.count == 0 && p < own->count; p++)
+        if (choices->count == 0 && curves->count > 0)
+            show(shown, &curves->panels[0], ckn_panel_name(&curves->panels[0]));
+        for (int p = 0; choices->count == 0 && p < own->count; p++)
             if (!own->panels[p].spare)
-                show(&frames[frame], &own->panels[p],
-                     ckn_shown_title(&own->panels[p], &outcomes[frame]));
+                show(shown, &own->panels[p], ckn_shown_title(&own->panels[p], outcome));
     }
 
-    for (int c = 0; c < block->panels.count; c++)
+    for (int c = 0; c < choices->count; c++)
         if (found[c] == 0)
-            ckn_fail_at(ctx, block->panels.items[c].place,
-                        "no panel's title starts with '%.60s'; %s%s", block->panels.items[c].wanted,
-                        names.size > 0 ? "choose from "
-                                       : "the command draws no panel, so remove this line",
-                        ckn_text_bytes(&names).data);
+            ckn_fail_at(ctx, choices->items[c].place, "no panel's title starts with '%.60s'; %s",
+                        choices->items[c].wanted,
+                        names.size > 0 ? names.data
+                                       : "the command draws no panel, so remove this line");
+    return ckn_ok(ctx) ? frames : NULL;
 }
 
 static bool have_like_axes(const ckn_panel *a, const ckn_panel *b)
@@ -187,12 +180,8 @@ const ckn_panels *ckn_code_block_panels(ckn_ctx *ctx, const ckn_code_block *bloc
                                         const ckn_outcome *outcomes)
 {
     enum { MOST_BACKGROUNDS = 16 };
-    ckn_panels *frames = CKN_NEW(ctx, ckn_panels, block->frames);
-    if (frames)
-        choose(ctx, block, outcomes, frames);
-    if (!frames || !ckn_ok(ctx))
-        return NULL;
-    if (block->free_axes || block->slider_count == 0)
+    const ckn_panels *frames = chosen_panels(ctx, block, outcomes);
+    if (!frames || block->free_axes || block->slider_count == 0)
         return frames;
 
     fix_axes(block, frames);

@@ -1,5 +1,5 @@
 /* The results that a block asks for by name. */
-#include "lessons/display.h"
+#include "lessons/code_block.h"
 
 #include <strings.h>
 

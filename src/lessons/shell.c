@@ -1,9 +1,8 @@
 /* Between a command's line and its words. No shell runs. */
-#include "lessons/shell.h"
-#include "lessons/lessons.h"
+#include "lessons/code_block.h"
+#include "lessons/html.h"
 
 #include <ctype.h>
-#include <string.h>
 
 static const char BLANKS[] = " \t";
 
@@ -53,12 +52,8 @@ static bool needs_quotes(const char *word)
 const char *ckn_shell_line(ckn_ctx *ctx, ckn_words words)
 {
     ckn_text line = ckn_text_new(ctx);
-    for (int i = 0; i < words.count; i++) {
-        const char *quote = needs_quotes(words.items[i]) ? "'" : "";
-        ckn_text_add(&line, "%s%s", i > 0 ? " " : "", quote);
-        for (const char *c = words.items[i]; *c; c++)
-            ckn_text_add(&line, "%s%c", *c == '\'' ? "'\\'" : "", *c);
-        ckn_text_add(&line, "%s", quote);
-    }
+    for (int i = 0; i < words.count; i++)
+        ckn_text_add(&line, needs_quotes(words.items[i]) ? "%s'%s'" : "%s%s", i > 0 ? " " : "",
+                     ckn_replaced(ctx, words.items[i], "'", "'\\''"));
     return ckn_text_bytes(&line).data;
 }

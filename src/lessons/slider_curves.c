@@ -1,5 +1,5 @@
 /* A result against a slider. */
-#include "lessons/display.h"
+#include "lessons/code_block.h"
 #include "report/comparison.h"
 
 #include <math.h>

@@ -1,25 +1,21 @@
-#include "lessons/stage.h"
+/* Runs the blocks of a page, and collects what its script shows. */
 #include "lessons/assets.h"
-#include "lessons/display.h"
+#include "lessons/code_block.h"
 #include "lessons/html.h"
-
-#include <stdlib.h>
 
 static const char TASK[] = "lessons";
 /* 360 pixels, which a phone shows at about their own size. */
 static const ckn_look LOOK = {.width = 270, .font_size = 10, .transparent = true};
 
-ckn_stage ckn_stage_new(ckn_ctx *ctx, ckn_lesson_host *host, int frames)
-{
-    return (ckn_stage){.ctx = ctx,
-                       .host = host,
-                       .frames = frames,
-                       .blocks = ckn_json_adopt(ctx, json_array()),
-                       .pictures = ckn_json_adopt(ctx, json_array()),
-                       .known = ckn_json_adopt(ctx, json_object())};
-}
+typedef struct {
+    ckn_ctx *ctx;
+    ckn_lesson_host *host;
+    int frames, done; /* of all blocks, for the progress */
+    json_t *pictures; /* each has a description and, until they are drawn, a script */
+    json_t *known;    /* a picture's index by its script, since frames share many */
+} page_stage;
 
-static const ckn_outcome *run_frames(ckn_stage *stage, const ckn_code_block *block)
+static const ckn_outcome *run_frames(page_stage *stage, const ckn_code_block *block)
 {
     ckn_ctx *ctx = stage->ctx;
     ckn_outcome *outcomes = CKN_NEW(ctx, ckn_outcome, block->frames);
@@ -33,10 +29,10 @@ static const ckn_outcome *run_frames(ckn_stage *stage, const ckn_code_block *blo
         /* The pictures come last, and count as one more frame. */
         ckn_progress(ctx, TASK, ++stage->done / (stage->frames + 1.0));
     }
-    return ckn_ok(ctx) ? outcomes : NULL;
+    return outcomes;
 }
 
-static json_t *picture_index(const ckn_stage *stage, const ckn_panel *panel)
+static json_t *picture_index(const page_stage *stage, const ckn_panel *panel)
 {
     const ckn_figure single = {.ctx = stage->ctx, .count = 1, .panels = {*panel}, .look = LOOK};
     json_t *picture = ckn_picture_data(stage->ctx, &single);
@@ -52,7 +48,7 @@ static json_t *picture_index(const ckn_stage *stage, const ckn_panel *panel)
     return index;
 }
 
-static json_t *frame_json(const ckn_stage *stage, const ckn_code_block *block,
+static json_t *frame_json(const page_stage *stage, const ckn_code_block *block,
                           const ckn_outcome *outcome, const ckn_panels *panels)
 {
     json_t *report = ckn_outcome_data(outcome);
@@ -80,42 +76,41 @@ static json_t *words_json(ckn_words words)
     return list;
 }
 
-static void add_json(const ckn_stage *stage, const ckn_code_block *block,
-                     const ckn_outcome *outcomes)
+static json_t *block_json(page_stage *stage, const ckn_code_block *block)
 {
-    const ckn_panels *panels = ckn_code_block_panels(stage->ctx, block, outcomes);
     json_t *sliders = json_array();
-    json_t *frames = json_array();
     for (const ckn_slider *s = block->sliders; s < block->sliders + block->slider_count; s++)
         json_array_append_new(sliders,
                               json_pack("{ss ss si so so}", "name", s->name, "label", s->label,
                                         "start", s->start, "values", words_json(s->values), "names",
                                         words_json(s->names)));
 
-    for (int frame = 0; panels && frame < block->frames && ckn_ok(stage->ctx); frame++)
-        json_array_append_new(frames, frame_json(stage, block, &outcomes[frame], &panels[frame]));
-    json_array_append_new(stage->blocks,
-                          json_pack("{so so}", "sliders", sliders, "frames", frames));
-}
-
-void ckn_stage_block(ckn_stage *stage, const ckn_code_block *block)
-{
     const ckn_scope scope = ckn_scope_begin(stage->ctx);
     const ckn_outcome *outcomes = run_frames(stage, block);
-    if (outcomes)
-        add_json(stage, block, outcomes);
+    const ckn_panels *panels = ckn_code_block_panels(stage->ctx, block, outcomes);
+    json_t *frames = json_array();
+    for (int frame = 0; panels && frame < block->frames && ckn_ok(stage->ctx); frame++)
+        json_array_append_new(frames, frame_json(stage, block, &outcomes[frame], &panels[frame]));
     ckn_scope_end(stage->ctx, scope);
+    return json_pack("{so so}", "sliders", sliders, "frames", frames);
 }
 
-const char *ckn_stage_finish(ckn_stage *stage)
+const char *ckn_run_blocks(ckn_ctx *ctx, ckn_lesson_host *host, const ckn_code_block *first)
 {
-    ckn_ctx *ctx = stage->ctx;
-    ckn_draw_scripts(ctx, stage->pictures);
+    page_stage stage = {ctx, host, .pictures = ckn_json_adopt(ctx, json_array()),
+                        .known = ckn_json_adopt(ctx, json_object())};
+    json_t *blocks = ckn_json_adopt(ctx, json_array());
+    for (const ckn_code_block *block = first; block; block = block->next)
+        stage.frames += block->frames;
+    for (const ckn_code_block *block = first; block && ckn_ok(ctx); block = block->next)
+        json_array_append_new(blocks, block_json(&stage, block));
+    ckn_draw_scripts(ctx, stage.pictures);
     ckn_progress(ctx, TASK, 1);
 
-    const json_t *data =
-        ckn_json_adopt(ctx, json_pack("{sO sO ss}", "blocks", stage->blocks, "pictures",
-                                      stage->pictures, "style", ckn_picture_css));
-    char *json = data ? json_dumps(data, JSON_COMPACT) : NULL;
-    return ckn_adopt(ctx, json, free) ? ckn_html_script(ctx, json) : "";
+    const json_t *data = ckn_json_adopt(ctx, json_pack("{sO sO ss}", "blocks", blocks, "pictures",
+                                                       stage.pictures, "style", ckn_picture_css));
+
+    /* Only "</script" can end the element that holds it, and "<!--" can keep it from ending. */
+    const char *json = ckn_json_bytes(ctx, data, JSON_COMPACT).data;
+    return ckn_replaced(ctx, ckn_replaced(ctx, json, "</", "<\\/"), "<!", "\\u003c!");
 }

@@ -195,6 +195,12 @@ class Lessons(Case):
         self.assertEqual(re.findall(r'href="(.*?)"', main), ["https://example.org/", "#e"])
         self.assertIn("{data}", main)
 
+        label = "</ScRiPt><!-- <script>"
+        _, data = self.make(block("slider d = 1", f"label d = {label}", PAIRS))
+        self.assertEqual(data["blocks"][0]["sliders"][0]["label"], label)
+        held = (self.folder / "page.html").read_text().split('id="frames">')[1]
+        self.assertNotRegex(held.split("</script>")[0], "</|<!")
+
     def test_files_as_people_save_them(self) -> None:
         text = "---\ntitle: x\n---\n" + block("slider d = 1", "label d = Größe", PAIRS)
         expected = self.make(text)
