@@ -126,11 +126,14 @@ static void refuse_totals(ckn_reader *reader, ckn_grid grid)
 }
 
 /* pandas writes "" for a missing value in a single column, and that is no blank row. */
-static void refuse_quoted_gaps(ckn_reader *reader, ckn_lines lines)
+static void refuse_quoted_gaps(ckn_reader *reader, ckn_lines lines, ckn_grid grid)
 {
+    const int above = ckn_max(grid.rows[-1].line, reader->options.header_lines);
     for (const ckn_line *line = lines.lines; line < lines.lines + lines.count; line++)
-        if (line->number > reader->options.header_lines && strcmp(line->text, "\"\"") == 0)
-            ckn_reject(reader, line->number, "the value is missing; fill it in");
+        if (line->number > above && strcmp(line->text, "\"\"") == 0)
+            ckn_reject(
+                reader, line->number,
+                "the value is missing; fill it in, or delete the line if it is an empty row");
 }
 
 void ckn_read_delimited(ckn_reader *reader, ckn_lines lines)
@@ -158,8 +161,8 @@ void ckn_read_delimited(ckn_reader *reader, ckn_lines lines)
     check_decimal_marks(reader, grid, separator);
     if (separator == ',' && !declared)
         refuse_split_decimals(reader, grid);
-    if (grid.count > 0 && grid.rows[0].count == 1)
-        refuse_quoted_gaps(reader, lines);
+    if (grid.count > 0 && grid.rows[0].count == 1 && reader->expected_values == 0)
+        refuse_quoted_gaps(reader, lines, grid);
     if (grid.count > 2)
         refuse_totals(reader, grid);
     ckn_read_grid(reader, grid);

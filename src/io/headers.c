@@ -1,9 +1,9 @@
 /* Tells the titles and headers of a plain table from its data. */
 #include "io/table.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <utf8proc.h>
 
 static bool is_all_words(ckn_row row)
 {
@@ -115,8 +115,26 @@ static bool may_start_with_header(const ckn_reader *reader, ckn_grid grid)
            ((steady || lone) && oddities && oddities[0] != CKN_USUAL);
 }
 
+/* Where a word such as 0.5x, $12 or "about 1.5" has its number, in any script; NULL for a name such
+ * as x1 or "Run 3". */
+static const char *numeral_in(const char *text)
+{
+    const char *last = strrchr(text, ' ');
+    if (last && strpbrk(last, ".,") && ckn_field_of(last + 1).kind == CKN_FIELD_NUMBER)
+        return last + 1;
+
+    for (const char *c = text; *c; c++) {
+        utf8proc_int32_t code = 0;
+        utf8proc_iterate((const utf8proc_uint8_t *)c, -1, &code);
+        const char *category = code > 0 ? utf8proc_category_string(code) : "";
+        if (*category == 'L' || *category == 'N')
+            return *category == 'N' ? c - (c > text && c[-1] == '-') : NULL;
+    }
+    return NULL;
+}
+
 /* Whether a row of words would be like a row of data with another separator, or if its words were
- * the numbers that they start as. Headings such as 400nm, 402nm, 404nm run one way. */
+ * the numbers in them. Headings such as 400nm, 402nm, 404nm run one way. */
 static bool may_be_damaged(ckn_ctx *ctx, ckn_row row, ckn_row data)
 {
     const int wanted = ckn_count_kind(data, CKN_FIELD_NUMBER);
@@ -132,8 +150,8 @@ static bool may_be_damaged(ckn_ctx *ctx, ckn_row row, ckn_row data)
     bool falls = true;
     double before = NAN;
     for (int c = 0; c < row.count; c++) {
-        const char *text = row.fields[c].text + strspn(row.fields[c].text, "$([<>~'");
-        if (!isdigit((unsigned char)text[strspn(text, "+-.,")]))
+        const char *text = numeral_in(row.fields[c].text);
+        if (!text)
             continue;
         const int size = (int)strspn(text, "+-.,0123456789");
         const double value = ckn_field_of(ckn_format(ctx, "%.*s", size, text)).value;

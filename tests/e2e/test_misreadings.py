@@ -132,7 +132,16 @@ class Misreadings(test_inputs.WithInputs):
 
     def test_a_damaged_first_number_is_no_heading(self) -> None:
         line = "gram x.csv --layout columns --layer kernel=linear"
-        for first in ("1.2.3", "0.5x", "-.5 V", "1e999", "$1.5", "0.5 # first"):
+        for first in (
+            "1.2.3",
+            "0.5x",
+            "-.5 V",
+            "1e999",
+            "$1.5",
+            "0.5 # first",
+            "about 1.5",
+            "１．５",
+        ):
             self.write("x.csv", f"{first}\n1.5\n-2.5\n")
             read = self.settled(line, f"line 1: this line starts with '{first}'", "--header 1")
             self.assertEqual(read["gram"], [[8.5]])
@@ -162,6 +171,8 @@ class Misreadings(test_inputs.WithInputs):
         for text in ('v\n1.5\n""\n2.5\n', '""\n1.5\n2.5\n', "-\n1.5\n2.5\n", "-,-\n1.5,1\n2.5,3\n"):
             self.write("x.csv", text)
             self.refused(line, "is missing")
+        self.write("x.csv", 'Run 3\n""\nvolts\n1.5\n2.5\n')
+        self.assertEqual(self.json(line)["gram"], [[8.5]])
 
     def test_times_are_no_signal(self) -> None:
         gram = self.settled(f"gram time-rounded.csv {G}", "like times", "--drop 1")["gram"]
