@@ -3,28 +3,10 @@
 #ifndef CKN_FORMULA_EVALUATE_H
 #define CKN_FORMULA_EVALUATE_H
 
-#include "formula/tree.h"
+#include "formula/points.h"
 
 /* Values are redone in balls when their error is above this share of the largest. */
 #define CKN_VAGUE_SHARE 1e-10
-
-/* Where a node is evaluated: on a grid, on signals, or on every word over an alphabet. */
-typedef struct {
-    double variables[CKN_SLOTS];
-    int first_axis, axes; /* these slots run over the circle, the last one fastest */
-    const ckn_signals *signals;
-    const ckn_alphabet *alphabet;
-    int reads; /* a word has a letter for each of these positions, the last one fastest */
-    const int *positions;
-    const int *letters; /* with signals and an alphabet: the index of each sample's exact letter */
-} ckn_points;
-
-double ckn_point_count(const ckn_formula *formula, const ckn_points *points);
-/* The variables at a point. */
-void ckn_point_variables(const ckn_formula *formula, const ckn_points *points, int point,
-                         double variables[CKN_SLOTS]);
-/* The index in the alphabet of a word's letter; 0 at a position that it does not have. */
-int ckn_point_letter(const ckn_points *points, int point, int position);
 
 typedef struct {
     ckn_mat values; /* a row */
@@ -46,14 +28,25 @@ typedef struct {
 ckn_ball_values ckn_evaluate_balls(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
                                    const ckn_points *points, ckn_precision precision);
 /* The value of a position, or of an end of a range, which reads no sample. Fails unless it is
- * whole.
- */
-double ckn_evaluate_whole(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
-                          const double variables[CKN_SLOTS]);
+ * whole. */
+long ckn_evaluate_whole(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
+                        const double variables[CKN_SLOTS]);
+
+typedef struct {
+    long from, to;
+} ckn_index_range;
+
+ckn_index_range ckn_range_of(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *loop,
+                             const double variables[CKN_SLOTS]);
+/* The branch of a choice whose condition reads no sample. */
+const ckn_node *ckn_branch_of(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *choice,
+                              const double variables[CKN_SLOTS]);
 
 /* About how many operations the node takes at one point. */
 double ckn_node_steps(const ckn_formula *formula, const ckn_node *node,
                       const double variables[CKN_SLOTS]);
+/* The same at all the points, judged at the first and the last. */
+double ckn_steps_at(const ckn_formula *formula, const ckn_node *node, const ckn_points *points);
 /* True when so many operations are within the limit; fails otherwise. */
 bool ckn_steps_check(ckn_ctx *ctx, double steps);
 
@@ -69,5 +62,16 @@ typedef struct {
 double ckn_evaluate_lanes(const ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
                           const ckn_points *points, int first, int count, double most,
                           ckn_lanes *out);
+
+/* What float64 has found at all the points. */
+typedef struct {
+    ckn_mat values, errors;
+    double scale; /* a lower bound on the largest value */
+    double steps;
+} ckn_estimates;
+
+/* exact.c: replaces the values that are vague, and their errors. */
+void ckn_refine(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *node,
+                const ckn_points *points, ckn_estimates all);
 
 #endif

@@ -192,11 +192,12 @@ static inline estimate of_two(ckn_operation operation, estimate a, estimate b, i
 
 static estimate of_one(ckn_operation operation, estimate a)
 {
-    const double value = ckn_operation_value(operation, a.value, 0, 0);
     if (operation == CKN_OP_NEGATE || operation == CKN_OP_ABS)
-        return (estimate){value, a.error};
+        return (estimate){operation == CKN_OP_ABS ? fabs(a.value) : -a.value, a.error};
     if (operation == CKN_OP_RELU)
         return extreme(a, (estimate){0, 0}, true);
+
+    const double value = ckn_function_value(operation, a.value);
     if (operation == CKN_OP_SIN || operation == CKN_OP_COS)
         return inexact(value, a.error);
 
@@ -206,8 +207,8 @@ static estimate of_one(ckn_operation operation, estimate a)
 
     /* The others rise or fall between their steps and poles, so the ends of the interval tell. */
     const double reach = a.error + DBL_EPSILON * fabs(a.value);
-    const double below = ckn_operation_value(operation, a.value - reach, 0, 0);
-    const double above = ckn_operation_value(operation, a.value + reach, 0, 0);
+    const double below = ckn_function_value(operation, a.value - reach);
+    const double above = ckn_function_value(operation, a.value + reach);
     if (steps)
         return below == above ? (estimate){value, 0} : UNKNOWN;
     if (isnan(below + above) || (operation == CKN_OP_TAN && (reach > SMALL || below > above)))

@@ -166,11 +166,6 @@ static ckn_form power(const reader *r, ckn_form base, ckn_form exponent)
     return form;
 }
 
-static ckn_form root(const reader *r, ckn_form a)
-{
-    return power(r, a, number(r, 0.5));
-}
-
 static ckn_form joined(const reader *r, ckn_form a, ckn_operation join, ckn_form b)
 {
     switch (join) {
@@ -203,7 +198,7 @@ static ckn_form applied(const reader *r, ckn_operation operation, ckn_form a)
     case CKN_OP_NEGATE:
         return product(r, number(r, -1), a);
     case CKN_OP_SQRT:
-        return root(r, a);
+        return power(r, a, number(r, 0.5));
     case CKN_OP_ABS:
     case CKN_OP_RELU:
         return other(a.degree, &a, &a);
@@ -215,11 +210,6 @@ static ckn_form applied(const reader *r, ckn_operation operation, ckn_form a)
 }
 
 static ckn_form read_node(reader *r, const ckn_node *node);
-
-static double whole_value(const reader *r, const ckn_node *node)
-{
-    return ckn_evaluate_whole(r->ring->ctx, r->formula, node, r->point.variables);
-}
 
 /* NULL where the ball proves nothing. */
 static arb_srcptr ball_value(reader *r, const ckn_node *node, const ckn_points *points)
@@ -235,9 +225,10 @@ static ckn_form read_sample(const reader *r, const ckn_node *node)
     if (ckn_child(node, 0)->reads)
         return UNKNOWN;
 
-    const int position = ckn_wrap((long)whole_value(r, ckn_child(node, 0)), r->formula->n);
+    const long position =
+        ckn_evaluate_whole(r->ring->ctx, r->formula, ckn_child(node, 0), r->point.variables);
     for (int v = 0; v < r->ring->variables; v++)
-        if (r->positions[v] == position)
+        if (r->positions[v] == ckn_wrap(position, r->formula->n))
             return with_polynomial(r, (ckn_form){.degree = 1},
                                    ckn_ring_term(r->ring, ckn_power_of(v, 1), NULL));
     return UNKNOWN;
@@ -245,18 +236,18 @@ static ckn_form read_sample(const reader *r, const ckn_node *node)
 
 static ckn_form read_loop(reader *r, const ckn_node *node)
 {
-    const long from = (long)whole_value(r, ckn_child(node, 1));
-    const long to = (long)whole_value(r, ckn_child(node, 2));
+    const ckn_index_range range = ckn_range_of(r->ring->ctx, r->formula, node, r->point.variables);
+    const long count = range.to - range.from + 1;
     ckn_form form = UNKNOWN;
-    if (to < from && !node->mean && node->operation != CKN_OP_MIN && node->operation != CKN_OP_MAX)
+    if (count < 1 && !node->mean && node->operation != CKN_OP_MIN && node->operation != CKN_OP_MAX)
         return number(r, node->operation == CKN_OP_MULTIPLY);
 
-    for (long index = from; index <= to && ckn_ok(r->ring->ctx); index++) {
-        r->point.variables[node->slot] = (double)index;
+    for (long step = 0; step < count && ckn_ok(r->ring->ctx); step++) {
+        r->point.variables[node->slot] = (double)(range.from + step);
         const ckn_form term = read_node(r, ckn_child(node, 0));
-        form = index == from ? term : joined(r, form, node->operation, term);
+        form = step == 0 ? term : joined(r, form, node->operation, term);
     }
-    return node->mean ? joined(r, form, CKN_OP_DIVIDE, number(r, (double)(to - from + 1))) : form;
+    return node->mean ? joined(r, form, CKN_OP_DIVIDE, number(r, (double)count)) : form;
 }
 
 static ckn_form read_choice(reader *r, const ckn_node *node)

@@ -3,13 +3,12 @@
 #include <float.h>
 #include <math.h>
 
-void ckn_number_init(ckn_number *a)
+ckn_number ckn_number_new(void)
 {
-    a->kind = CKN_NUMBER_EXACT;
-    a->unit = CKN_UNIT_ONE;
-    a->origin = 0;
-    fmpq_init(a->ratio);
-    arb_init(a->ball);
+    ckn_number zero = {.kind = CKN_NUMBER_EXACT, .unit = CKN_UNIT_ONE};
+    fmpq_init(zero.ratio);
+    arb_init(zero.ball);
+    return zero;
 }
 
 void ckn_number_clear(ckn_number *a)
@@ -25,6 +24,13 @@ void ckn_number_copy(ckn_number *a, const ckn_number *from)
     a->origin = from->origin;
     fmpq_set(a->ratio, from->ratio);
     arb_set(a->ball, from->ball);
+}
+
+static ckn_number copy_of(const ckn_number *from)
+{
+    ckn_number a = ckn_number_new();
+    ckn_number_copy(&a, from);
+    return a;
 }
 
 void ckn_number_set(ckn_number *a, slong ratio, int unit)
@@ -143,7 +149,7 @@ static void set_infinite(ckn_number *a, int sign)
     a->kind = sign == 0 ? CKN_NUMBER_UNDEFINED : CKN_NUMBER_INFINITE;
 }
 
-/* Beside an infinite operand, all that matters of another is its sign and its side of 1. */
+/* Beside an infinite operand, a double of the same sign serves for another. */
 static double stand_in(ckn_number *a, const ckn_arithmetic *arithmetic)
 {
     if (a->kind == CKN_NUMBER_INFINITE)
@@ -202,8 +208,7 @@ static void take_whole(ckn_number *a, ckn_operation operation, const ckn_arithme
         negate(a);
 
     if (operation == CKN_OP_ROUND || operation == CKN_OP_RINT) {
-        ckn_number half;
-        ckn_number_init(&half);
+        ckn_number half = ckn_number_new();
         fmpq_set_si(half.ratio, 1, 2);
         ckn_number_join(a, CKN_OP_ADD, &half, arithmetic);
         ckn_number_clear(&half);
@@ -213,107 +218,16 @@ static void take_whole(ckn_number *a, ckn_operation operation, const ckn_arithme
         negate(a);
 }
 
-static void logarithm_2(arb_t out, const arb_t x, slong bits)
-{
-    arb_log_base_ui(out, x, 2, bits);
-}
-
-static void logarithm_10(arb_t out, const arb_t x, slong bits)
-{
-    arb_log_base_ui(out, x, 10, bits);
-}
-
-/* True when no point of the ball is in the function's domain. */
-static bool out_of_domain(ckn_operation operation, const arb_t x)
-{
-    arb_t limit;
-    arb_init(limit);
-    arb_one(limit);
-    const bool above_one = arb_gt(x, limit);
-    const bool below_one = arb_lt(x, limit);
-    arb_neg(limit, limit);
-    const bool beyond_one = above_one || arb_lt(x, limit);
-    arb_clear(limit);
-
-    if (operation == CKN_OP_ASIN || operation == CKN_OP_ACOS || operation == CKN_OP_ATANH)
-        return beyond_one;
-    if (operation == CKN_OP_ACOSH)
-        return below_one;
-    return operation >= CKN_OP_SQRT && operation <= CKN_OP_LOG10 && operation != CKN_OP_EXP &&
-           arb_is_negative(x);
-}
-
-bool ckn_number_is_at_edge(const ckn_number *a, ckn_operation operation,
-                           const ckn_arithmetic *arithmetic)
-{
-    const bool arc = operation == CKN_OP_ASIN || operation == CKN_OP_ACOS;
-    if ((!arc && operation != CKN_OP_SQRT) || a->kind > CKN_NUMBER_BALL)
-        return false;
-
-    ckn_number margin; /* by which it is inside */
-    ckn_number_init(&margin);
-    ckn_number_copy(&margin, a);
-    ckn_number_to_ball(&margin, arithmetic);
-    if (arc) {
-        arb_abs(margin.ball, margin.ball);
-        arb_sub_ui(margin.ball, margin.ball, 1, arithmetic->bits);
-        arb_neg(margin.ball, margin.ball);
-    }
-    const bool open = !arb_is_nonnegative(margin.ball) && !arb_is_negative(margin.ball);
-    ckn_number_clear(&margin);
-    return open;
-}
-
-/* A ball that straddles the end of a domain is taken to be inside it. The arc sine of x is the
- * angle of (sqrt(1 - x^2), x), which needs only the root to be lenient. */
-static void lenient_arc(arb_t x, ckn_operation operation, slong bits)
-{
-    arb_t other;
-    arb_init(other);
-    arb_sqr(other, x, bits);
-    arb_sub_ui(other, other, 1, bits);
-    arb_neg(other, other);
-    arb_sqrtpos(other, other, bits);
-    arb_atan2(x, x, other, bits);
-    if (operation == CKN_OP_ACOS) {
-        arb_const_pi(other, bits);
-        arb_mul_2exp_si(other, other, -1);
-        arb_sub(x, other, x, bits);
-    }
-    arb_clear(other);
-}
-
-static void take_function(ckn_number *a, ckn_operation operation, const ckn_arithmetic *arithmetic)
-{
-    static void (*const functions[])(arb_t, const arb_t, slong) = {
-        [CKN_OP_SQRT] = arb_sqrtpos, [CKN_OP_EXP] = arb_exp,        [CKN_OP_LOG] = arb_log,
-        [CKN_OP_LOG2] = logarithm_2, [CKN_OP_LOG10] = logarithm_10, [CKN_OP_SIN] = arb_sin,
-        [CKN_OP_COS] = arb_cos,      [CKN_OP_TAN] = arb_tan,        [CKN_OP_ATAN] = arb_atan,
-        [CKN_OP_SINH] = arb_sinh,    [CKN_OP_COSH] = arb_cosh,      [CKN_OP_TANH] = arb_tanh,
-        [CKN_OP_ASINH] = arb_asinh,  [CKN_OP_ACOSH] = arb_acosh,    [CKN_OP_ATANH] = arb_atanh};
-    if (a->kind == CKN_NUMBER_EXACT && ckn_special_value(a, operation))
-        return;
-
-    ckn_number_to_ball(a, arithmetic);
-    if (out_of_domain(operation, a->ball))
-        a->kind = CKN_NUMBER_UNDEFINED;
-    else if (operation == CKN_OP_ASIN || operation == CKN_OP_ACOS)
-        lenient_arc(a->ball, operation, arithmetic->bits);
-    else
-        functions[operation](a->ball, a->ball, arithmetic->bits);
-}
-
-void ckn_number_apply(ckn_number *a, ckn_operation operation, const ckn_arithmetic *arithmetic)
+bool ckn_number_apply(ckn_number *a, ckn_operation operation, const ckn_arithmetic *arithmetic)
 {
     if (!ckn_number_has_value(a))
-        return;
+        return false;
 
     const ulong origin = mix(origin_of(a), operation);
+    bool edge_assumed = false;
     int sign = 0;
     const bool signed_surely = sign_of(a, &sign);
-    if (a->kind == CKN_NUMBER_INFINITE) {
-        set_limit(a, ckn_operation_value(operation, sign * HUGE_VAL, 0, arithmetic->n));
-    } else if (operation == CKN_OP_NEGATE || operation == CKN_OP_ABS) {
+    if (operation == CKN_OP_NEGATE || operation == CKN_OP_ABS) {
         if (operation == CKN_OP_NEGATE || sign < 0)
             negate(a);
     } else if (operation == CKN_OP_RELU) {
@@ -324,13 +238,24 @@ void ckn_number_apply(ckn_number *a, ckn_operation operation, const ckn_arithmet
     } else if (operation == CKN_OP_SIGN) {
         ckn_number_set(a, sign, CKN_UNIT_ONE);
         a->kind = signed_surely ? CKN_NUMBER_EXACT : CKN_NUMBER_UNDECIDED;
+    } else if (a->kind == CKN_NUMBER_INFINITE) {
+        set_limit(a, ckn_function_value(operation, sign * HUGE_VAL));
     } else if (operation <= CKN_OP_RINT) {
         take_whole(a, operation, arithmetic);
     } else {
-        take_function(a, operation, arithmetic);
+        edge_assumed = ckn_number_function(a, operation, arithmetic);
     }
     a->origin = origin;
     settle(a, arithmetic);
+    return edge_assumed;
+}
+
+static void in_balls(void (*operation)(arb_t, const arb_t, const arb_t, slong), ckn_number *a,
+                     ckn_number *b, const ckn_arithmetic *arithmetic)
+{
+    ckn_number_to_ball(a, arithmetic);
+    ckn_number_to_ball(b, arithmetic);
+    operation(a->ball, a->ball, b->ball, arithmetic->bits);
 }
 
 static void add(ckn_number *a, ckn_number *b, const ckn_arithmetic *arithmetic)
@@ -341,9 +266,7 @@ static void add(ckn_number *a, ckn_number *b, const ckn_arithmetic *arithmetic)
                (a->unit == b->unit || is_zero(b))) {
         fmpq_add(a->ratio, a->ratio, b->ratio);
     } else {
-        ckn_number_to_ball(a, arithmetic);
-        ckn_number_to_ball(b, arithmetic);
-        arb_add(a->ball, a->ball, b->ball, arithmetic->bits);
+        in_balls(arb_add, a, b, arithmetic);
     }
 }
 
@@ -353,11 +276,9 @@ static void multiply(ckn_number *a, ckn_number *b, const ckn_arithmetic *arithme
         (is_rational(a) || is_rational(b))) {
         fmpq_mul(a->ratio, a->ratio, b->ratio);
         a->unit = ckn_max(a->unit, b->unit);
-        return;
+    } else {
+        in_balls(arb_mul, a, b, arithmetic);
     }
-    ckn_number_to_ball(a, arithmetic);
-    ckn_number_to_ball(b, arithmetic);
-    arb_mul(a->ball, a->ball, b->ball, arithmetic->bits);
 }
 
 static void divide(ckn_number *a, ckn_number *b, const ckn_arithmetic *arithmetic)
@@ -373,9 +294,7 @@ static void divide(ckn_number *a, ckn_number *b, const ckn_arithmetic *arithmeti
         fmpq_div(a->ratio, a->ratio, b->ratio);
         a->unit = a->unit == b->unit ? CKN_UNIT_ONE : a->unit;
     } else {
-        ckn_number_to_ball(a, arithmetic);
-        ckn_number_to_ball(b, arithmetic);
-        arb_div(a->ball, a->ball, b->ball, arithmetic->bits);
+        in_balls(arb_div, a, b, arithmetic);
     }
 }
 
@@ -409,15 +328,12 @@ static bool order_of(const ckn_number *a, const ckn_number *b, const ckn_arithme
         return true;
     }
 
-    ckn_number sides[2];
-    for (int i = 0; i < 2; i++) {
-        ckn_number_init(&sides[i]);
-        ckn_number_copy(&sides[i], i == 0 ? a : b);
-    }
-    ckn_number_join(&sides[0], CKN_OP_SUBTRACT, &sides[1], arithmetic);
-    const bool decided = ckn_number_has_value(&sides[0]) && sign_of(&sides[0], sign);
-    for (int i = 0; i < 2; i++)
-        ckn_number_clear(&sides[i]);
+    ckn_number difference = copy_of(a);
+    ckn_number right = copy_of(b);
+    ckn_number_join(&difference, CKN_OP_SUBTRACT, &right, arithmetic);
+    const bool decided = ckn_number_has_value(&difference) && sign_of(&difference, sign);
+    ckn_number_clear(&difference);
+    ckn_number_clear(&right);
     return decided;
 }
 
@@ -432,12 +348,7 @@ static bool take_extreme(ckn_number *a, ckn_number *b, bool larger,
         return true;
     }
 
-    ckn_number_to_ball(a, arithmetic);
-    ckn_number_to_ball(b, arithmetic);
-    if (larger)
-        arb_max(a->ball, a->ball, b->ball, arithmetic->bits);
-    else
-        arb_min(a->ball, a->ball, b->ball, arithmetic->bits);
+    in_balls(larger ? arb_max : arb_min, a, b, arithmetic);
     return false;
 }
 
@@ -445,13 +356,9 @@ static bool take_extreme(ckn_number *a, ckn_number *b, bool larger,
 static void take_remainder(ckn_number *a, ckn_number *b, ckn_operation whole,
                            const ckn_arithmetic *arithmetic)
 {
-    ckn_number multiple;
-    ckn_number divisor;
-    ckn_number_init(&multiple);
-    ckn_number_init(&divisor);
     ckn_number_apply(b, CKN_OP_ABS, arithmetic);
-    ckn_number_copy(&multiple, a);
-    ckn_number_copy(&divisor, b);
+    ckn_number multiple = copy_of(a);
+    ckn_number divisor = copy_of(b);
 
     ckn_number_join(&multiple, CKN_OP_DIVIDE, &divisor, arithmetic);
     ckn_number_apply(&multiple, whole, arithmetic);
@@ -511,6 +418,35 @@ static void join_finite(ckn_number *a, ckn_operation operation, ckn_number *b,
     }
 }
 
+/* A remainder has no limit. */
+static double limit_of(ckn_operation operation, double a, double b)
+{
+    switch (operation) {
+    case CKN_OP_ADD:
+        return a + b;
+    case CKN_OP_SUBTRACT:
+        return a - b;
+    case CKN_OP_MULTIPLY:
+        return a * b;
+    case CKN_OP_DIVIDE:
+        return a / b;
+    case CKN_OP_POWER:
+        return pow(a, b);
+    default:
+        return operation == CKN_OP_ATAN2 ? atan2(a, b) : (double)NAN;
+    }
+}
+
+/* An infinite power turns on the base's side of 1, which a double may round away. */
+static void raise_to_infinity(ckn_number *a, ckn_number *b, const ckn_arithmetic *arithmetic)
+{
+    ckn_number_apply(a, CKN_OP_ABS, arithmetic);
+    ckn_number_apply(a, CKN_OP_LOG, arithmetic);
+    if (!is_zero(a))
+        ckn_number_join(a, CKN_OP_MULTIPLY, b, arithmetic);
+    ckn_number_apply(a, CKN_OP_EXP, arithmetic);
+}
+
 void ckn_number_join(ckn_number *a, ckn_operation operation, ckn_number *b,
                      const ckn_arithmetic *arithmetic)
 {
@@ -532,9 +468,14 @@ void ckn_number_join(ckn_number *a, ckn_operation operation, ckn_number *b,
             return;
     } else if (a->kind != CKN_NUMBER_INFINITE && b->kind != CKN_NUMBER_INFINITE) {
         join_finite(a, operation, b, arithmetic);
+    } else if (operation == CKN_OP_POWER && b->kind == CKN_NUMBER_INFINITE) {
+        raise_to_infinity(a, b, arithmetic);
+    } else if (operation == CKN_OP_POWER && fmpq_sgn(a->ratio) < 0 &&
+               !ckn_number_is_whole(b, &(slong){0})) {
+        a->kind = CKN_NUMBER_UNDEFINED; /* as for any negative base */
     } else if (sign_of(a, &sign) && sign_of(b, &sign)) {
         const double left = stand_in(a, arithmetic);
-        set_limit(a, ckn_operation_value(operation, left, stand_in(b, arithmetic), arithmetic->n));
+        set_limit(a, limit_of(operation, left, stand_in(b, arithmetic)));
     } else {
         a->kind = CKN_NUMBER_UNDECIDED;
     }

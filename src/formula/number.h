@@ -30,7 +30,8 @@ typedef struct {
     arb_srcptr letters;
 } ckn_arithmetic;
 
-void ckn_number_init(ckn_number *a);
+/* A 0, which must be cleared. */
+ckn_number ckn_number_new(void);
 void ckn_number_clear(ckn_number *a);
 void ckn_number_copy(ckn_number *a, const ckn_number *from);
 void ckn_number_set(ckn_number *a, slong ratio, int unit);
@@ -42,15 +43,14 @@ bool ckn_number_is_whole(const ckn_number *a, slong *value);
 /* Makes a ball of an exact number, and leaves any other as it is. */
 void ckn_number_to_ball(ckn_number *a, const ckn_arithmetic *arithmetic);
 
-/* a = operation(a), and a = operation(a, b), which may change b. "and" and "or" are the caller's.
- */
-void ckn_number_apply(ckn_number *a, ckn_operation operation, const ckn_arithmetic *arithmetic);
+/* a = operation(a). True when that took a to be inside the domain without a proof. */
+bool ckn_number_apply(ckn_number *a, ckn_operation operation, const ckn_arithmetic *arithmetic);
+/* a = operation(a, b), which may change b. "and" and "or" are the caller's. */
 void ckn_number_join(ckn_number *a, ckn_operation operation, ckn_number *b,
                      const ckn_arithmetic *arithmetic);
 
-/* True when the operation would take this number to be inside its domain without a proof. */
-bool ckn_number_is_at_edge(const ckn_number *a, ckn_operation operation,
-                           const ckn_arithmetic *arithmetic);
+/* functions.c: ckn_number_apply for a finite number, from CKN_OP_SQRT on. */
+bool ckn_number_function(ckn_number *a, ckn_operation operation, const ckn_arithmetic *arithmetic);
 
 /* special.c: these give a function's value where it is exact, and return false elsewhere. */
 bool ckn_special_value(ckn_number *a, ckn_operation operation);

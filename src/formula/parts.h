@@ -28,9 +28,6 @@ int ckn_most_reads(int letters);
 ckn_parts ckn_formula_parts(ckn_ctx *ctx, const ckn_formula *formula, int letters);
 /* A part's body as the user wrote it, in quotes, for a message. */
 const char *ckn_part_text(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *body);
-/* The branch of a choice whose condition reads no sample. */
-const ckn_node *ckn_branch_of(ckn_ctx *ctx, const ckn_formula *formula, const ckn_node *choice,
-                              const double variables[CKN_SLOTS]);
 
 /* Where to evaluate a part. Its weight has one value, or one for each position of the index. */
 ckn_points ckn_weight_points(const ckn_part *part);

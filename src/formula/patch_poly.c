@@ -120,10 +120,9 @@ ckn_patch_poly ckn_ring_laplacian(const ckn_ring *ring, ckn_patch_poly a, int di
 
     /* Dividing last keeps the zeros of whole coefficients exact. */
     const ckn_patch_poly whole = collect(ring, work, list);
-    arb_ptr quotients = ckn_balls(ring->ctx, whole.count + 1, bits);
-    for (int i = 0; quotients && i < whole.count; i++)
-        arb_div_si(quotients + i, whole.coefficients + i, divisor, bits);
-    return (ckn_patch_poly){quotients ? whole.count : 0, whole.keys, quotients};
+    for (int i = 0; i < whole.count; i++)
+        arb_div_si(whole.coefficients + i, whole.coefficients + i, divisor, bits);
+    return whole;
 }
 
 static int degree_of(ckn_powers key)

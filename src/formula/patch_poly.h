@@ -25,7 +25,7 @@ static inline int ckn_exponent_of(ckn_powers powers, int variable)
 typedef struct {
     int count;
     const ckn_powers *keys;
-    arb_srcptr coefficients;
+    arb_ptr coefficients;
 } ckn_patch_poly;
 
 /* Where the arithmetic takes place. After a failure every result is the polynomial 0. */

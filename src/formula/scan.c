@@ -9,9 +9,10 @@ static const char DIGITS[] = "0123456789";
 static const char NAME_LETTERS[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
-void ckn_scan_reject(const ckn_scanner *scanner, int place, const char *cause)
+const ckn_node *ckn_scan_reject(const ckn_scanner *scanner, int place, const char *cause)
 {
     ckn_formula_reject(scanner->ctx, scanner->text, place, CKN_ERR_INPUT, cause);
+    return NULL;
 }
 
 static void advance(ckn_scanner *scanner, int size)

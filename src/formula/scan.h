@@ -18,7 +18,8 @@ typedef struct {
 
 /* Fails for a character, or a habit from another language, that has no meaning in any place. */
 ckn_scanner ckn_scan_start(ckn_ctx *ctx, const char *text);
-void ckn_scan_reject(const ckn_scanner *scanner, int place, const char *cause);
+/* Fails, and returns NULL. */
+const ckn_node *ckn_scan_reject(const ckn_scanner *scanner, int place, const char *cause);
 
 /* Each of these takes the next word only if it is what they look for. */
 bool ckn_scan_symbol(ckn_scanner *scanner, const char *symbol);

@@ -42,6 +42,19 @@ const ckn_node *ckn_node_integer(ckn_ctx *ctx, double value)
     return ckn_node_new(ctx, (ckn_node){.kind = CKN_NODE_NUMBER, .value = value, .exact = exact});
 }
 
+const ckn_node *ckn_node_pair(ckn_ctx *ctx, const ckn_node *a, ckn_operation join,
+                              const ckn_node *b)
+{
+    if (!ckn_ok(ctx))
+        return NULL;
+    const ckn_operand both[] = {{.node = a}, {join, b}};
+    return ckn_node_new(ctx, (ckn_node){.kind = CKN_NODE_FOLD,
+                                        .count = 2,
+                                        .operands = both,
+                                        .start = b->start,
+                                        .stop = b->stop});
+}
+
 static const ckn_node *substitute(ckn_ctx *ctx, const ckn_node *node, unsigned free_slots,
                                   const double variables[CKN_SLOTS], int slot,
                                   const ckn_node *index)
@@ -104,17 +117,6 @@ bool ckn_relation_holds(ckn_operation relation, int sign)
     }
 }
 
-static double modulo(double a, double b)
-{
-    const double rest = fmod(a, b);
-    return rest < 0 ? rest + fabs(b) : rest;
-}
-
-static double relu(double a)
-{
-    return a > 0 ? a : 0;
-}
-
 static double sign(double a)
 {
     return (a > 0) - (a < 0);
@@ -125,51 +127,31 @@ static double round_halves_up(double a)
     return floor(a) + (a - floor(a) >= 0.5);
 }
 
-static double negate(double a)
+double ckn_function_value(ckn_operation operation, double a)
 {
-    return -a;
-}
-
-double ckn_operation_value(ckn_operation operation, double a, double b, int n)
-{
-    static double (*const functions[])(double) = {
-        [CKN_OP_NEGATE] = negate, [CKN_OP_ABS] = fabs,
-        [CKN_OP_RELU] = relu,     [CKN_OP_SIGN] = sign,
-        [CKN_OP_FLOOR] = floor,   [CKN_OP_CEIL] = ceil,
-        [CKN_OP_ROUND] = round,   [CKN_OP_RINT] = round_halves_up,
-        [CKN_OP_SQRT] = sqrt,     [CKN_OP_EXP] = exp,
-        [CKN_OP_LOG] = log,       [CKN_OP_LOG2] = log2,
-        [CKN_OP_LOG10] = log10,   [CKN_OP_SIN] = sin,
-        [CKN_OP_COS] = cos,       [CKN_OP_TAN] = tan,
-        [CKN_OP_ASIN] = asin,     [CKN_OP_ACOS] = acos,
-        [CKN_OP_ATAN] = atan,     [CKN_OP_SINH] = sinh,
-        [CKN_OP_COSH] = cosh,     [CKN_OP_TANH] = tanh,
-        [CKN_OP_ASINH] = asinh,   [CKN_OP_ACOSH] = acosh,
-        [CKN_OP_ATANH] = atanh};
-    switch (operation) {
-    case CKN_OP_ADD:
-        return a + b;
-    case CKN_OP_SUBTRACT:
-        return a - b;
-    case CKN_OP_MULTIPLY:
-        return a * b;
-    case CKN_OP_DIVIDE:
-        return a / b;
-    case CKN_OP_POWER:
-        return pow(a, b);
-    case CKN_OP_MIN:
-        return a < b ? a : b;
-    case CKN_OP_MAX:
-        return a > b ? a : b;
-    case CKN_OP_MOD:
-        return modulo(a, b);
-    case CKN_OP_DIST:
-        return fmin(modulo(fabs(a - b), n), n - modulo(fabs(a - b), n));
-    case CKN_OP_ATAN2:
-        return atan2(a, b);
-    default:
-        return functions[operation](a);
-    }
+    static double (*const functions[])(double) = {[CKN_OP_SIGN] = sign,
+                                                  [CKN_OP_FLOOR] = floor,
+                                                  [CKN_OP_CEIL] = ceil,
+                                                  [CKN_OP_ROUND] = round,
+                                                  [CKN_OP_RINT] = round_halves_up,
+                                                  [CKN_OP_SQRT] = sqrt,
+                                                  [CKN_OP_EXP] = exp,
+                                                  [CKN_OP_LOG] = log,
+                                                  [CKN_OP_LOG2] = log2,
+                                                  [CKN_OP_LOG10] = log10,
+                                                  [CKN_OP_SIN] = sin,
+                                                  [CKN_OP_COS] = cos,
+                                                  [CKN_OP_TAN] = tan,
+                                                  [CKN_OP_ASIN] = asin,
+                                                  [CKN_OP_ACOS] = acos,
+                                                  [CKN_OP_ATAN] = atan,
+                                                  [CKN_OP_SINH] = sinh,
+                                                  [CKN_OP_COSH] = cosh,
+                                                  [CKN_OP_TANH] = tanh,
+                                                  [CKN_OP_ASINH] = asinh,
+                                                  [CKN_OP_ACOSH] = acosh,
+                                                  [CKN_OP_ATANH] = atanh};
+    return functions[operation](a);
 }
 
 static bool is_call(const ckn_node *node, ckn_operation operation)

@@ -10,6 +10,7 @@ enum {
     CKN_FORMULA_BYTES = 1 << 20,
     CKN_FORMULA_DEPTH = 100, /* of brackets, signs and powers */
     CKN_GRID_SLOTS = 4,      /* u1 to u4; each `for` takes the next slot */
+    CKN_FREE_U = 0, /* a formula in samples has no grid, and sums over the u of this slot */
     CKN_SLOTS = CKN_GRID_SLOTS + 8
 };
 
@@ -110,11 +111,16 @@ const ckn_formula *ckn_formula_parse(ckn_ctx *ctx, const char *text, int n, int 
 /* Fails with the cause, and shows the formula with a mark under the place. */
 void ckn_formula_reject(ckn_ctx *ctx, const char *text, int place, ckn_status status,
                         const char *cause);
+/* Fails for a summand that reads samples and lacks u, beside one that is summed over u. */
+void ckn_reject_stray_summand(ckn_ctx *ctx, const ckn_formula *formula);
 
 /* Copies the node and its operands, and derives what it uses. NULL on failure. */
 const ckn_node *ckn_node_new(ckn_ctx *ctx, ckn_node node);
 /* For a whole number of at most 53 bits. */
 const ckn_node *ckn_node_integer(ckn_ctx *ctx, double value);
+/* It has the place of b in the text. */
+const ckn_node *ckn_node_pair(ckn_ctx *ctx, const ckn_node *a, ckn_operation join,
+                              const ckn_node *b);
 /* The node with each free variable replaced: that of `slot` by `index`, and the others by their
  * whole values. NULL on failure. */
 const ckn_node *ckn_node_substituted(ckn_ctx *ctx, const ckn_node *node,
@@ -132,8 +138,8 @@ bool ckn_node_is_product(const ckn_node *node);
 
 /* Whether a comparison holds, given the sign of its left side less its right. */
 bool ckn_relation_holds(ckn_operation relation, int sign);
-/* The operation in float64, for those of one operand with b ignored. */
-double ckn_operation_value(ckn_operation operation, double a, double b, int n);
+/* An operation from CKN_OP_SIGN on, in float64. */
+double ckn_function_value(ckn_operation operation, double a);
 
 /* True when moving the variable moves every sample that the node reads, and changes nothing else.
  */

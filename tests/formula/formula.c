@@ -111,6 +111,17 @@ TEST(formula, decides_steps_exactly)
     REFUSED(grid("sin(1)^2+cos(1)^2==1"), "decide");
 }
 
+TEST(formula, rounds_nothing_beside_an_infinity)
+{
+    SAME(grid("(1+(u-1)*1e-60)^(1/0)>0.5"), ROW(0, 1, 1, 1), 0);
+    SAME(grid("1/(1+u*1e-60)^(1/0)"), ROW(1, 0, 0, 0), 0);
+    SAME(grid("tanh((-u)^(-1/0))"), ROW(1, tanh(1), 0, 0), 1e-15);
+    SAME(grid("relu(-1/0)+sign(abs(-1/0))+exp(-(1/0)^2)+u"), ROW(1, 2, 3, 4), 0);
+    REFUSED(grid("(sqrt(2)*sqrt(0.5))^(1/0)"), "cannot be decided");
+    REFUSED(grid("tanh((-1/0)^(3+1e-60))"), "not finite");
+    REFUSED(grid("mod(1+1e-60,1/0)==1"), "not finite");
+}
+
 TEST(formula, runs_over_indices)
 {
     cr_assert(value("sum(j for j in 1..4)") == 10 && value("prod(j for j in 1..4)") == 24);
