@@ -15,13 +15,6 @@ enum { GUARD_BITS = 80, GOOD_BITS = 50 };
 /* In seconds of one reference core, for all the factors of one architecture and for one penalty. */
 static const double BUDGET = 4;
 
-struct ckn_ball_poolings {
-    const ckn_arch *arch;
-    slong bits;
-    arb_srcptr forward[CKN_DEEPEST_PROPOSITION]; /* A, by rows */
-    arb_srcptr undoing[CKN_DEEPEST_PROPOSITION]; /* A^+T, of the same shape */
-};
-
 static arb_ptr pooling_of(ckn_ctx *ctx, ckn_layer layer, ckn_precision precision)
 {
     const int n = layer.length;
@@ -70,8 +63,7 @@ static arb_ptr undoing_of(ckn_ctx *ctx, ckn_layer layer, arb_srcptr pooling, slo
     return out;
 }
 
-const ckn_ball_poolings *ckn_ball_poolings_of(ckn_trial *t, const ckn_arch *arch,
-                                              double log_condition)
+ckn_ball_poolings ckn_ball_poolings_of(ckn_trial *t, const ckn_arch *arch, double log_condition)
 {
     enum { SOLVES = 4, SPARE = 3 };
     ckn_ctx *ctx = t->ctx;
@@ -84,18 +76,15 @@ const ckn_ball_poolings *ckn_ball_poolings_of(ckn_trial *t, const ckn_arch *arch
                           ckn_ball_seconds(SPARE * (slong)ridge_bits, work) < BUDGET,
                       "the penalty's inverses need more precision than a few seconds allow; use a "
                       "shorter length or narrower filters"))
-        return NULL;
+        return (ckn_ball_poolings){0};
 
-    ckn_ball_poolings *p = CKN_NEW(ctx, ckn_ball_poolings, 1);
-    if (!p)
-        return NULL;
-    *p = (ckn_ball_poolings){.arch = arch, .bits = SPARE * (slong)ridge_bits};
-    const ckn_precision precision = {p->bits, &(ckn_budget){HUGE_VAL}};
+    ckn_ball_poolings p = {.arch = arch, .bits = SPARE * (slong)ridge_bits};
+    const ckn_precision precision = {p.bits, &(ckn_budget){HUGE_VAL}};
     for (int l = 0; l < arch->depth; l++) {
-        p->forward[l] = pooling_of(ctx, arch->layers[l], precision);
-        p->undoing[l] = undoing_of(ctx, arch->layers[l], p->forward[l], (slong)ridge_bits, p->bits);
+        p.forward[l] = pooling_of(ctx, arch->layers[l], precision);
+        p.undoing[l] = undoing_of(ctx, arch->layers[l], p.forward[l], (slong)ridge_bits, p.bits);
     }
-    return ckn_ok(ctx) ? p : NULL;
+    return ckn_ok(ctx) ? p : (ckn_ball_poolings){0};
 }
 
 typedef struct {

@@ -3,8 +3,6 @@
 #include "kernel/cancellation.h"
 #include "warp/warping.h"
 
-#define BOUND_TOLERANCE 1e-8
-
 /* An activation with every degree up to 4 that all the kernels have, and random weights. */
 static bool draw(ckn_trial *t, const ckn_arch *arch, ckn_cnn *cnn)
 {
@@ -94,13 +92,6 @@ static void one_sample(ckn_trial *t)
     ckn_record_printed(t, ckn_gap(built, printed));
 }
 
-/* On a sample of signals, so at most the true norm. */
-static double sampled_norm(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn, ckn_signals x)
-{
-    return ckn_gram_norm(ctx, ckn_gram_plain(ctx, arch, CKN_GRAM_KERNEL, x, NULL),
-                         values(ctx, arch, cnn, CKN_CNN_KERNEL_NORMS, x), NULL);
-}
-
 /* To first order, an error d K moves f^T K^+ f by alpha^T d K alpha, with alpha = K^+ f. */
 static double rounding_in_norm(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x, ckn_mat gram,
                                ckn_mat f)
@@ -126,10 +117,20 @@ static void check_bound(ckn_trial *t, const ckn_arch *arch)
     const double norm = ckn_gram_norm(ctx, gram, f, NULL);
     const double bound = ckn_cnn_bound(ctx, arch, &cnn);
 
-    const bool in_doubt = ckn_excess(norm, bound) > BOUND_TOLERANCE &&
+    const bool in_doubt = ckn_excess(norm, bound) > t->def->claim.tolerance &&
                           norm - bound <= rounding_in_norm(ctx, arch, x, gram, f);
     if (ckn_resolves(t, !in_doubt, "the norm is within its own rounding of the bound"))
         ckn_compare_to_bound(t, "the CNN's squared norm on a sample", norm, "its bound", bound);
+}
+
+/* Records that the norm on the sample, which is at most the true one, is the bound. Returns it. */
+static double attain(ckn_trial *t, const ckn_arch *arch, const ckn_cnn *cnn, ckn_signals x)
+{
+    ckn_ctx *ctx = t->ctx;
+    const double norm = ckn_gram_norm(ctx, ckn_gram_plain(ctx, arch, CKN_GRAM_KERNEL, x, NULL),
+                                      values(ctx, arch, cnn, CKN_CNN_KERNEL_NORMS, x), NULL);
+    ckn_record(t, ckn_gap(norm, ckn_cnn_bound(ctx, arch, cnn)));
+    return norm;
 }
 
 /* Two identical channels in each of two layers attain every inequality. The upper layer is linear
@@ -148,10 +149,8 @@ static void identical_channels(ckn_trial *t)
             ctx, 1,
             depth == 1 ? "kernel=series:0:0.6:0.4" : "kernel=series:0:0.6:0.4 kernel=series:0:0.5");
         cnn.activation.cols = depth == 1 ? 3 : 2;
-        const double norm = sampled_norm(ctx, arch, &cnn, x);
-        const double bound = ckn_cnn_bound(ctx, arch, &cnn);
-        ckn_record(t, ckn_gap(norm, bound));
-        ckn_record_control(t, 0, ckn_excess(norm, bound / twice.cols));
+        const double too_low = ckn_cnn_bound(ctx, arch, &cnn) / twice.cols;
+        ckn_record_control(t, 0, ckn_excess(attain(t, arch, &cnn, x), too_low));
     }
 }
 
@@ -171,19 +170,16 @@ static void unequal_channels(ckn_trial *t)
         {1, 2, (double[]){0, 0.7}},
         {lower_sizes, ckn_mul(ctx, upper_sizes, ckn_mat_kronecker(ctx, offsets, undo_lower))},
         undo_upper};
-    ckn_record(t, ckn_gap(sampled_norm(ctx, arch, &cnn, ckn_draw_signals(t, 8, 2, 1)),
-                          ckn_cnn_bound(ctx, arch, &cnn)));
+    attain(t, arch, &cnn, ckn_draw_signals(t, 8, 2, 1));
 }
 
 /* One unit attains C_sigma, here with a constant term. */
 static void one_unit(ckn_trial *t)
 {
-    ckn_ctx *ctx = t->ctx;
-    const ckn_arch *arch = ckn_arch_from_line(ctx, 1, "kernel=series:0.3:0.7");
+    const ckn_arch *arch = ckn_arch_from_line(t->ctx, 1, "kernel=series:0.3:0.7");
     const ckn_cnn cnn = {
         {1, 2, (double[]){0.2, 0.5}}, {{1, 2, (double[]){0.9, -1.3}}}, {1, 1, (double[]){1.5}}};
-    ckn_record(t, ckn_gap(sampled_norm(ctx, arch, &cnn, ckn_draw_signals(t, 12, 1, 2)),
-                          ckn_cnn_bound(ctx, arch, &cnn)));
+    attain(t, arch, &cnn, ckn_draw_signals(t, 12, 1, 2));
 }
 
 static void attain_bound(ckn_trial *t)
@@ -222,7 +218,6 @@ const ckn_claim_def ckn_claim_cnn_membership = {
              "with t the cosine of two patches, and its feature map Ψ. F holds the coordinates "
              "that the appendix constructs, and x is a signal.",
          .tolerance = 1e-10},
-    .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,
     .family = {.lengths = {3, 7},
@@ -256,8 +251,7 @@ const ckn_claim_def ckn_claim_cnn_norm_bound = {
          .addition =
              "The series for C_σ. The supplement only says that C_σ is increasing, and cites "
              "its source.",
-         .tolerance = BOUND_TOLERANCE},
-    .controls = 1,
+         .tolerance = 1e-8},
     .sharp_length = 6,
     .sharp = SHARP,
     .family = {.lengths = {3, 7},

@@ -62,20 +62,14 @@ ckn_signals ckn_draw_signs(ckn_trial *t, int most, int length)
     return x;
 }
 
-static ckn_mat projected(ckn_ctx *ctx, ckn_svd svd, double level, ckn_mat f)
-{
-    const ckn_mat basis = ckn_mat_rows(svd.right, 0, ckn_rank(svd.values, level));
-    return ckn_mul_tn(ctx, basis, ckn_mul(ctx, basis, f));
-}
-
 /* A Gram matrix squares the condition number, so weak directions would only test rounding. */
 ckn_decompositions ckn_draw_function(ckn_trial *t, ckn_mat features)
 {
     ckn_ctx *ctx = t->ctx;
     const ckn_svd svd = ckn_svd_of(ctx, features);
     const ckn_mat any = ckn_mat_random(ctx, t->rng, features.cols, 1, 1);
-    const ckn_mat least = projected(ctx, svd, 3e-3, any);
-    const ckn_mat idle = ckn_mat_sum(ctx, any, -1, projected(ctx, svd, 1e-13, any));
+    const ckn_mat least = ckn_projected(ctx, svd, 3e-3, any);
+    const ckn_mat idle = ckn_mat_sum(ctx, any, -1, ckn_projected(ctx, svd, 1e-13, any));
     return (ckn_decompositions){least, ckn_mat_sum(ctx, least, 1, idle),
                                 ckn_mul(ctx, features, least)};
 }

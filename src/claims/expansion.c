@@ -19,7 +19,7 @@ void ckn_alpha_at(const ckn_expansion *e, int index, int alpha[CKN_MOST_INDICES]
 {
     for (int i = 0; i < index_count(e->arch); i++) {
         const ckn_patch patch = patch_of_index(e->arch, i);
-        alpha[i] = e->sign * patch.offsets[index % patch.size];
+        alpha[i] = (e->reading == CKN_MENDED ? -1 : 1) * patch.offsets[index % patch.size];
         index /= patch.size;
     }
 }
@@ -46,9 +46,10 @@ static const ckn_op *forward(ckn_ctx *ctx, const ckn_arch *arch, const int *alph
 }
 
 /* The printed penalty undoes each factor in turn. That is E_alpha^T with A^+T for every A. */
-static const ckn_op *backward(ckn_ctx *ctx, const ckn_arch *arch, bool repaired, const int *alpha)
+static const ckn_op *backward(ckn_ctx *ctx, const ckn_arch *arch, ckn_reading reading,
+                              const int *alpha)
 {
-    if (repaired)
+    if (reading == CKN_MENDED)
         return ckn_op_pinv(ctx, forward(ctx, arch, alpha));
 
     const ckn_op *pools[CKN_DEEPEST_PROPOSITION] = {0};
@@ -57,7 +58,7 @@ static const ckn_op *backward(ckn_ctx *ctx, const ckn_arch *arch, bool repaired,
     return ckn_op_transpose(ctx, interaction(ctx, arch, pools, alpha));
 }
 
-ckn_expansion ckn_expand(ckn_trial *t, const ckn_arch *arch, int sign)
+ckn_expansion ckn_expand(ckn_trial *t, const ckn_arch *arch, ckn_reading reading)
 {
     const double most_entries = 3e7;
     ckn_ctx *ctx = t->ctx;
@@ -71,7 +72,7 @@ ckn_expansion ckn_expand(ckn_trial *t, const ckn_arch *arch, int sign)
             "its explicit tensors would be too large; use a shorter length or smaller patches"))
         return (ckn_expansion){0};
 
-    const ckn_expansion e = {arch, sign, (int)count, outputs,
+    const ckn_expansion e = {arch, reading, (int)count, outputs,
                              ckn_mat_new(ctx, (int)places, (int)count * outputs)};
     int alpha[CKN_MOST_INDICES] = {0};
     for (int a = 0; a < e.count && ckn_ok(ctx); a++) {
@@ -140,7 +141,7 @@ ckn_mat ckn_expansion_gram(ckn_ctx *ctx, const ckn_expansion *e, ckn_signals phi
     return gram;
 }
 
-ckn_mat ckn_undone(ckn_ctx *ctx, const ckn_expansion *e, bool repaired, ckn_mat f)
+ckn_mat ckn_undone(ckn_ctx *ctx, const ckn_expansion *e, ckn_reading penalty, ckn_mat f)
 {
     const ckn_mat out = ckn_mat_new(ctx, f.rows, f.cols);
     int alpha[CKN_MOST_INDICES] = {0};
@@ -150,7 +151,7 @@ ckn_mat ckn_undone(ckn_ctx *ctx, const ckn_expansion *e, bool repaired, ckn_mat 
         const ckn_mat g = ckn_op_apply(ctx, forward(ctx, e->arch, alpha),
                                        ckn_mat_rows(f, a * e->outputs, e->outputs));
         ckn_mat_put(ctx, out, a * e->outputs, 0,
-                    ckn_op_apply(ctx, backward(ctx, e->arch, repaired, alpha), g));
+                    ckn_op_apply(ctx, backward(ctx, e->arch, penalty, alpha), g));
         ckn_scope_end(ctx, scope);
     }
     return out;

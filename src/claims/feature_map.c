@@ -86,7 +86,6 @@ const ckn_claim_def ckn_claim_feature_map = {
                     "kernel's features, and A pools. f(x) = ⟨F, Ψx⟩. In fᵀK⁺f, f is the vector of "
                     "values on the check's signals and K⁺ the pseudo-inverse of their Gram matrix.",
          .tolerance = 1e-8},
-    .controls = 1,
     .sharp_length = 6,
     .sharp = "patch=0:1:3,kernel=exp,pool=taps:1:2:4,stride=2 patch=2,kernel=relu,pool=taps:3:1",
     .family = {.lengths = {4, 7}, .depths = {1, 3}},

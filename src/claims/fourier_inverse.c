@@ -1,10 +1,7 @@
 #include "claims/table.h"
 
-static ckn_mat dense_inverse(ckn_ctx *ctx, ckn_mat matrix)
-{
-    const ckn_svd svd = ckn_svd_of(ctx, matrix);
-    return ckn_svd_inverse(ctx, svd, ckn_rank(svd.values, 1e-10));
-}
+/* Under this share of the largest, a singular value is a zero of the symbol. */
+static const double ZERO = 1e-10;
 
 static void check(ckn_trial *t, const ckn_arch *arch)
 {
@@ -12,15 +9,14 @@ static void check(ckn_trial *t, const ckn_arch *arch)
     ckn_ctx *ctx = t->ctx;
     for (int l = 0; l < arch->depth && ckn_short_enough(t, arch, 1024); l++) {
         const ckn_layer layer = arch->layers[l];
-        bool onto = false;
-        const double condition = ckn_pool_condition(ctx, layer, &onto);
+        const double condition = exp(ckn_pool_conditioning(ctx, layer).log_ratio);
         if (!ckn_resolves(
                 t, condition < 1e6,
                 "a filter is too ill-conditioned for the dense inverse to serve as a check"))
             return;
         const ckn_op *pool = ckn_layer_pool(ctx, layer);
         const ckn_op *by_fft = ckn_op_pinv(ctx, pool);
-        const ckn_mat dense = dense_inverse(ctx, ckn_defined_pooling(ctx, layer));
+        const ckn_mat dense = ckn_cut_inverse(ctx, ckn_defined_pooling(ctx, layer), ZERO);
         ckn_compare_matrices(t, "an entry of A⁺ by the FFT", ckn_op_dense(ctx, by_fft), "by an SVD",
                              dense);
         if (t->sharp)
@@ -34,7 +30,7 @@ static void check(ckn_trial *t, const ckn_arch *arch)
         const ckn_op *inverse =
             ckn_op_shifted_product(ctx, ckn_op_transpose(ctx, by_fft), 2, shifts);
         ckn_record(t, ckn_mat_gap(ckn_op_dense(ctx, ckn_op_transpose(ctx, inverse)),
-                                  dense_inverse(ctx, ckn_op_dense(ctx, pair))));
+                                  ckn_cut_inverse(ctx, ckn_op_dense(ctx, pair), ZERO)));
     }
 }
 
@@ -52,7 +48,6 @@ const ckn_claim_def ckn_claim_fourier_inverse = {
              "is h's discrete Fourier transform, and L_p y[u] = y[u − p].",
          .addition = "Strides and singular filters, where the inverse is a pseudo-inverse.",
          .tolerance = 1e-8},
-    .controls = 1,
     .sharp_length = 7,
     .sharp = "pool=taps:1:2:4",
     .family = {.lengths = {4, 11}, .depths = {1, 1}},

@@ -75,7 +75,6 @@ const ckn_claim_def ckn_claim_localized = {
          .symbols = "The sum kernel is K(x, y) = Σ_u k(x_u, y_u), with x_u the patch at u, and a "
                     "function of one patch is g(x_u) for one u.",
          .tolerance = 1e-8},
-    .controls = 1,
     .sharp_length = 6,
     .sharp = "patch=3,kernel=exp",
     .family = {.lengths = {4, 7}, .depths = {1, 1}, .filters = "dirac"},

@@ -100,7 +100,6 @@ const ckn_claim_def ckn_claim_loewner = {
              "layer. One kernel is below another when their difference is positive semi-definite.",
          .addition = "The same for relu and for any series.",
          .tolerance = 1e-11},
-    .controls = 1,
     .sharp_length = 4,
     .sharp = "patch=2,kernel=exp,pool=taps:1:3 patch=2,kernel=exp",
     .family = {.lengths = {4, 7}, .depths = {2, 2}, .kernels = {NULL, "exp:0.6 exp:1 relu"}},

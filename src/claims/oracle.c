@@ -18,7 +18,19 @@ double ckn_gram_norm(ckn_ctx *ctx, ckn_mat gram, ckn_mat f, double *distance)
     return norm;
 }
 
-double ckn_pool_log_condition(ckn_ctx *ctx, ckn_layer layer, bool *full_row_rank)
+ckn_mat ckn_cut_inverse(ckn_ctx *ctx, ckn_mat a, double level)
+{
+    const ckn_svd svd = ckn_svd_of(ctx, a);
+    return ckn_svd_inverse(ctx, svd, ckn_rank(svd.values, level));
+}
+
+ckn_mat ckn_projected(ckn_ctx *ctx, ckn_svd svd, double level, ckn_mat f)
+{
+    const ckn_mat basis = ckn_mat_rows(svd.right, 0, ckn_rank(svd.values, level));
+    return ckn_mul_tn(ctx, basis, ckn_mul(ctx, basis, f));
+}
+
+ckn_conditioning ckn_pool_conditioning(ckn_ctx *ctx, ckn_layer layer)
 {
     const ckn_symbol *energy = ckn_pool_energy(
         ctx, ckn_filter_symbol(ctx, layer.pool, layer.length), layer.length, layer.stride);
@@ -26,11 +38,12 @@ double ckn_pool_log_condition(ckn_ctx *ctx, ckn_layer layer, bool *full_row_rank
     int zeros = 0;
     for (int j = 0; j < outputs; j++)
         zeros += isinf(energy[j].log_size) != 0;
-    *full_row_rank = zeros == 0;
-    return zeros == outputs ? HUGE_VAL : ckn_symbol_spread(energy, outputs) / 2;
+    return (ckn_conditioning){zeros == outputs ? HUGE_VAL : ckn_symbol_spread(energy, outputs) / 2,
+                              zeros == 0};
 }
 
-double ckn_pool_condition(ckn_ctx *ctx, ckn_layer layer, bool *full_row_rank)
+ckn_mat ckn_dense_warp(ckn_ctx *ctx, ckn_mat z)
 {
-    return exp(ckn_pool_log_condition(ctx, layer, full_row_rank));
+    const ckn_mat identity = ckn_mat_identity(ctx, z.cols);
+    return ckn_symmetric_power(ctx, ckn_mat_sum(ctx, identity, 1, ckn_mul_tn(ctx, z, z)), 0, -0.5);
 }

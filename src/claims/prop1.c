@@ -5,10 +5,8 @@
 
 static void check(ckn_trial *t, const ckn_arch *arch)
 {
-    if (!ckn_has_degrees(t, arch, 1, 1))
-        return;
-    const ckn_residuals residuals = ckn_record_proposition(t, arch, (ckn_reading){.sign = 1});
-    ckn_record_control(t, 0, residuals.wasteful);
+    if (ckn_has_degrees(t, arch))
+        ckn_record_control(t, 0, ckn_record_proposition(t, arch, CKN_AS_PRINTED).wasteful);
 }
 
 /* The coefficient of a product of `degree` entries in k(z, (1, ..., 1)), over z in {-1, 1}^size. */
@@ -64,7 +62,7 @@ static void once(ckn_trial *t)
     }
     ckn_offer_non_member(t, 6, "pool=taps:1:2:4,stride=2");
     ckn_offer_non_member(t, 5, "patch=2,kernel=exp,pool=taps:3:1");
-    ckn_check_proposition_exactly(t, ckn_claim_prop1.family, 1);
+    ckn_check_proposition_exactly(t, CKN_AS_PRINTED);
 }
 
 const ckn_claim_def ckn_claim_prop1 = {
@@ -85,7 +83,6 @@ const ckn_claim_def ckn_claim_prop1 = {
              "is the pooling and A⁺ᵀ its transposed pseudo-inverse. fᵀK⁺f is as in feature-map.",
          .addition = "The closed form.",
          .tolerance = 1e-8},
-    .controls = 1,
     .sharp_length = 6,
     .sharp = "patch=3,kernel=exp,pool=taps:1:2:4",
     .family = {.lengths = {4, 7}, .depths = {1, 1}},

@@ -49,7 +49,6 @@ const ckn_claim_def ckn_claim_prop1_global = {
              "f(x) = Σ_u g(x_u), with x_u the patch at u and ‖g‖ the norm in the patch kernel's "
              "RKHS; otherwise as in prop1.",
          .tolerance = 1e-8},
-    .controls = 1,
     .sharp_length = 5,
     .sharp = "patch=3,kernel=exp,pool=global",
     .family = {.lengths = {3, 7}, .depths = {1, 1}, .filters = "global"},

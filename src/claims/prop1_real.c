@@ -14,20 +14,6 @@ enum {
 /* The Gram matrix squares the pooling's condition number. */
 static const double WORST_CONDITION = 30;
 
-static void add_samples(ckn_text *text, ckn_patch patch, const double *factors)
-{
-    for (int v = 0; v < patch.size; v++)
-        ckn_text_add(text, "%+.2f*x(u%+d)", factors[v], patch.offsets[v]);
-}
-
-static void add_patch_norm(ckn_text *text, ckn_patch patch)
-{
-    ckn_text_add(text, "norm(0");
-    for (int v = 0; v < patch.size; v++)
-        ckn_text_add(text, ",x(u%+d)", patch.offsets[v]);
-    ckn_text_add(text, ")");
-}
-
 /* A sum of terms w[u] <a, z_u>^j |z_u|^(1 - j), for powers j that kappa has and w = A^T g. */
 static const char *draw_member(ckn_trial *t, ckn_layer layer)
 {
@@ -46,10 +32,12 @@ static const char *draw_member(ckn_trial *t, ckn_layer layer)
         for (int u = 0; u < w.cols; u++)
             ckn_text_add(&text, "%+.17g*(u==%d)", w.data[u], u);
         ckn_text_add(&text, ")*(");
-        add_samples(&text, layer.patch, a.data);
-        ckn_text_add(&text, ")^%d*", j);
-        add_patch_norm(&text, layer.patch);
-        ckn_text_add(&text, "^(%d)", 1 - j);
+        for (int v = 0; v < a.cols; v++)
+            ckn_text_add(&text, "%+.2f*x(u%+d)", a.data[v], layer.patch.offsets[v]);
+        ckn_text_add(&text, ")^%d*norm(0", j);
+        for (int v = 0; v < a.cols; v++)
+            ckn_text_add(&text, ",x(u%+d)", layer.patch.offsets[v]);
+        ckn_text_add(&text, ")^(%d)", 1 - j);
     }
     return ckn_text_bytes(&text).data;
 }
@@ -74,22 +62,17 @@ static const ckn_answer *by_harmonics(ckn_trial *t, const ckn_arch *arch, const 
     const ckn_answer *answer = ckn_norm_solve(
         ctx, arch, ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "real"), formula),
         &options);
-    if (ckn_ctx_status(ctx) != CKN_ERR_LIMIT)
-        return answer;
-
-    char refusal[sizeof t->why];
-    ckn_take_error(ctx, refusal, sizeof refusal);
-    ckn_applies(t, false, refusal);
-    return NULL;
+    if (ckn_ctx_status(ctx) == CKN_ERR_LIMIT)
+        ckn_excuse_error(t);
+    return answer;
 }
 
 static void check(ckn_trial *t, const ckn_arch *arch)
 {
     ckn_ctx *ctx = t->ctx;
     const ckn_layer layer = ckn_arch_layer(arch, 0);
-    bool full_row_rank = false;
     if (!ckn_short_enough(t, arch, LONGEST) || !by_harmonics(t, arch, "0") ||
-        !ckn_resolves(t, ckn_pool_condition(ctx, layer, &full_row_rank) <= WORST_CONDITION,
+        !ckn_resolves(t, exp(ckn_pool_conditioning(ctx, layer).log_ratio) <= WORST_CONDITION,
                       "the pooling is too close to singular for a Gram matrix to show the norm"))
         return;
 
@@ -108,7 +91,7 @@ static void check(ckn_trial *t, const ckn_arch *arch)
     double distance = 0;
     const double on_signals = ckn_gram_norm(ctx, ckn_defined_gram(ctx, arch, x),
                                             ckn_formula_on_signals(ctx, formula, x), &distance);
-    if (!spanned || distance > pow(ckn_claim_prop1_real.claim.tolerance, 2)) {
+    if (!spanned || distance > pow(t->def->claim.tolerance, 2)) {
         ckn_record(t, ckn_excess(on_signals, norm));
         ckn_show(t, (ckn_measurement){"fᵀK⁺f on a few real signals", on_signals},
                  (ckn_measurement){"its bound, the sum over harmonics", norm},
@@ -154,7 +137,7 @@ const ckn_claim_def ckn_claim_prop1_real = {
              "The whole statement, which the paper does not make. The manual's page on real "
              "signals has the proof.",
          .tolerance = 1e-8},
-    .controls = 2,
+    .two_controls = true,
     .sharp_length = 5,
     .sharp = "patch=3,kernel=series:1:1:1,pool=taps:1:2:4",
     .family = {.lengths = {5, 6},

@@ -142,9 +142,8 @@ static void check_on_sphere(ckn_trial *t, ckn_layer layer, int d, ckn_mat integr
 static void check(ckn_trial *t, const ckn_arch *arch)
 {
     const ckn_layer layer = arch->layers[0];
-    bool onto = false;
     if (!ckn_short_enough(t, arch, 128) ||
-        !ckn_resolves(t, ckn_pool_condition(t->ctx, layer, &onto) < 1e5,
+        !ckn_resolves(t, ckn_pool_conditioning(t->ctx, layer).log_ratio < log(1e5),
                       "the first filter is too ill-conditioned for a dense inverse") ||
         !ckn_resolves(t,
                       ckn_kappa_slope(layer.kernel) < 65 * ckn_kappa(layer.kernel, 1) &&
@@ -188,7 +187,6 @@ const ckn_claim_def ckn_claim_prop1_sphere = {
                     "probability; otherwise as in prop1.",
          .addition = "The values of the eigenvalues.",
          .tolerance = 1e-7},
-    .controls = 1,
     .sharp_length = 5,
     .sharp = "patch=3,kernel=exp,pool=taps:1:2:4",
     .family = {.lengths = {4, 7}, .depths = {1, 1}, .patches = {"2 3 4 6"}},

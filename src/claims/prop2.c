@@ -1,70 +1,84 @@
 /* Propositions 2 and 3, and the cubic extension: one check for all three. */
 #include "claims/proposition.h"
 
-static void check_as_printed(ckn_trial *t, const ckn_arch *arch, int depth, int degree)
+/* Whether the patch's mirror image is the patch moved by -`centre`. */
+static bool mirrors_about(ckn_patch patch, int centre)
 {
-    if (!ckn_has_degrees(t, arch, depth, degree) || !ckn_ignores_shift_sign(t, arch) ||
-        !ckn_has_full_row_rank(t, arch))
+    int mirrored = 0;
+    for (int i = 0; i < patch.size; i++)
+        for (int j = 0; j < patch.size; j++)
+            mirrored += patch.offsets[i] + patch.offsets[j] == centre;
+    return mirrored == patch.size;
+}
+
+/* Without a later stride, moving a patch changes nothing, and a last quadratic layer sees only the
+ * differences of its offsets. */
+static bool ignores_shift_sign(ckn_trial *t, const ckn_arch *arch)
+{
+    bool harmless = true;
+    bool strided = false;
+    for (int l = arch->depth - 1; l > 0; l--) {
+        const ckn_layer layer = arch->layers[l];
+        bool translate = l + 1 == arch->depth && layer.kernel->degree == 2;
+        for (int i = 0; i < layer.patch.size; i++)
+            translate |=
+                mirrors_about(layer.patch, layer.patch.offsets[0] + layer.patch.offsets[i]);
+        strided |= layer.stride > 1;
+        harmless &= mirrors_about(layer.patch, 0) || (translate && !strided);
+    }
+    return ckn_applies(t, harmless,
+                       "with these patches and strides it needs symmetric patches above the first "
+                       "layer; see prop2-shift-sign");
+}
+
+static bool has_full_row_rank(ckn_trial *t, const ckn_arch *arch)
+{
+    bool onto = true;
+    for (int l = 0; onto && l + 1 < arch->depth; l++)
+        onto = ckn_pool_conditioning(t->ctx, arch->layers[l]).full_row_rank;
+    return ckn_applies(t, onto,
+                       "it needs inner poolings of full row rank; see prop2-pseudoinverse");
+}
+
+static void check(ckn_trial *t, const ckn_arch *arch)
+{
+    if (!ckn_has_degrees(t, arch) || !ignores_shift_sign(t, arch) || !has_full_row_rank(t, arch))
         return;
-    const ckn_residuals residuals = ckn_record_proposition(t, arch, (ckn_reading){.sign = 1});
+    const ckn_residuals residuals = ckn_record_proposition(t, arch, CKN_AS_PRINTED);
     ckn_record_control(t, 0, residuals.wasteful);
     ckn_record_control(t, 1, residuals.unreordered);
 }
 
-static void check_quadratic(ckn_trial *t, const ckn_arch *arch)
-{
-    check_as_printed(t, arch, 2, 2);
-}
-
-static void check_cubic(ckn_trial *t, const ckn_arch *arch)
-{
-    check_as_printed(t, arch, 2, 3);
-}
-
-static void check_nested(ckn_trial *t, const ckn_arch *arch)
-{
-    check_as_printed(t, arch, 3, 2);
-}
-
-/* For what random cases seldom reach: ball arithmetic, and many channels. */
-static void check_fixed(ckn_trial *t, int length, const char *layers)
-{
-    const ckn_arch *arch = ckn_arch_from_line(t->ctx, length, layers);
-    if (arch)
-        ckn_record_proposition(t, arch, (ckn_reading){.sign = 1});
-    if (*t->why)
-        t->failure = "a fixed case was set aside";
-}
-
+/* The fixed cases have what random ones seldom reach: ball arithmetic, and many channels. */
 static void once_quadratic(ckn_trial *t)
 {
     ckn_offer_non_member(t, 7, "pool=taps:1:3 patch=0:1,kernel=power:2,pool=taps:3:1");
-    check_fixed(t, 6, "pool=gauss:1.5 patch=3,kernel=power:2,pool=gauss:2");
+    ckn_record_fixed_case(t, 6, "pool=gauss:1.5 patch=3,kernel=power:2,pool=gauss:2");
     ckn_check_solver(t, 6,
                      "patch=2,kernel=exp,pool=gauss:0.6 patch=0:1,kernel=power:2,pool=taps:3:1");
     ckn_check_solver(
         t, 6, "patch=2,kernel=relu,pool=taps:1:3,stride=2 kernel=power:2,pool=taps:1:4,stride=3");
-    ckn_check_proposition_exactly(t, ckn_claim_prop2.family, 1);
+    ckn_check_proposition_exactly(t, CKN_AS_PRINTED);
 }
 
 static void once_cubic(ckn_trial *t)
 {
     ckn_offer_non_member(t, 5, "pool=taps:1:3 patch=0:1,kernel=power:3,pool=taps:3:1");
     ckn_check_solver(t, 5, "patch=2,kernel=exp,pool=taps:1:3 kernel=power:3,pool=taps:3:1");
-    ckn_check_proposition_exactly(t, ckn_claim_prop2_cubic.family, 1);
+    ckn_check_proposition_exactly(t, CKN_AS_PRINTED);
 }
 
 static void once_nested(ckn_trial *t)
 {
     ckn_offer_non_member(t, 5,
                          "pool=taps:1:3 kernel=power:2,pool=taps:3:1 patch=0:1,kernel=power:2");
-    check_fixed(t, 4,
-                "patch=3,kernel=exp,pool=taps:1:3 patch=2,kernel=power:2,pool=taps:4:1 "
-                "patch=2,kernel=power:2,pool=taps:1:2");
+    ckn_record_fixed_case(t, 4,
+                          "patch=3,kernel=exp,pool=taps:1:3 patch=2,kernel=power:2,pool=taps:4:1 "
+                          "patch=2,kernel=power:2,pool=taps:1:2");
     ckn_check_solver(
         t, 6,
         "patch=2,kernel=exp,stride=2 kernel=power:2,pool=taps:3:1 kernel=power:2,pool=taps:1:2");
-    ckn_check_proposition_exactly(t, ckn_claim_prop3.family, 1);
+    ckn_check_proposition_exactly(t, CKN_AS_PRINTED);
 }
 
 static const char METHOD[] =
@@ -100,14 +114,14 @@ const ckn_claim_def ckn_claim_prop2 = {
              "The penalty is Σ ‖A₂⁺ᵀ diag((L_p A₁ ⊗ L_q A₁)⁺ᵀ G_pq)‖², for G_pq = E_pq A₂ᵀ F_pq.",
          .addition = ADDITION,
          .tolerance = 1e-8},
-    .controls = 2,
+    .two_controls = true,
     .sharp_length = 6,
     .sharp = "pool=taps:1:2:4 patch=3,kernel=power:2,pool=taps:3:1,stride=2",
     .family = {.lengths = {4, 7},
                .depths = {2, 2},
                .kernels = {"linear exp:0.6 relu", "power:2"},
                .patches = {"1 2", "1 3 -2:0:2"}},
-    .check = check_quadratic,
+    .check = check,
     .once = once_quadratic,
 };
 
@@ -125,14 +139,14 @@ const ckn_claim_def ckn_claim_prop2_cubic = {
              "As in prop2, with three offsets p, q, r and three factors L_p A₁ ⊗ L_q A₁ ⊗ L_r A₁.",
          .addition = ADDITION,
          .tolerance = 1e-8},
-    .controls = 2,
+    .two_controls = true,
     .sharp_length = 5,
     .sharp = "pool=taps:1:2:4 patch=3,kernel=power:3,pool=taps:3:1",
     .family = {.lengths = {4, 6},
                .depths = {2, 2},
                .kernels = {"linear linear exp:0.6", "power:3"},
                .patches = {"1", "1 3 -1:1"}},
-    .check = check_cubic,
+    .check = check,
     .once = once_cubic,
 };
 
@@ -154,7 +168,7 @@ const ckn_claim_def ckn_claim_prop3 = {
              "indices. The penalty undoes these factors in turn.",
          .addition = ADDITION,
          .tolerance = 1e-8},
-    .controls = 2,
+    .two_controls = true,
     .sharp_length = 4,
     .sharp = "pool=taps:1:2:5 patch=-1:1,kernel=power:2,pool=taps:3:1 "
              "patch=-1:1,kernel=power:2,pool=taps:1:4,stride=2",
@@ -162,6 +176,6 @@ const ckn_claim_def ckn_claim_prop3 = {
                .depths = {3, 3},
                .kernels = {"linear linear exp:0.6", "power:2", "power:2"},
                .patches = {"1", "1 -1:1", "1 3 -1:1"}},
-    .check = check_nested,
+    .check = check,
     .once = once_nested,
 };

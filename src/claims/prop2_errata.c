@@ -1,16 +1,13 @@
 /* The two places where Proposition 2 needs mending. */
 #include "claims/proposition.h"
 
-static const ckn_reading PRINTED = {.sign = 1};
-static const ckn_reading MENDED = {.sign = -1, .repaired = true};
-
 static void check_mended(ckn_trial *t, const ckn_arch *arch)
 {
-    if (!ckn_has_degrees(t, arch, 2, 2))
+    if (!ckn_has_degrees(t, arch))
         return;
-    ckn_record_proposition(t, arch, MENDED);
+    ckn_record_proposition(t, arch, CKN_MENDED);
     if (t->sharp) {
-        const ckn_residuals printed = ckn_check_proposition(t, arch, PRINTED);
+        const ckn_residuals printed = ckn_check_proposition(t, arch, CKN_AS_PRINTED);
         ckn_record_control(t, 0, fmax(printed.kernel, printed.norm));
     }
 }
@@ -20,10 +17,8 @@ static double least_penalty(ckn_ctx *ctx, ckn_mat features, ckn_mat undo, ckn_ma
 {
     const ckn_mat idle = ckn_mat_sum(ctx, ckn_mat_identity(ctx, f.rows), -1,
                                      ckn_mul(ctx, ckn_pinv(ctx, features), features));
-    const ckn_svd savings = ckn_svd_of(ctx, ckn_mul(ctx, undo, idle));
     const ckn_mat cost = ckn_mul(ctx, undo, f);
-    const ckn_mat change =
-        ckn_mul(ctx, ckn_svd_inverse(ctx, savings, ckn_rank(savings.values, 1e-9)), cost);
+    const ckn_mat change = ckn_mul(ctx, ckn_cut_inverse(ctx, ckn_mul(ctx, undo, idle), 1e-9), cost);
     return pow(
         ckn_mat_norm(ckn_mat_sum(ctx, cost, -1, ckn_mul(ctx, undo, ckn_mul(ctx, idle, change)))),
         2);
@@ -41,13 +36,14 @@ static void singular_pooling(ckn_trial *t)
         return;
 
     f.data[(P + PATCH * Q) * N] = 1;
-    const ckn_expansion e = ckn_expand(t, arch, PRINTED.sign);
+    const ckn_expansion e = ckn_expand(t, arch, CKN_AS_PRINTED);
     const ckn_mat features = ckn_expansion_features(ctx, &e, x);
     const ckn_mat all = ckn_mat_identity(ctx, f.rows);
     const double norm =
         ckn_gram_norm(ctx, ckn_defined_gram(ctx, arch, x), ckn_mul(ctx, features, f), NULL);
-    const double printed = least_penalty(ctx, features, ckn_undone(ctx, &e, false, all), f);
-    const double mended = least_penalty(ctx, features, ckn_undone(ctx, &e, true, all), f);
+    const double printed =
+        least_penalty(ctx, features, ckn_undone(ctx, &e, CKN_AS_PRINTED, all), f);
+    const double mended = least_penalty(ctx, features, ckn_undone(ctx, &e, CKN_MENDED, all), f);
 
     ckn_recompute(t, "squared norm", norm, 31.0 / 220, 1e-10);
     ckn_recompute(t, "least printed penalty", printed, 0.044105, 1e-6);
@@ -57,7 +53,7 @@ static void singular_pooling(ckn_trial *t)
 
 static double printed_kernel(ckn_trial *t, const ckn_arch *arch, ckn_signals x)
 {
-    const ckn_expansion e = ckn_expand(t, arch, PRINTED.sign);
+    const ckn_expansion e = ckn_expand(t, arch, CKN_AS_PRINTED);
     const ckn_mat features = ckn_expansion_features(t->ctx, &e, x);
     return ckn_mat_dot(features, features);
 }
@@ -81,7 +77,7 @@ static void gapped_patch(ckn_trial *t)
 
     ckn_record(t, ckn_gap(printed_kernel(t, quadratic, x),
                           ckn_mat_trace(ckn_defined_gram(ctx, quadratic, x))));
-    ckn_check_proposition_exactly(t, ckn_claim_prop2_shift_sign.family, -1);
+    ckn_check_proposition_exactly(t, CKN_MENDED);
 }
 
 const ckn_claim_def ckn_claim_prop2_pseudoinverse = {
@@ -112,7 +108,6 @@ const ckn_claim_def ckn_claim_prop2_pseudoinverse = {
              "pseudo-inverse.",
          .addition = "The repair.",
          .tolerance = 1e-8},
-    .controls = 1,
     .sharp_length = 6,
     .sharp = "pool=box:2 patch=3,kernel=power:2,pool=taps:3:1",
     .family = {.lengths = {4, 6},
@@ -145,7 +140,6 @@ const ckn_claim_def ckn_claim_prop2_shift_sign = {
          .symbols =
              "A patch of y at u has the components y[u + p] for p in S₂, and L_c y[u] = y[u − c].",
          .tolerance = 1e-8},
-    .controls = 1,
     .sharp_length = 6,
     .sharp = "pool=taps:1:3 patch=0:1,kernel=power:2,stride=2",
     .family = {.lengths = {4, 8},

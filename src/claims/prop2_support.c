@@ -3,14 +3,10 @@
 /* h[s (w - p) - u] h[s (w - q) - v] */
 static ckn_mat bump(ckn_ctx *ctx, ckn_layer layer, int w, int p, int q)
 {
-    const int n = layer.length;
     const ckn_mat a = ckn_defined_pooling(ctx, layer);
-    const ckn_mat out = ckn_mat_new(ctx, n, n);
-    for (int u = 0; u < out.rows; u++)
-        for (int v = 0; v < n; v++)
-            CKN_AT(out, u, v) =
-                CKN_AT(a, ckn_wrap(w - p, a.rows), u) * CKN_AT(a, ckn_wrap(w - q, a.rows), v);
-    return out;
+    const int m = ckn_layer_output(layer);
+    return ckn_mul_tn(ctx, ckn_mat_rows(a, ckn_wrap(w - p, m), 1),
+                      ckn_mat_rows(a, ckn_wrap(w - q, m), 1));
 }
 
 static void check(ckn_trial *t, const ckn_arch *arch)
@@ -53,7 +49,6 @@ const ckn_claim_def ckn_claim_prop2_support = {
                          "otherwise as in prop2.",
               .addition = "The bump's place under a stride.",
               .tolerance = 1e-13},
-    .controls = 1,
     .sharp_length = 17,
     .sharp = "pool=taps:1:2:4",
     .family = {.lengths = {7, 24}, .depths = {1, 1}},

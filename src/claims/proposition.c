@@ -1,4 +1,4 @@
-/* One case of Propositions 1 to 3, and their hypotheses. */
+/* One case of Propositions 1 to 3. */
 #include "claims/proposition.h"
 
 #include <cknlab/norm.h>
@@ -11,8 +11,7 @@ enum { MOST_MONOMIALS = 130, MOST_SIGNS = 64, LONGEST = 128 };
 typedef struct {
     ckn_trial *t;
     ckn_expansion e;
-    bool repaired;
-    const ckn_ball_poolings *balls; /* NULL where float64 will do */
+    ckn_ball_poolings balls; /* without bits where float64 will do */
     ckn_signals x, phi;
     ckn_mat gram; /* from the definition */
 } proposition;
@@ -22,9 +21,8 @@ static double log_condition_of(ckn_ctx *ctx, const ckn_arch *arch)
 {
     double sum = 0;
     for (int l = 0, copies = ckn_proposition_order(arch); l < arch->depth; l++) {
-        bool onto = false;
         copies /= l > 0 ? arch->layers[l].kernel->degree : 1;
-        sum += copies * ckn_pool_log_condition(ctx, arch->layers[l], &onto);
+        sum += copies * ckn_pool_conditioning(ctx, arch->layers[l]).log_ratio;
     }
     return sum;
 }
@@ -32,8 +30,8 @@ static double log_condition_of(ckn_ctx *ctx, const ckn_arch *arch)
 static double total_penalty(const proposition *p, ckn_mat f)
 {
     const int rows = p->e.columns.cols;
-    const ckn_mat undone =
-        ckn_undone(p->t->ctx, &p->e, p->repaired, ckn_mat_reshape(f, rows, ckn_mat_size(f) / rows));
+    const ckn_mat undone = ckn_undone(p->t->ctx, &p->e, p->e.reading,
+                                      ckn_mat_reshape(f, rows, ckn_mat_size(f) / rows));
     return ckn_mat_dot(undone, undone);
 }
 
@@ -56,7 +54,7 @@ static double sampled_penalty_gap(const proposition *p)
 
         int alpha[CKN_MOST_INDICES] = {0};
         ckn_alpha_at(e, a, alpha);
-        const double penalty = ckn_ball_penalty(ctx, p->balls, alpha, f);
+        const double penalty = ckn_ball_penalty(ctx, &p->balls, alpha, f);
         if (ckn_resolves(p->t, !isnan(penalty), "ball arithmetic leaves the penalty open"))
             gap = fmax(gap, ckn_gap(penalty, ckn_mat_dot(f, f)));
     }
@@ -95,7 +93,7 @@ static void offer_any_function(const proposition *p, ckn_mat features, bool dete
     const ckn_arch *arch = p->e.arch;
     const ckn_svd svd = ckn_svd_of(ctx, features);
     const int rank = ckn_rank(svd.values, 1e-4);
-    if (p->balls || rank != ckn_rank(svd.values, 1e-13))
+    if (p->balls.bits || rank != ckn_rank(svd.values, 1e-13))
         return;
 
     const ckn_mat weights = ckn_mat_random(ctx, p->t->rng, p->e.columns.rows, 1, 1);
@@ -130,8 +128,8 @@ static ckn_residuals check_by_features(const proposition *p, bool determined)
 
     double distance = 0;
     ckn_residuals out = {.kernel = ckn_mat_gap(ckn_mul_nt(ctx, features, features), p->gram),
-                         .penalty =
-                             p->balls ? ckn_mat_dot(f.least, f.least) : total_penalty(p, f.least),
+                         .penalty = p->balls.bits ? ckn_mat_dot(f.least, f.least)
+                                                  : total_penalty(p, f.least),
                          .by_gram = ckn_gram_norm(ctx, p->gram, f.values, &distance)};
     out.norm = fmax(distance, ckn_gap(out.penalty, out.by_gram));
     if (p->t->sharp)
@@ -164,7 +162,8 @@ static ckn_residuals check_by_tables(const proposition *p)
 static bool features_fit(const proposition *p)
 {
     const double most_work = 2e10;
-    const double most_entries = p->repaired ? 2e7 : 1e6; /* the repair has no other route */
+    const double most_entries =
+        p->e.reading == CKN_MENDED ? 2e7 : 1e6; /* the repair has no other route */
     const double channels = pow(p->phi.channels, ckn_proposition_order(p->e.arch));
     const double entries = p->e.columns.cols * channels * p->x.count;
     return p->e.columns.rows * entries < most_work && entries < most_entries &&
@@ -184,7 +183,7 @@ ckn_residuals ckn_check_proposition(ckn_trial *t, const ckn_arch *arch, ckn_read
         monomials = monomials * (first.length + r - 1) / r;
     const bool determined =
         first.patch.size == 1 && ckn_kernel_is_linear(first.kernel) && monomials <= MOST_MONOMIALS;
-    proposition p = {.t = t, .e = ckn_expand(t, arch, reading.sign), .repaired = reading.repaired};
+    proposition p = {.t = t, .e = ckn_expand(t, arch, reading)};
     if (!p.e.columns.data)
         return (ckn_residuals){0};
 
@@ -199,17 +198,17 @@ ckn_residuals ckn_check_proposition(ckn_trial *t, const ckn_arch *arch, ckn_read
 
     const double log_condition = log_condition_of(ctx, arch);
     if (!explicit || !(log_condition < log(WELL_CONDITIONED))) {
-        if (ckn_resolves(t, !reading.repaired,
+        if (ckn_resolves(t, reading == CKN_AS_PRINTED,
                          "the dense inverse of E_pq is too large or would lose too many digits; "
                          "use narrower filters or a shorter length"))
             p.balls = ckn_ball_poolings_of(t, arch, log_condition);
-        if (!p.balls)
+        if (!p.balls.bits)
             return (ckn_residuals){0};
     }
 
     p.gram = ckn_defined_gram(ctx, arch, p.x);
     ckn_residuals out = explicit ? check_by_features(&p, determined) : check_by_tables(&p);
-    if (p.balls)
+    if (p.balls.bits)
         out.norm = fmax(out.norm, sampled_penalty_gap(&p));
     return out;
 }
@@ -222,21 +221,27 @@ ckn_residuals ckn_record_proposition(ckn_trial *t, const ckn_arch *arch, ckn_rea
     return residuals;
 }
 
+ckn_residuals ckn_record_fixed_case(ckn_trial *t, int length, const char *layers)
+{
+    const ckn_arch *arch = ckn_arch_from_line(t->ctx, length, layers);
+    const ckn_residuals residuals = ckn_record_proposition(t, arch, CKN_AS_PRINTED);
+    if (*t->excuse.why)
+        t->failure = "a fixed case was set aside";
+    return residuals;
+}
+
 void ckn_offer_non_member(ckn_trial *t, int length, const char *layers)
 {
     const double clearly = 1e-6;
-    const ckn_arch *arch = ckn_arch_from_line(t->ctx, length, layers);
-    if (!arch)
-        return;
-
-    const double outside = ckn_record_proposition(t, arch, (ckn_reading){.sign = 1}).outside;
+    const double outside = ckn_record_fixed_case(t, length, layers).outside;
     ckn_measure(t, "relative distance of a non-member, by both routes", sqrt(outside));
     if (!(outside > clearly))
         t->failure = "a function that is not a member was taken for one";
 }
 
-void ckn_check_proposition_exactly(ckn_trial *t, ckn_family family, int sign)
+void ckn_check_proposition_exactly(ckn_trial *t, ckn_reading reading)
 {
+    ckn_family family = t->def->family;
     family.filters = CKN_WHOLE_FILTERS;
     family.kernels[0] = "linear";
     family.patches[0] = "1";
@@ -245,60 +250,23 @@ void ckn_check_proposition_exactly(ckn_trial *t, ckn_family family, int sign)
         return;
 
     const ckn_signals x = ckn_draw_integer_signals(t, 4, ckn_arch_length(arch));
-    const ckn_expansion e = ckn_expand(t, arch, sign);
+    const ckn_expansion e = ckn_expand(t, arch, reading);
     const ckn_mat features = ckn_expansion_features(t->ctx, &e, x);
     ckn_record_exact(t, ckn_mul_nt(t->ctx, features, features),
                      ckn_gram_plain(t->ctx, arch, CKN_GRAM_KERNEL, x, NULL));
 }
 
-bool ckn_has_degrees(ckn_trial *t, const ckn_arch *arch, int depth, int degree)
+bool ckn_has_degrees(ckn_trial *t, const ckn_arch *arch)
 {
-    bool fits = arch->depth == depth;
-    for (int l = 1; l < arch->depth; l++)
-        fits &= ckn_kernel_homogeneity(arch->layers[l].kernel) == degree;
-    return ckn_applies(
-        t, fits,
-        depth == 1
-            ? "it is about one layer"
-            : ckn_format(t->ctx, "it is about %d layers, with kernel=power:%d above the first",
-                         depth, degree));
-}
+    const int depth = t->def->family.depths[0];
+    if (depth == 1)
+        return ckn_applies(t, arch->depth == 1, "it is about one layer");
 
-/* Whether the patch's mirror image is the patch moved by -`centre`. */
-static bool mirrors_about(ckn_patch patch, int centre)
-{
-    int mirrored = 0;
-    for (int i = 0; i < patch.size; i++)
-        for (int j = 0; j < patch.size; j++)
-            mirrored += patch.offsets[i] + patch.offsets[j] == centre;
-    return mirrored == patch.size;
-}
-
-/* Without a later stride, moving a patch changes nothing, and a last quadratic layer sees only the
- * differences of its offsets. */
-bool ckn_ignores_shift_sign(ckn_trial *t, const ckn_arch *arch)
-{
-    bool harmless = true;
-    bool strided = false;
-    for (int l = arch->depth - 1; l > 0; l--) {
-        const ckn_layer layer = arch->layers[l];
-        bool translate = l + 1 == arch->depth && layer.kernel->degree == 2;
-        for (int i = 0; i < layer.patch.size; i++)
-            translate |=
-                mirrors_about(layer.patch, layer.patch.offsets[0] + layer.patch.offsets[i]);
-        strided |= layer.stride > 1;
-        harmless &= mirrors_about(layer.patch, 0) || (translate && !strided);
-    }
-    return ckn_applies(t, harmless,
-                       "with these patches and strides it needs symmetric patches above the first "
-                       "layer; see prop2-shift-sign");
-}
-
-bool ckn_has_full_row_rank(ckn_trial *t, const ckn_arch *arch)
-{
-    bool onto = true;
-    for (int l = 0; onto && l + 1 < arch->depth; l++)
-        ckn_pool_condition(t->ctx, arch->layers[l], &onto);
-    return ckn_applies(t, onto,
-                       "it needs inner poolings of full row rank; see prop2-pseudoinverse");
+    const ckn_kernel *upper = ckn_kernel_parse(t->ctx, t->def->family.kernels[1]);
+    bool fits = upper && arch->depth == depth;
+    for (int l = 1; fits && l < depth; l++)
+        fits = ckn_kernel_homogeneity(arch->layers[l].kernel) == upper->degree;
+    return ckn_applies(t, fits,
+                       ckn_format(t->ctx, "it is about %d layers, with kernel=%s above the first",
+                                  depth, ckn_kernel_text(upper)));
 }

@@ -3,19 +3,19 @@
 #ifndef CKN_CLAIMS_PROPOSITION_H
 #define CKN_CLAIMS_PROPOSITION_H
 
+#include "base/ball.h"
 #include "claims/table.h"
 
 enum { CKN_DEEPEST_PROPOSITION = 3, CKN_MOST_INDICES = 6 };
 
-typedef struct {
-    int sign;      /* 1 takes L_p for the offset p, as printed; -1 takes L_(-p) */
-    bool repaired; /* the penalty inverts E_alpha as a whole, not factor by factor */
-} ckn_reading;
+/* As printed, the offset p has the shift L_p, and the penalty undoes E_alpha factor by factor.
+ * Mended, it has L_(-p), and E_alpha is inverted as a whole. */
+typedef enum { CKN_AS_PRINTED, CKN_MENDED } ckn_reading;
 
 /* expansion.c: the operators E_alpha, and the features and penalties that they give. */
 typedef struct {
     const ckn_arch *arch;
-    int sign;
+    ckn_reading reading;
     int count, outputs; /* of alpha, and of the last pooling */
     ckn_mat columns;    /* all the E_alpha side by side */
 } ckn_expansion;
@@ -24,7 +24,7 @@ typedef struct {
 int ckn_proposition_order(const ckn_arch *arch);
 void ckn_alpha_at(const ckn_expansion *e, int index, int alpha[CKN_MOST_INDICES]);
 /* Without columns, and with the case set aside, when they would be too large. */
-ckn_expansion ckn_expand(ckn_trial *t, const ckn_arch *arch, int sign);
+ckn_expansion ckn_expand(ckn_trial *t, const ckn_arch *arch, ckn_reading reading);
 /* The first layer's features, before its pooling. */
 ckn_signals ckn_first_features(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x);
 /* The Kronecker product of so many copies. */
@@ -35,15 +35,19 @@ ckn_mat ckn_expansion_features(ckn_ctx *ctx, const ckn_expansion *e, ckn_signals
 ckn_mat ckn_expansion_gram(ckn_ctx *ctx, const ckn_expansion *e, ckn_signals phi);
 /* F has a row for each column of the expansion. The result's squared norm is the penalty of its G.
  */
-ckn_mat ckn_undone(ckn_ctx *ctx, const ckn_expansion *e, bool repaired, ckn_mat f);
+ckn_mat ckn_undone(ckn_ctx *ctx, const ckn_expansion *e, ckn_reading penalty, ckn_mat f);
 
 /* ball_penalty.c */
-typedef struct ckn_ball_poolings ckn_ball_poolings;
+typedef struct {
+    const ckn_arch *arch;
+    slong bits;
+    arb_srcptr forward[CKN_DEEPEST_PROPOSITION]; /* A, by rows */
+    arb_srcptr undoing[CKN_DEEPEST_PROPOSITION]; /* A^+T, of the same shape */
+} ckn_ball_poolings;
 
-/* For poolings whose conditions, one for each factor, multiply to this. NULL, with the case set
- * aside, when that takes too long. */
-const ckn_ball_poolings *ckn_ball_poolings_of(ckn_trial *t, const ckn_arch *arch,
-                                              double log_condition);
+/* For poolings whose conditions, one for each factor, multiply to this. Without bits, and with the
+ * case set aside, when that takes too long. */
+ckn_ball_poolings ckn_ball_poolings_of(ckn_trial *t, const ckn_arch *arch, double log_condition);
 /* The printed penalty of G = E_alpha f for one column f; NaN when the balls leave it open. */
 double ckn_ball_penalty(ckn_ctx *ctx, const ckn_ball_poolings *p, const int *alpha, ckn_mat f);
 
@@ -61,14 +65,14 @@ typedef struct {
 ckn_residuals ckn_check_proposition(ckn_trial *t, const ckn_arch *arch, ckn_reading reading);
 /* The same, with its residuals recorded and its two sides shown. */
 ckn_residuals ckn_record_proposition(ckn_trial *t, const ckn_arch *arch, ckn_reading reading);
-/* The same on a fixed architecture, which must leave a random function outside its space. */
+/* The same as printed, on an architecture that must not be set aside. */
+ckn_residuals ckn_record_fixed_case(ckn_trial *t, int length, const char *layers);
+/* The same on one that must leave a random function outside its space. */
 void ckn_offer_non_member(ckn_trial *t, int length, const char *layers);
-/* The kernel identity on small whole numbers. */
-void ckn_check_proposition_exactly(ckn_trial *t, ckn_family family, int sign);
+/* The kernel identity on small whole numbers, in the claim's family. */
+void ckn_check_proposition_exactly(ckn_trial *t, ckn_reading reading);
 
-/* These set the case aside when it breaks the hypothesis. */
-bool ckn_has_degrees(ckn_trial *t, const ckn_arch *arch, int depth, int degree);
-bool ckn_ignores_shift_sign(ckn_trial *t, const ckn_arch *arch);
-bool ckn_has_full_row_rank(ckn_trial *t, const ckn_arch *arch);
+/* Sets the case aside unless it has the depth and the upper kernels of the claim's family. */
+bool ckn_has_degrees(ckn_trial *t, const ckn_arch *arch);
 
 #endif

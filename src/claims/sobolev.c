@@ -64,6 +64,5 @@ const ckn_claim_def ckn_claim_sobolev = {
              "‖·‖ the L² norm under the uniform probability.",
          .addition = "The value of β and the limit of the ratio.",
          .tolerance = 1e-4},
-    .controls = 1,
     .check = check,
 };

@@ -100,11 +100,11 @@ double ckn_recompute(ckn_trial *t, const char *name, double value, double known,
     return value;
 }
 
-static bool require(ckn_trial *t, bool condition, ckn_verdict excuse, const char *why)
+static bool require(ckn_trial *t, bool condition, ckn_verdict verdict, const char *why)
 {
-    if (!condition && !*t->why && ckn_ok(t->ctx)) {
-        t->excuse = excuse;
-        snprintf(t->why, sizeof t->why, "%s", why);
+    if (!condition && !*t->excuse.why && ckn_ok(t->ctx)) {
+        t->excuse.verdict = verdict;
+        snprintf(t->excuse.why, sizeof t->excuse.why, "%s", why);
     }
     return condition && ckn_ok(t->ctx);
 }
@@ -117,6 +117,14 @@ bool ckn_applies(ckn_trial *t, bool condition, const char *otherwise)
 bool ckn_resolves(ckn_trial *t, bool condition, const char *otherwise)
 {
     return require(t, condition, CKN_VERDICT_UNDETERMINED, otherwise);
+}
+
+void ckn_excuse_error(ckn_trial *t)
+{
+    char message[sizeof t->excuse.why];
+    const bool numeric = ckn_ctx_status(t->ctx) == CKN_ERR_NUMERIC;
+    ckn_take_error(t->ctx, message, sizeof message);
+    (numeric ? ckn_resolves : ckn_applies)(t, false, message);
 }
 
 bool ckn_short_enough(ckn_trial *t, const ckn_arch *arch, int longest)

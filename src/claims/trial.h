@@ -11,16 +11,24 @@
 
 enum { CKN_MAX_CONTROLS = 2 };
 
+typedef struct ckn_claim_def ckn_claim_def;
+
+/* Why a case cannot be judged; `why` is empty where it can. */
+typedef struct {
+    ckn_verdict verdict;
+    char why[400];
+} ckn_excuse;
+
 typedef struct {
     ckn_ctx *ctx;
+    const ckn_claim_def *def;
     ckn_rng *rng;
     bool sharp; /* this is the fixed case that must reject the controls */
     double residual, printed_gap, controls[CKN_MAX_CONTROLS];
     ckn_measurement compared[2];
     double closeness; /* of that pair to breaking the claim */
     const char *failure;
-    ckn_verdict excuse; /* with `why`: the case cannot be judged */
-    char why[400];
+    ckn_excuse excuse;
     ckn_claim_result result;
 } ckn_trial;
 
@@ -36,17 +44,16 @@ typedef struct {
 #define CKN_WHOLE_FILTERS "dirac taps:1:2 taps:2:-1 taps:1:-1:2 taps:2:1:1"
 #define CKN_AVERAGING_FILTERS "dirac box:2 box:3 gauss:1 ckn:2 taps:0.5:0.3:0.2 taps:0.2:0.8"
 
-typedef struct {
+struct ckn_claim_def {
     ckn_claim claim;
 
-    int controls;
+    bool two_controls; /* and otherwise one */
     int sharp_length;
-    const char
-        *sharp; /* layers with blanks between them; NULL when the claim takes no architecture */
+    const char *sharp; /* layers with blanks between them; NULL for a claim without any */
     ckn_family family;
     void (*check)(ckn_trial *t, const ckn_arch *arch);
     void (*once)(ckn_trial *t); /* counterexamples and exact runs; may be NULL */
-} ckn_claim_def;
+};
 
 const ckn_arch *ckn_draw_arch(ckn_trial *t, ckn_family family);
 ckn_signals ckn_draw_signals(ckn_trial *t, int count, int length, int channels);
@@ -82,6 +89,8 @@ double ckn_recompute(ckn_trial *t, const char *name, double value, double known,
 /* Both return the condition. Where it is false, the case is set aside with that reason. */
 bool ckn_applies(ckn_trial *t, bool condition, const char *otherwise);
 bool ckn_resolves(ckn_trial *t, bool condition, const char *otherwise);
+/* Turns the context's error into such a reason. */
+void ckn_excuse_error(ckn_trial *t);
 /* ckn_applies, for a check that is explicit and so limited in length. */
 bool ckn_short_enough(ckn_trial *t, const ckn_arch *arch, int longest);
 
@@ -104,8 +113,18 @@ typedef struct {
 } ckn_decompositions;
 ckn_decompositions ckn_draw_function(ckn_trial *t, ckn_mat features);
 
-/* The ratio of A's largest singular value to its smallest that is not a proven 0. */
-double ckn_pool_condition(ckn_ctx *ctx, ckn_layer layer, bool *full_row_rank);
-double ckn_pool_log_condition(ckn_ctx *ctx, ckn_layer layer, bool *full_row_rank);
+/* The pseudo-inverse without the singular values under this share of the largest. */
+ckn_mat ckn_cut_inverse(ckn_ctx *ctx, ckn_mat a, double level);
+/* The part of f along the right singular vectors above that share. */
+ckn_mat ckn_projected(ckn_ctx *ctx, ckn_svd svd, double level, ckn_mat f);
+
+typedef struct {
+    double log_ratio; /* of A's largest singular value to its smallest that is not a proven 0 */
+    bool full_row_rank;
+} ckn_conditioning;
+ckn_conditioning ckn_pool_conditioning(ckn_ctx *ctx, ckn_layer layer);
+
+/* W = (I + Z Z^T)^(-1/2) from its definition, for a representer a row. */
+ckn_mat ckn_dense_warp(ckn_ctx *ctx, ckn_mat z);
 
 #endif

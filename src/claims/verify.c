@@ -32,82 +32,75 @@ static double cancellation_of(ckn_trial *t, const ckn_arch *arch)
 }
 
 /* One case: on `own`, on the sharp architecture, or on a random one. False when it is set aside. */
-static bool run_case(ckn_trial *t, const ckn_claim_def *def, const ckn_arch *own)
+static bool run_case(ckn_trial *t, const ckn_arch *own)
 {
     ckn_ctx *ctx = t->ctx;
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_arch *arch = own;
-    if (!own && def->sharp)
-        arch = t->sharp ? ckn_arch_from_line(ctx, def->sharp_length, def->sharp)
-                        : ckn_draw_arch(t, def->family);
+    if (!own && t->def->sharp)
+        arch = t->sharp ? ckn_arch_from_line(ctx, t->def->sharp_length, t->def->sharp)
+                        : ckn_draw_arch(t, t->def->family);
     ckn_trial attempt = *t;
-    attempt.why[0] = '\0';
+    attempt.excuse = (ckn_excuse){0};
     if (ckn_resolves(&attempt, !own || cancellation_of(t, own) < MOST_CANCELLATION,
                      "its negative taps cancel the kernel down towards rounding"))
-        def->check(&attempt, arch);
-    if (own && !ckn_ok(ctx)) { /* the caller's sizes or values are past what the check can take */
-        char message[sizeof t->why];
-        const bool numeric = ckn_ctx_status(ctx) == CKN_ERR_NUMERIC;
-        ckn_take_error(ctx, message, sizeof message);
-        (numeric ? ckn_resolves : ckn_applies)(&attempt, false, message);
-    }
+        t->def->check(&attempt, arch);
+    if (own && !ckn_ok(ctx)) /* the caller's sizes or values are past what the check can take */
+        ckn_excuse_error(&attempt);
     ckn_scope_end(ctx, scope);
-    if (!*attempt.why) {
-        *t = attempt;
-        t->result.trials++;
-        return true;
-    }
-    t->why[0] = '\0';
-    (attempt.excuse == CKN_VERDICT_UNDETERMINED ? ckn_resolves : ckn_applies)(t, false,
-                                                                              attempt.why);
-    return false;
+
+    t->excuse = attempt.excuse;
+    if (*t->excuse.why)
+        return false;
+    *t = attempt;
+    t->result.trials++;
+    return true;
 }
 
 /* The steps are the cases that count, so that the work within one does not pass for the whole. */
-static void run_own_trials(ckn_trial *t, const ckn_claim_def *def, const ckn_arch *own,
-                           ckn_steps *steps)
+static void run_own_trials(ckn_trial *t, const ckn_arch *own, ckn_steps *steps)
 {
     t->result.trials = 0;
     t->compared[0] = t->compared[1] = (ckn_measurement){0};
 
-    bool judged = ckn_applies(t, def->sharp, "it is not about a convolutional architecture");
+    bool judged = ckn_applies(t, t->def->sharp, "it is not about a convolutional architecture");
     while (judged && t->result.trials < steps->total && ckn_ok(t->ctx)) {
         ckn_steps_next(steps, 1);
-        judged = run_case(t, def, own);
+        judged = run_case(t, own);
     }
 }
 
-static void run_random_trials(ckn_trial *t, const ckn_claim_def *def, ckn_steps *steps)
+static void run_random_trials(ckn_trial *t, ckn_steps *steps)
 {
     for (int misses = 0; t->result.trials < steps->total && !t->failure && ckn_ok(t->ctx);) {
         if (misses == 0)
             ckn_steps_next(steps, 1);
-        misses = run_case(t, def, NULL) ? 0 : misses + 1;
+        misses = run_case(t, NULL) ? 0 : misses + 1;
         if (misses > REDRAWS)
             t->failure = "no random case met the claim's hypotheses";
     }
 }
 
-static void run_trials(ckn_trial *t, const ckn_claim_def *def, ckn_verify_options options)
+static void run_trials(ckn_trial *t, ckn_verify_options options)
 {
     const int usual = options.arch ? DEFAULT_OWN_TRIALS : DEFAULT_TRIALS;
     ckn_steps steps;
-    ckn_steps_begin(t->ctx, &steps, def->claim.id, options.trials ? options.trials : usual);
+    ckn_steps_begin(t->ctx, &steps, t->def->claim.id, options.trials ? options.trials : usual);
 
     const ckn_scope scope = ckn_scope_begin(t->ctx);
-    if (def->once)
-        def->once(t);
+    if (t->def->once)
+        t->def->once(t);
     ckn_scope_end(t->ctx, scope);
 
     t->sharp = true;
-    if (!run_case(t, def, NULL))
+    if (!run_case(t, NULL))
         t->failure = "the fixed case was set aside";
     t->sharp = false;
 
     if (options.arch)
-        run_own_trials(t, def, options.arch, &steps);
+        run_own_trials(t, options.arch, &steps);
     else
-        run_random_trials(t, def, &steps);
+        run_random_trials(t, &steps);
     ckn_steps_end(&steps);
 }
 
@@ -124,22 +117,23 @@ static const char *find_failure(const ckn_trial *t, const ckn_claim *claim)
     return NULL;
 }
 
-static ckn_claim_result conclude(ckn_trial *t, const ckn_claim_def *def)
+static ckn_claim_result conclude(ckn_trial *t)
 {
-    const ckn_claim *claim = &def->claim;
+    const ckn_claim *claim = &t->def->claim;
     ckn_claim_result *result = &t->result;
     result->residual = t->residual;
-    result->control_residual = t->controls[0];
-    for (int i = 1; i < def->controls; i++)
-        result->control_residual = fmin(result->control_residual, t->controls[i]);
+    result->control_residual =
+        t->def->two_controls ? fmin(t->controls[0], t->controls[1]) : t->controls[0];
     result->control_rejected = result->control_residual > MARGIN * claim->tolerance;
     const char *failure = find_failure(t, claim);
     result->ok = !failure;
-    result->reason = failure ? failure : result->trials ? "" : ckn_format(t->ctx, "%s", t->why);
+    result->reason = failure          ? failure
+                     : result->trials ? ""
+                                      : ckn_format(t->ctx, "%s", t->excuse.why);
     if (failure)
         result->verdict = CKN_VERDICT_FAILED;
     else if (result->trials == 0)
-        result->verdict = t->excuse;
+        result->verdict = t->excuse.verdict;
     else if (t->printed_gap > MARGIN * claim->tolerance)
         result->verdict = claim->hypothesis ? CKN_VERDICT_CONDITIONAL : CKN_VERDICT_CORRECTED;
     else
@@ -161,14 +155,14 @@ ckn_claim_result ckn_verify_showing(ckn_ctx *ctx, const ckn_claim *claim,
         compared[0] = compared[1] = (ckn_measurement){0};
     const ckn_claim_def *def = (const ckn_claim_def *)ckn_claim_find(ctx, claim->id);
     const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_trial t = {.ctx = ctx, .rng = ckn_rng_new(ctx, options.seed)};
+    ckn_trial t = {.ctx = ctx, .def = def, .rng = ckn_rng_new(ctx, options.seed)};
     if (!ckn_ok(ctx))
         return nothing;
-    run_trials(&t, def, options);
+    run_trials(&t, options);
     if (ckn_ctx_status(ctx) == CKN_ERR_LIMIT)
         return nothing;
     if (!ckn_ok(ctx)) { /* the cases are the library's own, so their errors are failed checks */
-        char message[sizeof t.why];
+        char message[sizeof t.excuse.why];
         ckn_take_error(ctx, message, sizeof message);
         t.failure = ckn_format(ctx, "%s", message);
         t.residual = HUGE_VAL;
@@ -176,7 +170,7 @@ ckn_claim_result ckn_verify_showing(ckn_ctx *ctx, const ckn_claim *claim,
 
     for (int i = 0; compared && i < CKN_LENGTH(t.compared); i++)
         compared[i] = t.compared[i];
-    ckn_claim_result result = conclude(&t, def);
+    ckn_claim_result result = conclude(&t);
     result.reason = ckn_scope_keep_text(ctx, scope, result.reason);
     return ckn_ok(ctx) ? result : nothing;
 }

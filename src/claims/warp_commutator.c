@@ -1,6 +1,5 @@
 /* Theorem 4: on the continuous circle, and what becomes of it on a grid. */
 #include "claims/table.h"
-#include "claims/warp_dense.h"
 #include "warp/warping.h"
 
 /* level + height sin(2 pi u / n + phase) */
@@ -263,7 +262,7 @@ const ckn_claim_def ckn_claim_warp_commutator = {
              "There c holds the column sums of L, a and b hold the row and column sums of L_ij "
              "times the distance from i to j, and rms is the root mean square.",
          .tolerance = 1e-10},
-    .controls = 2,
+    .two_controls = true,
     .check = check,
     .once = once,
 };

@@ -1,6 +1,5 @@
 /* Appendix B: the gradient of the warped random-feature network. */
 #include "claims/table.h"
-#include "claims/warp_dense.h"
 #include "warp/warping.h"
 
 /* Equations 50 and 58, entry by entry: xi(x), or with directions its derivative along them. */
@@ -160,7 +159,6 @@ const ckn_claim_def ckn_claim_warp_gradient = {
              "ZZᵀ)^(1/2) and W = M⁻¹. Δ marks a change to first order, and G = ΔZ Zᵀ + Z ΔZᵀ. U "
              "holds M's eigenvectors and μ its eigenvalues; ∘ multiplies entry by entry.",
          .tolerance = 1e-6},
-    .controls = 1,
     .check = check,
     .once = once,
 };

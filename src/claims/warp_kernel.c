@@ -1,84 +1,7 @@
 /* Theorems 2 and 3, Property 1 and the end of Appendix C: warping after the last pooling. */
 #include "claims/table.h"
-#include "kernel/cancellation.h"
+#include "claims/warp_setting.h"
 #include "warp/warping.h"
-
-/* The same representers twice: for the library's Gram route, and as explicit rows. */
-typedef struct {
-    ckn_signals x;
-    ckn_mat gram, warped, psi, z;
-    double scale;    /* of the representers */
-    double rounding; /* in an entry of the kernel before warping */
-} setting;
-
-#define TOLERANCE 1e-8
-
-typedef enum { SHIFT, DEFORMATION, DERIVATIVE } invariance;
-
-/* L x by its definition, between the two samples around u - tau[u]; a signal a row. */
-static ckn_mat displaced(ckn_ctx *ctx, ckn_mat x, ckn_mat tau)
-{
-    const int n = x.cols;
-    const ckn_mat moved = ckn_mat_new(ctx, x.rows, n);
-    for (int i = 0; i < moved.rows; i++)
-        for (int u = 0; u < n; u++) {
-            const double from = u - tau.data[u];
-            const long left = lround(floor(from));
-            const double beyond = from - floor(from);
-            CKN_AT(moved, i, u) = (1 - beyond) * CKN_AT(x, i, ckn_wrap(left, n)) +
-                                  beyond * CKN_AT(x, i, ckn_wrap(left + 1, n));
-        }
-    return moved;
-}
-
-/* Gives the library's warped Gram matrix, and the same representers from their definitions. */
-static ckn_representers warp_by(ckn_trial *t, const ckn_arch *arch, invariance kind, setting *s)
-{
-    enum { REPRESENTERS = 2 };
-    const double step = 0.1;
-    ckn_ctx *ctx = t->ctx;
-    const int n = s->x.length;
-    const double relative = ckn_rng_uniform(t->rng, 1, 9);
-    if (kind == SHIFT) {
-        const ckn_mat x = ckn_signals_mat(s->x);
-        const ckn_mat one = ckn_mat_new(ctx, 1, n);
-        for (int u = 0; u < one.cols; u++)
-            one.data[u] = 1;
-        s->warped = ckn_gram_invariant(ctx, arch, CKN_GRAM_KERNEL, relative, s->x, NULL);
-        return (ckn_representers){ckn_mat_signals(displaced(ctx, x, one), n), s->x,
-                                  sqrt(relative * x.rows / ckn_mat_trace(s->gram))};
-    }
-
-    const double weight = relative / ckn_mat_max(s->gram);
-    const ckn_signals at = ckn_signals_slice(s->x, 0, REPRESENTERS);
-    const ckn_mat x = ckn_signals_mat(at);
-    if (kind == DEFORMATION) {
-        const ckn_mat tau = ckn_mat_random(ctx, t->rng, 1, n, 0.7);
-        const ckn_representers z =
-            ckn_representers_move(ctx, at, ckn_op_deform(ctx, tau, CKN_INTERPOLATED), weight);
-        s->warped = ckn_gram_warped(ctx, arch, CKN_GRAM_KERNEL, z, s->x, NULL);
-        return (ckn_representers){ckn_mat_signals(displaced(ctx, x, tau), n), at, sqrt(weight)};
-    }
-
-    const ckn_mat along = ckn_mat_random(ctx, t->rng, REPRESENTERS, n, 1);
-    const ckn_representers z =
-        ckn_representers_derivative(ctx, at, ckn_mat_signals(along, n), step, weight);
-    s->warped = ckn_gram_warped(ctx, arch, CKN_GRAM_KERNEL, z, s->x, NULL);
-    return (ckn_representers){ckn_mat_signals(ckn_mat_sum(ctx, x, step, along), n),
-                              ckn_mat_signals(ckn_mat_sum(ctx, x, -step, along), n),
-                              sqrt(weight) / (2 * step)};
-}
-
-/* How far the routes are apart before any warping. More than half the digits is not rounding, and
- * excuses nothing. */
-static double rounding_in_kernel(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x, ckn_mat psi)
-{
-    const ckn_mat gram = ckn_gram_quietly(ctx, arch, CKN_GRAM_KERNEL, x, NULL);
-    const double gap = ckn_mat_gap(gram, ckn_mul_nt(ctx, psi, psi));
-    if (gap > sqrt(DBL_EPSILON) * ckn_sensitivity(arch, 0))
-        return 0;
-    return gap * ckn_mat_max(gram);
-}
 
 static double sum_of_sizes(ckn_mat a)
 {
@@ -90,43 +13,12 @@ static double sum_of_sizes(ckn_mat a)
 
 /* A squared warped norm is a quadratic form in kernel values, with coefficients of these total
  * sizes on the signals and on the representers. False when rounding in them could hide it. */
-static bool resolves(ckn_trial *t, const setting *s, double on_signals, double on_representers,
-                     double value)
+static bool resolves(ckn_trial *t, const ckn_warp_setting *s, double on_signals,
+                     double on_representers, double value)
 {
     const double error = s->rounding * pow(on_signals + 2 * s->scale * on_representers, 2);
-    return ckn_resolves(t, error <= TOLERANCE * value / 2,
+    return ckn_resolves(t, error <= t->def->claim.tolerance * value / 2,
                         "warping magnifies the rounding in its kernel past the tolerance");
-}
-
-/* The cases take the kinds of invariance in turn. */
-static bool draw(ckn_trial *t, const ckn_arch *arch, setting *s)
-{
-    enum { SIGNALS = 5 };
-    ckn_ctx *ctx = t->ctx;
-    if (!ckn_short_enough(t, arch, 128))
-        return false;
-
-    /* Psi(2 x) is a multiple of Psi(x), so the last signal makes the Gram matrix singular. */
-    const int n = ckn_arch_length(arch);
-    const ckn_mat x = ckn_mat_random(ctx, t->rng, SIGNALS, n, 1);
-    s->x = ckn_mat_signals(ckn_mat_stack(ctx, x, ckn_mat_scaled(ctx, 2, ckn_mat_rows(x, 0, 1))), n);
-    s->gram = ckn_gram_plain(ctx, arch, CKN_GRAM_KERNEL, s->x, NULL);
-    if (!ckn_resolves(t, ckn_mat_max(s->gram) > DBL_MIN / DBL_EPSILON,
-                      "the kernel is 0 or underflows"))
-        return false;
-
-    const ckn_representers z =
-        warp_by(t, arch, (invariance)(t->result.trials % (DERIVATIVE + 1)), s);
-    const ckn_signals batch = ckn_signals_join(ctx, s->x, ckn_signals_join(ctx, z.plus, z.minus));
-    const ckn_mat all = ckn_signals_mat(ckn_feature_map(ctx, arch, batch));
-    const int m = z.plus.count;
-    s->scale = z.scale;
-    s->rounding = rounding_in_kernel(ctx, arch, batch, all);
-    s->psi = ckn_mat_rows(all, 0, s->x.count);
-    s->z = ckn_mat_scaled(ctx, z.scale,
-                          ckn_mat_sum(ctx, ckn_mat_rows(all, s->x.count, m), -1,
-                                      ckn_mat_rows(all, s->x.count + m, m)));
-    return ckn_ok(ctx);
 }
 
 /* k - z_x^T (I + K_z) z_x, as the proof misprints it */
@@ -139,8 +31,8 @@ static ckn_mat misprinted(ckn_ctx *ctx, ckn_mat k, ckn_mat z_x, ckn_mat k_z)
 static void check_kernel(ckn_trial *t, const ckn_arch *arch)
 {
     ckn_ctx *ctx = t->ctx;
-    setting s;
-    if (!draw(t, arch, &s))
+    ckn_warp_setting s;
+    if (!ckn_draw_warping(t, arch, &s))
         return;
     const ckn_mat features = ckn_warp_rows(ctx, ckn_op_warp(ctx, s.z), s.psi);
     const ckn_mat products = ckn_mul_nt(ctx, features, features);
@@ -191,8 +83,8 @@ static void show_relation(ckn_trial *t, ckn_mat warped, ckn_mat alpha)
 static void check_linear(ckn_trial *t, const ckn_arch *arch)
 {
     ckn_ctx *ctx = t->ctx;
-    setting s;
-    if (!draw(t, arch, &s))
+    ckn_warp_setting s;
+    if (!ckn_draw_warping(t, arch, &s))
         return;
     const ckn_eigen eigen = ckn_mat_eigen(ctx, s.gram);
     const int rank = ckn_rank(eigen.values, 1e-14);
@@ -219,8 +111,8 @@ static double stretch(ckn_ctx *ctx, const ckn_op *warp, ckn_mat f)
 static void check_nonexpansive(ckn_trial *t, const ckn_arch *arch)
 {
     ckn_ctx *ctx = t->ctx;
-    setting s;
-    if (!draw(t, arch, &s))
+    ckn_warp_setting s;
+    if (!ckn_draw_warping(t, arch, &s))
         return;
     /* One more coordinate leaves room for an f that no representer sees. */
     const ckn_mat z = ckn_mat_new(ctx, s.z.rows, s.z.cols + 1);
@@ -235,10 +127,8 @@ static void check_nonexpansive(ckn_trial *t, const ckn_arch *arch)
     ckn_record(t, ckn_excess(least, stretch(ctx, warp, f)));
 
     /* W shrinks by the square of a singular value, so those under the root of eps do nothing. */
-    const ckn_svd svd = ckn_svd_of(ctx, z);
-    const ckn_mat seen = ckn_mat_rows(svd.right, 0, ckn_rank(svd.values, sqrt(DBL_EPSILON)));
-    const ckn_mat unseen = ckn_mat_sum(ctx, f, -1, ckn_mul_tn(ctx, seen, ckn_mul(ctx, seen, f)));
-    ckn_record(t, ckn_gap(stretch(ctx, warp, unseen), 1));
+    const ckn_mat seen = ckn_projected(ctx, ckn_svd_of(ctx, z), sqrt(DBL_EPSILON), f);
+    ckn_record(t, ckn_gap(stretch(ctx, warp, ckn_mat_sum(ctx, f, -1, seen)), 1));
     if (lambda == 0)
         return;
     const double most_seen =
@@ -250,8 +140,8 @@ static void check_nonexpansive(ckn_trial *t, const ckn_arch *arch)
 static void check_increase(ckn_trial *t, const ckn_arch *arch)
 {
     ckn_ctx *ctx = t->ctx;
-    setting s;
-    if (!draw(t, arch, &s))
+    ckn_warp_setting s;
+    if (!ckn_draw_warping(t, arch, &s))
         return;
     const ckn_op *warp = ckn_op_warp(ctx, s.z);
     const ckn_mat features = ckn_warp_rows(ctx, warp, s.psi);
@@ -261,9 +151,7 @@ static void check_increase(ckn_trial *t, const ckn_arch *arch)
     const double known = ckn_mat_dot(plain, plain) + ckn_mat_dot(penalised, penalised);
 
     const double weakest = 1e-6; /* f has no part along singular values this far down */
-    const ckn_svd svd = ckn_svd_of(ctx, features);
-    const ckn_mat alpha =
-        ckn_mul_tn(ctx, ckn_svd_inverse(ctx, svd, ckn_rank(svd.values, weakest)), f.least);
+    const ckn_mat alpha = ckn_mul_tn(ctx, ckn_cut_inverse(ctx, features, weakest), f.least);
     if (!resolves(t, &s, sum_of_sizes(alpha), sum_of_sizes(penalised), known))
         return;
 
@@ -312,8 +200,7 @@ const ckn_claim_def ckn_claim_warp_kernel = {
          .addition =
              "That k°(x, y) equals ⟨Wφ(x), Wφ(y)⟩, which the supplement uses in App. B and does "
              "not prove.",
-         .tolerance = TOLERANCE},
-    .controls = 1,
+         .tolerance = 1e-8},
     .sharp_length = 6,
     .sharp = SHARP,
     .family = {.lengths = {4, 7}, .depths = {1, 2}},
@@ -335,7 +222,6 @@ const ckn_claim_def ckn_claim_warp_linear = {
              "its warped form k°. α holds a coefficient for each signal; Kα = 0 says that their "
              "features, so weighted, sum to 0. z is a representer.",
          .tolerance = 1e-10},
-    .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,
     .family = {.lengths = {4, 7}, .depths = {1, 2}},
@@ -358,7 +244,6 @@ const ckn_claim_def ckn_claim_warp_nonexpansive = {
          .addition =
              "The lower bound (1 + λ)^(−1/2) ‖f‖ ≤ ‖Wf‖, with λ the largest eigenvalue of K_z.",
          .tolerance = 1e-10},
-    .controls = 1,
     .sharp_length = 6,
     .sharp = SHARP,
     .family = {.lengths = {4, 7}, .depths = {1, 2}},
@@ -383,8 +268,7 @@ const ckn_claim_def ckn_claim_warp_norm_increase = {
              "x. K and K° are their Gram matrices before and after warping, and ⁺ is the "
              "pseudo-inverse. F holds f's coordinates in the features. The representers z_i are "
              "the columns of Z, and W = (I + ZZᵀ)^(−1/2).",
-         .tolerance = TOLERANCE},
-    .controls = 1,
+         .tolerance = 1e-8},
     .sharp_length = 6,
     .sharp = SHARP,
     .family = {.lengths = {4, 7}, .depths = {1, 2}},

@@ -262,7 +262,7 @@ const ckn_claim_def ckn_claim_warp_stability = {
              "For an interpolated τ the bound gains Σ e_k, with e_k = ‖M_k L y − L M_k y‖ at "
              "M_k's input y for the undeformed x.",
          .tolerance = 1e-6},
-    .controls = 2,
+    .two_controls = true,
     .sharp_length = 7,
     .sharp = "patch=2," HANDY ",pool=taps:0.2:0.8 patch=2,kernel=relu,pool=box:3",
     .family = {.lengths = {4, 9},

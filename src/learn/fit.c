@@ -106,12 +106,11 @@ static void fit_exact(ckn_ctx *ctx, ckn_model *model, const ckn_arch *arch, ckn_
     ckn_steps steps;
     ckn_steps_begin(ctx, &steps, "fit", half_gram + ckn_eigen_cost(x.count));
 
-    model->support = ckn_mat_copy(ctx, ckn_signals_mat(x));
-    const ckn_scope scope = ckn_scope_begin(ctx);
+    model->support = ckn_signals_mat(x);
     ckn_steps_next(&steps, half_gram);
     const ckn_mat gram = ckn_gram_quietly(ctx, arch, kind, x, NULL);
     ckn_steps_next(&steps, ckn_eigen_cost(x.count));
-    model->coefficients = ckn_scope_keep(ctx, scope, ckn_ridge_dual(ctx, gram, y, &model->info));
+    model->coefficients = ckn_ridge_dual(ctx, gram, y, &model->info);
     ckn_steps_end(&steps);
 }
 
@@ -154,16 +153,14 @@ static void fit_nystrom(ckn_ctx *ctx, ckn_model *model, const ckn_arch *arch, ck
     ckn_steps_next(&steps, anchoring);
     model->nystrom = ckn_nystrom_fit(ctx, arch, x, options.nystrom, options.seed);
 
-    const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_steps_next(&steps, mapping);
     const ckn_mat features = ckn_nystrom_features(ctx, arch, &model->nystrom, x);
     ckn_steps_next(&steps, warped ? mapping : 0);
     const ckn_mat z = warped ? shift_features(ctx, model, arch, x, features) : (ckn_mat){0};
 
     ckn_steps_next(&steps, solving);
-    const ckn_mat weights = warped ? solve_warped(ctx, model, features, z, y)
-                                   : ckn_ridge_primal(ctx, features, y, &model->info);
-    model->coefficients = ckn_scope_keep(ctx, scope, weights);
+    model->coefficients = warped ? solve_warped(ctx, model, features, z, y)
+                                 : ckn_ridge_primal(ctx, features, y, &model->info);
     ckn_steps_end(&steps);
 }
 

@@ -1,7 +1,9 @@
 /* Labels as regression targets. */
 #include "base/text.h"
+#include "function/function.h"
 #include "learn/model.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 bool ckn_labels_check(ckn_ctx *ctx, ckn_dataset data)
@@ -29,11 +31,7 @@ ckn_mat ckn_numeric_labels(ckn_ctx *ctx, ckn_dataset data)
 
 int ckn_best_column(ckn_mat scores, int row)
 {
-    int best = 0;
-    for (int c = 1; c < scores.cols; c++)
-        if (CKN_AT(scores, row, c) > CKN_AT(scores, row, best))
-            best = c;
-    return best;
+    return (int)gsl_stats_max_index(ckn_mat_row(scores, row), 1, (size_t)scores.cols);
 }
 
 /* Numbers by value, then words by spelling. */
@@ -86,4 +84,29 @@ ckn_mat ckn_centre_targets(ckn_ctx *ctx, ckn_model *model, ckn_mat targets)
 
     model->target_exponent = ckn_mat_excess(y, 2);
     return ckn_mat_ldexp(ctx, y, -model->target_exponent);
+}
+
+const ckn_function *ckn_function_of_labels(ckn_ctx *ctx, const ckn_alphabet *alphabet)
+{
+    if (ckn_given(ctx, alphabet, "alphabet") && !alphabet->given.labels) {
+        ckn_advise(ctx, CKN_SETTING_LABELS, "");
+        ckn_advise(ctx, CKN_SETTING_FUNCTION, "");
+        ckn_fail(ctx, CKN_ERR_INPUT,
+                 "the signals have no labels; say where those are, or give a function");
+    }
+    ckn_function *f = ckn_function_new(ctx, alphabet);
+    if (!f || !ckn_labels_check(ctx, alphabet->given))
+        return NULL;
+
+    if (alphabet->given.task == CKN_REGRESSION) {
+        f->labels = ckn_numeric_labels(ctx, alphabet->given);
+        return ckn_ok(ctx) ? f : NULL;
+    }
+
+    const ckn_mat scores = ckn_encode_classes(ctx, &(ckn_model){0}, alphabet->given);
+    const int first = scores.cols == 2; /* two classes need one output */
+    f->labels = ckn_mat_block(ctx, scores, 0, first, scores.rows, scores.cols - first);
+    for (int i = 0; i < ckn_mat_size(f->labels); i++)
+        f->labels.data[i] = f->labels.data[i] > 0 ? 1 : -1;
+    return ckn_ok(ctx) ? f : NULL;
 }

@@ -214,16 +214,20 @@ static const ckn_spectrum *spectrum_for(ckn_ctx *ctx, const ckn_arch *arch, cons
 static ckn_fits_plan plan_for(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
                               const ckn_spectrum *spectrum, ckn_learning_options options)
 {
-    const double warp_weight =
-        spectrum->warp > 0 ? spectrum->warp / pow(10, spectrum->log10_plain_trace) : 0;
-    if (spectrum->sampled)
-        return ckn_plan_fits(ctx, arch, f, options, warp_weight, options.examples == DOUBLINGS);
-
     int doubtful = 0;
-    for (int i = 0; i < options.count; i++)
+    for (int i = 0; !spectrum->sampled && i < options.count; i++)
         if (is_in_doubt(ctx, arch, f->alphabet, options.examples[i]))
             doubtful = ckn_max(doubtful, options.examples[i]);
-    return ckn_plan_checks(ctx, arch, f, options, warp_weight, doubtful);
+
+    ckn_fits_plan plan = {
+        .arch = arch, .sampler = ckn_sampler_of(ctx, f, ckn_arch_length(arch)), .options = options};
+    if (spectrum->warp > 0)
+        plan.warp_weight = spectrum->warp / pow(10, spectrum->log10_plain_trace);
+    if (spectrum->sampled)
+        ckn_plan_fits(ctx, &plan, options.examples == DOUBLINGS);
+    else
+        ckn_plan_checks(ctx, &plan, doubtful);
+    return plan;
 }
 
 /* With its rows still to be filled. */

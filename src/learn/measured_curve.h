@@ -23,14 +23,13 @@ typedef struct {
     double warp_weight;           /* W / E K(x, x) of the plain kernel; 0 without warping */
 } ckn_fits_plan;
 
-/* Beside a prediction, the fits are those that the options ask for. Where they ask for none, the
- * budget sets the repeats and the largest fit, and it is larger up to `doubtful` examples. */
-ckn_fits_plan ckn_plan_checks(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
-                              ckn_learning_options options, double warp_weight, int doubtful);
+/* These two complete a plan's sizes. Beside a prediction, the fits are those that the options ask
+ * for. Where they ask for none, the budget sets the repeats and the largest fit, and it is larger
+ * up to `doubtful` examples. */
+void ckn_plan_checks(ckn_ctx *ctx, ckn_fits_plan *plan, int doubtful);
 /* Without one, the budget sets the repeats unless they are given, and `may_cut` lets it drop the
  * largest numbers of examples. */
-ckn_fits_plan ckn_plan_fits(ckn_ctx *ctx, const ckn_arch *arch, const ckn_function *f,
-                            ckn_learning_options options, double warp_weight, bool may_cut);
+void ckn_plan_fits(ckn_ctx *ctx, ckn_fits_plan *plan, bool may_cut);
 
 /* Fills the curve's measured rows, which it must have, with its trace as the unit of the ridge. */
 void ckn_measure_curve(ckn_ctx *ctx, const ckn_fits_plan *plan, const ckn_learning_curve *curve);

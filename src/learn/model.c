@@ -10,16 +10,14 @@ const ckn_model *ckn_model_keep(ckn_ctx *ctx, ckn_scope work, const ckn_model *m
 {
     const ckn_scope results = ckn_scope_begin(ctx);
     ckn_model *copy = CKN_NEW(ctx, ckn_model, 1);
-    const char **names = CKN_NEW(ctx, const char *, model->info.classes);
-    if (names) {
+    if (copy) {
         const ckn_arch *arch = model->info.arch;
         *copy = *model;
         copy->info.arch = ckn_arch_new(ctx, ckn_arch_length(arch), arch->depth, arch->layers);
         copy->source = ckn_source_copy(ctx, &model->source);
         copy->class_counts = ckn_mat_copy(ctx, model->class_counts);
-        copy->info.class_names = model->info.classes > 0 ? names : NULL;
-        for (int c = 0; c < model->info.classes; c++)
-            names[c] = ckn_format(ctx, "%s", model->info.class_names[c]);
+        copy->info.class_names =
+            ckn_words_copy(ctx, (ckn_words){model->info.classes, model->info.class_names});
 
         ckn_mat *arrays[CKN_MAX_MODEL_ARRAYS];
         for (int a = 0, count = ckn_model_arrays(copy, arrays); a < count; a++)

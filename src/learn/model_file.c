@@ -5,6 +5,7 @@
 #include "learn/model.h"
 #include "learn/source_json.h"
 
+#include <endian.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
@@ -45,8 +46,8 @@ static json_t *header_of(ckn_ctx *ctx, const ckn_model *model, ckn_mat *const *a
         json_array_append_new(counts, json_integer((json_int_t)model->class_counts.data[c]));
     for (int i = 0; i < count; i++)
         json_array_append_new(shapes, json_pack("[ii]", arrays[i]->rows, arrays[i]->cols));
-    json_t *header = json_pack(
-        "{si si so so sb sb sb sb sf so sI sb sf si sf sf sf so so so so}", "length",
+    return json_pack(
+        "{si si so so sb sb sb sb sf so sI sb sf si sf sf sf so so so so si si so so}", "length",
         ckn_arch_length(info->arch), "channels", info->channels, "layers", layers, "classes",
         classes, "ntk", options->kind == CKN_GRAM_TANGENT, "resample", options->resample,
         "difference", options->difference, "whiten", options->whiten, "invariance",
@@ -54,29 +55,22 @@ static json_t *header_of(ckn_ctx *ctx, const ckn_model *model, ckn_mat *const *a
         options->fixed_lambda, "lambda", options->lambda, "examples", info->examples, "offset",
         model->offset, "norm_squared", model->norm_squared, "invariance_penalty",
         model->invariance_penalty, "loo_error", real_or_null(info->loo_error), "loo_score",
-        real_or_null(info->loo_score), "condition", real_or_null(info->condition), "arrays",
-        shapes);
-    json_object_update_new(header,
-                           json_pack("{si si so so}", "signal_exponent", model->signal_exponent,
-                                     "target_exponent", model->target_exponent, "file",
-                                     ckn_source_json(ctx, &model->source), "class_counts", counts));
-    return header;
+        real_or_null(info->loo_score), "condition", real_or_null(info->condition), "arrays", shapes,
+        "signal_exponent", model->signal_exponent, "target_exponent", model->target_exponent,
+        "file", ckn_source_json(ctx, &model->source), "class_counts", counts);
 }
 
 static void add_word(ckn_text *text, uint64_t word)
 {
-    unsigned char bytes[WORD];
-    for (int i = 0; i < WORD; i++)
-        bytes[i] = (unsigned char)(word >> 8 * i);
-    ckn_text_append(text, bytes, WORD);
+    word = htole64(word);
+    ckn_text_append(text, &word, WORD);
 }
 
 static uint64_t word_at(const char *data)
 {
     uint64_t word = 0;
-    for (int i = 0; i < WORD; i++)
-        word |= (uint64_t)(unsigned char)data[i] << 8 * i;
-    return word;
+    memcpy(&word, data, WORD);
+    return le64toh(word);
 }
 
 ckn_bytes ckn_model_encode(ckn_ctx *ctx, const ckn_model *model)
@@ -158,7 +152,7 @@ static void read_header(ckn_ctx *ctx, ckn_model *model, json_t *header)
     info->condition = number_or(header, "condition", INFINITY);
     info->arch = ckn_arch_parse(ctx, length, (int)json_array_size(layers), strings_of(ctx, layers));
     info->classes = (int)json_array_size(classes);
-    info->class_names = strings_of(ctx, classes);
+    info->class_names = info->classes > 0 ? strings_of(ctx, classes) : NULL;
     info->task = info->classes > 0 ? CKN_CLASSIFICATION : CKN_REGRESSION;
 }
 

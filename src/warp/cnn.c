@@ -2,6 +2,7 @@
 #include "kernel/plain.h"
 #include "warp/warping.h"
 
+#include <gsl/gsl_poly.h>
 #include <math.h>
 
 static bool check(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn)
@@ -39,10 +40,7 @@ static bool check(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn)
 
 static double activate(ckn_mat a, double t)
 {
-    double sum = 0;
-    for (int j = ckn_mat_size(a) - 1; j >= 0; j--)
-        sum = sum * t + a.data[j];
-    return sum;
+    return ckn_mat_size(a) > 0 ? gsl_poly_eval(a.data, ckn_mat_size(a), t) : 0;
 }
 
 double ckn_cnn_value(ckn_ctx *ctx, const ckn_arch *arch, const ckn_cnn *cnn, ckn_cnn_norms norms,

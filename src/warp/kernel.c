@@ -55,33 +55,41 @@ ckn_representers ckn_representers_relative(ckn_ctx *ctx, ckn_mat signal, const c
     return z;
 }
 
-ckn_representers ckn_representers_derivative(ckn_ctx *ctx, ckn_signals x, ckn_signals directions,
-                                             double step, double weight)
+ckn_signals ckn_representer_signals(ckn_ctx *ctx, ckn_representers z, ckn_signals x)
 {
-    ckn_signals_check(ctx, x, x.length);
-    ckn_signals_check(ctx, directions, x.length);
-    if (!(step > 0)) {
-        ckn_fail(ctx, CKN_ERR_INPUT, "the step %g is not positive; use one such as 1e-3", step);
-        return (ckn_representers){0};
-    }
-    const ckn_mat at = ckn_signals_mat(x);
-    const ckn_mat along = ckn_signals_mat(directions);
-    return (ckn_representers){ckn_mat_signals(ckn_mat_sum(ctx, at, step, along), x.length),
-                              ckn_mat_signals(ckn_mat_sum(ctx, at, -step, along), x.length),
-                              root_of_weight(ctx, weight) / (2 * step)};
+    ckn_signals_check(ctx, z.plus, x.length);
+    if (!ckn_signals_check(ctx, z.minus, x.length))
+        return (ckn_signals){0};
+    if (z.plus.count != z.minus.count || z.plus.channels != x.channels ||
+        z.minus.channels != x.channels)
+        ckn_fail(
+            ctx, CKN_ERR_INPUT,
+            "the representers do not match; give as many plus as minus signals, shaped like x");
+    return ckn_signals_join(ctx, z.plus, z.minus);
 }
 
-/* z_i(x_j). Each Gram matrix is a step, weighed by its entries. */
+ckn_mat ckn_representer_rows(ckn_ctx *ctx, ckn_representers z, ckn_mat all)
+{
+    const int m = z.plus.count;
+    return ckn_mat_scaled(ctx, z.scale,
+                          ckn_mat_sum(ctx, ckn_mat_rows(all, all.rows - 2 * m, m), -1,
+                                      ckn_mat_rows(all, all.rows - m, m)));
+}
+
+ckn_mat ckn_representers_at(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind,
+                            ckn_representers z, ckn_signals x)
+{
+    const ckn_scope scope = ckn_scope_begin(ctx);
+    const ckn_mat all = ckn_gram_quietly(ctx, arch, kind, ckn_representer_signals(ctx, z, x), &x);
+    return ckn_scope_keep(ctx, scope, ckn_representer_rows(ctx, z, all));
+}
+
+/* The same as a step, weighed by its entries. */
 static ckn_mat values_at(ckn_steps *steps, const ckn_arch *arch, ckn_gram_kind kind,
                          ckn_representers z, ckn_signals x)
 {
-    ckn_ctx *ctx = steps->ctx;
-    const ckn_scope scope = ckn_scope_begin(ctx);
-    ckn_steps_next(steps, (double)z.plus.count * x.count);
-    const ckn_mat values = ckn_gram_quietly(ctx, arch, kind, z.plus, &x);
-    ckn_steps_next(steps, (double)z.plus.count * x.count);
-    ckn_mat_add(ctx, values, -1, ckn_gram_quietly(ctx, arch, kind, z.minus, &x));
-    return ckn_scope_keep(ctx, scope, ckn_mat_scaled(ctx, z.scale, values));
+    ckn_steps_next(steps, 2.0 * z.plus.count * x.count);
+    return ckn_representers_at(steps->ctx, arch, kind, z, x);
 }
 
 static double plain_entries(ckn_signals x, const ckn_signals *y)

@@ -2,6 +2,7 @@
  * between the cosine and the sine of each frequency. */
 #include "warp/warping.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 static bool check(ckn_ctx *ctx, ckn_rff net, ckn_rff_task task)
@@ -98,10 +99,8 @@ static double cross_entropy(ckn_ctx *ctx, ckn_mat scores, ckn_mat targets)
     double loss = 0;
     for (int i = 0; ckn_ok(ctx) && i < scores.rows; i++) {
         double *row = ckn_mat_row(scores, i);
-        double top = row[0];
+        const double top = gsl_stats_max(row, 1, (size_t)scores.cols);
         double sum = 0;
-        for (int c = 1; c < scores.cols; c++)
-            top = fmax(top, row[c]);
         for (int c = 0; c < scores.cols; c++)
             sum += exp(row[c] - top);
         loss += (top + log(sum) - ckn_dot(row, ckn_mat_row(targets, i), scores.cols)) / scores.rows;

@@ -73,8 +73,8 @@ ckn_stability ckn_stability_with(ckn_ctx *ctx, const ckn_arch *arch, ckn_represe
     ckn_stability out = {.terms = ckn_mat_new(ctx, arch->depth, CKN_TERMS)};
     const ckn_scope scope = ckn_scope_begin(ctx);
     const double size = ckn_mat_norm(signal);
-    ckn_signals maps =
-        ckn_batch_of(ctx, ckn_signals_join(ctx, x, ckn_op_apply_each(ctx, move, x)), z);
+    const ckn_signals pair = ckn_signals_join(ctx, x, ckn_op_apply_each(ctx, move, x));
+    ckn_signals maps = ckn_signals_join(ctx, pair, ckn_representer_signals(ctx, z, x));
     const ckn_op *pool = ckn_op_shift(ctx, n, 0);
     for (int l = 0; l < out.terms.rows; l++) {
         const ckn_layer layer = arch->layers[l];
@@ -84,7 +84,7 @@ ckn_stability ckn_stability_with(ckn_ctx *ctx, const ckn_arch *arch, ckn_represe
         maps = map_batch(ctx, layer.kernel, scaled_patches(ctx, layer.patch, scale, maps), move,
                          &terms[CKN_TERM_MAP]);
         if (l + 1 < arch->depth) {
-            const ckn_mat representers = ckn_batch_representers(ctx, maps, z);
+            const ckn_mat representers = ckn_representer_rows(ctx, z, ckn_signals_mat(maps));
             terms[CKN_TERM_WARP] = size * ckn_warp_commutator(ctx, representers, move);
             maps = ckn_warp_maps(ctx, representers, maps);
         }
@@ -140,12 +140,12 @@ ckn_mat ckn_commutator_bounds(ckn_ctx *ctx, const ckn_arch *arch, ckn_represente
 
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_mat rows = ckn_mat_new(ctx, arch->depth - 1, CKN_COMMUTATOR_LIPSCHITZ + 1);
-    ckn_signals maps = ckn_batch_of(ctx, ckn_signals_slice(z.plus, 0, 1), z);
+    ckn_signals maps = ckn_representer_signals(ctx, z, z.plus);
     for (int l = 0; l < rows.rows; l++) {
         const ckn_layer layer = arch->layers[l];
         maps = ckn_map_positions(ctx, layer.kernel,
                                  scaled_patches(ctx, layer.patch, patch_scale(layer), maps));
-        const ckn_mat representers = ckn_batch_representers(ctx, maps, z);
+        const ckn_mat representers = ckn_representer_rows(ctx, z, ckn_signals_mat(maps));
         put_sides(ckn_mat_row(rows, l), ckn_commutator_sides_of(ctx, representers, tau, sampling));
 
         maps = ckn_op_apply_each(ctx, ckn_op_pool(ctx, n, layer.pool, 1),

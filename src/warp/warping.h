@@ -41,13 +41,16 @@ ckn_mat ckn_warp_rows(ckn_ctx *ctx, const ckn_op *warp, ckn_mat rows);
 /* ckn_representers_move for one signal, a position a row, with a weight relative to |x|^2. */
 ckn_representers ckn_representers_relative(ckn_ctx *ctx, ckn_mat signal, const ckn_op *move,
                                            double invariance);
-/* Penalises weight times the squared derivative at x_i along direction i, as a central difference
- * with this step. The step's error is of its square; about 1e-3 suits signals of size 1. */
-ckn_representers ckn_representers_derivative(ckn_ctx *ctx, ckn_signals x, ckn_signals directions,
-                                             double step, double weight);
 /* The shift representers of an invariance, weighed against the mean of K(x, x). */
 ckn_representers ckn_representers_shift(ckn_ctx *ctx, ckn_signals x, double weight,
                                         double mean_kernel);
+/* Plus and then minus, which must be shaped like x. */
+ckn_signals ckn_representer_signals(ckn_ctx *ctx, ckn_representers z, ckn_signals x);
+/* A row for each representer, from rows that end with one for each of those signals. */
+ckn_mat ckn_representer_rows(ckn_ctx *ctx, ckn_representers z, ckn_mat all);
+/* z_i(x_j) */
+ckn_mat ckn_representers_at(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind kind,
+                            ckn_representers z, ckn_signals x);
 
 /* [P_k A_(k-1), L], [W_k, L] and e_k */
 typedef enum { CKN_TERM_PATCH, CKN_TERM_WARP, CKN_TERM_MAP, CKN_TERMS } ckn_stability_term;
@@ -73,10 +76,7 @@ const char *ckn_stability_hypotheses(ckn_ctx *ctx, const ckn_arch *arch, bool *c
 /* ckn_stability_of, with the choice to leave P as the architecture has it. */
 ckn_stability ckn_stability_with(ckn_ctx *ctx, const ckn_arch *arch, ckn_representers z,
                                  ckn_mat signal, const ckn_op *move, bool normalise_patches);
-/* The representers of a batch of feature maps that ends with those of plus and of minus. */
-ckn_mat ckn_batch_representers(ckn_ctx *ctx, ckn_signals maps, ckn_representers z);
-/* x, then plus, then minus. */
-ckn_signals ckn_batch_of(ckn_ctx *ctx, ckn_signals x, ckn_representers z);
+/* W on each signal's whole feature map. */
 ckn_signals ckn_warp_maps(ckn_ctx *ctx, ckn_mat z, ckn_signals maps);
 
 #endif

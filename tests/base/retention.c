@@ -61,7 +61,6 @@ TEST(retention, of_kernels_and_warping)
     KEEPS(COUNT * N * 8, ckn_feature_map(ctx, arch, x));
     KEEPS(COUNT * N * 8, ckn_warped_feature_map(ctx, arch, z, x));
     KEEPS(COUNT * N * 2, ckn_representers_move(ctx, x, move, 1));
-    KEEPS(COUNT * N * 2, ckn_representers_derivative(ctx, x, x, 1e-3, 1));
     KEEPS(0, ckn_warp_commutator(ctx, ckn_signals_mat(x), move));
     KEEPS(0, ckn_stability_of(ctx, arch, z, ckn_signal(x, 0), move));
     KEEPS(3 * 50, ckn_kernel_spectrum(ctx, kernel, 3, 50));

@@ -17,8 +17,8 @@ TEST(warp, a_derivative_representer_damps_its_direction)
 {
     /* For the linear kernel z is sqrt(weight) times the direction. */
     const ckn_signals basis = ckn_mat_signals(ckn_mat_identity(ctx, 2), 2);
-    const ckn_representers z = ckn_representers_derivative(ctx, ckn_mat_signals(ROW(3, 4), 2),
-                                                           ckn_mat_signals(ROW(1, 0), 2), 1e-2, 3);
+    const ckn_representers z = {ckn_mat_signals(ROW(3.01, 4), 2), ckn_mat_signals(ROW(2.99, 4), 2),
+                                sqrt(3) / 0.02};
     SAME(ckn_mat_as_row(ckn_gram_warped(ctx, arch_of(2, ""), CKN_GRAM_KERNEL, z, basis, NULL)),
          ROW(0.25, 0, 0, 1), 1e-9);
 }
