@@ -3,6 +3,7 @@
 #include "operator/op.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Relative to the largest, singular values above the first level are real and those under the
  * second are rounding. */
@@ -19,6 +20,12 @@ typedef struct {
     ckn_op op;
     ckn_mat matrix;
 } matrix_op;
+
+const ckn_op *ckn_op_keep(ckn_ctx *ctx, const ckn_op *op, size_t size)
+{
+    void *copy = ckn_alloc(ctx, 1, size);
+    return copy ? memcpy(copy, op, size) : NULL;
+}
 
 int ckn_op_rows(const ckn_op *op)
 {
@@ -109,20 +116,13 @@ const ckn_op *ckn_op_matrix(ckn_ctx *ctx, ckn_mat matrix)
     static const ckn_op_kind kind = {.apply = apply_matrix};
     ckn_given(ctx, matrix.data, "matrix");
     ckn_mat_check(ctx, matrix, "matrix");
-    matrix_op *self = CKN_NEW(ctx, matrix_op, 1);
-    if (!self)
-        return NULL;
-    *self = (matrix_op){{&kind, matrix.rows, matrix.cols}, matrix};
-    return &self->op;
+    const matrix_op self = {{&kind, matrix.rows, matrix.cols}, matrix};
+    return ckn_op_keep(ctx, &self.op, sizeof self);
 }
 
-static const ckn_op *keep(ckn_ctx *ctx, pair_op value)
+static const ckn_op *keep(ckn_ctx *ctx, pair_op self)
 {
-    pair_op *self = CKN_NEW(ctx, pair_op, 1);
-    if (!self)
-        return NULL;
-    *self = value;
-    return &self->op;
+    return ckn_op_keep(ctx, &self.op, sizeof self);
 }
 
 static double spread(ckn_ctx *ctx, const ckn_op *op)

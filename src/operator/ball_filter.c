@@ -147,11 +147,6 @@ static const fmpq *rational_taps(ckn_ctx *ctx, const ckn_filter *filter, int n)
     return taps;
 }
 
-static bool is_gaussian(const ckn_filter *filter)
-{
-    return filter->kind == CKN_FILTER_GAUSS || filter->kind == CKN_FILTER_CUT_GAUSS;
-}
-
 arb_srcptr ckn_ball_taps(ckn_ctx *ctx, const ckn_filter *filter, int n, ckn_precision precision)
 {
     const slong bits = precision.bits;
@@ -160,7 +155,7 @@ arb_srcptr ckn_ball_taps(ckn_ctx *ctx, const ckn_filter *filter, int n, ckn_prec
     if (!taps)
         return NULL;
 
-    if (!is_gaussian(filter)) {
+    if (!ckn_filter_is_gaussian(filter)) {
         const fmpq *exact = rational_taps(ctx, filter, n);
         for (int i = 0; exact && i < count; i++)
             arb_set_fmpq(taps + i, exact + i, bits);
@@ -246,7 +241,7 @@ acb_srcptr ckn_ball_symbol(ckn_ctx *ctx, const ckn_filter *filter, int n, ckn_pr
         ckn_ball_dft_rows(ctx, symbol, 1, n, precision);
 
     /* A Gaussian's symbol is a polynomial in a transcendental number, so it has no zero. */
-    if (!is_gaussian(filter))
+    if (!ckn_filter_is_gaussian(filter))
         prove_zeros(ctx, filter, n, symbol);
     return ckn_ok(ctx) ? symbol : NULL;
 }

@@ -96,36 +96,21 @@ const char *ckn_filter_text(const ckn_filter *filter)
 
 static double tap(const ckn_filter *filter, int offset, int index)
 {
-    switch (filter->kind) {
-    case CKN_FILTER_GAUSS:
-    case CKN_FILTER_CUT_GAUSS:
+    if (ckn_filter_is_gaussian(filter))
         return exp(-0.5 * (offset / filter->sigma) * (offset / filter->sigma));
-    case CKN_FILTER_TAPS:
-        return filter->taps[index];
-    case CKN_FILTER_BOX:
-    case CKN_FILTER_GLOBAL:
-        break;
-    }
-    return 1;
-}
-
-/* The taps before they are wrapped. A Gaussian underflows past 38 sigma, and one wider than twice
- * the circle is flat to the last bit. */
-static int unwrapped_width(const ckn_filter *filter, int n, bool *flat)
-{
-    *flat = filter->kind == CKN_FILTER_GLOBAL ||
-            (filter->kind == CKN_FILTER_GAUSS && filter->sigma > 2.0 * n);
-    if (*flat)
-        return n;
-    return filter->kind == CKN_FILTER_GAUSS ? 2 * (int)(37.5 * filter->sigma) + 1 : filter->width;
+    return filter->taps ? filter->taps[index] : 1;
 }
 
 ckn_taps ckn_filter_taps(ckn_ctx *ctx, const ckn_filter *filter, int n)
 {
     if (!ckn_given(ctx, filter, "filter") || !ckn_length_check(ctx, n))
         return (ckn_taps){0};
-    bool flat = false;
-    const int width = unwrapped_width(filter, n, &flat);
+
+    /* A Gaussian underflows past 38 sigma, and one wider than twice the circle is flat to the last
+     * bit. */
+    const bool uncut = filter->kind == CKN_FILTER_GAUSS;
+    const bool flat = filter->kind == CKN_FILTER_GLOBAL || (uncut && filter->sigma > 2.0 * n);
+    const int width = flat ? n : uncut ? 2 * (int)(37.5 * filter->sigma) + 1 : filter->width;
     const int count = ckn_min(width, n);
     const ckn_taps taps = {-((count - 1) / 2), count, CKN_NEW(ctx, double, count)};
     if (!taps.values)

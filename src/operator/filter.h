@@ -23,6 +23,11 @@ struct ckn_filter {
     const char *text;
 };
 
+static inline bool ckn_filter_is_gaussian(const ckn_filter *filter)
+{
+    return filter->kind == CKN_FILTER_GAUSS || filter->kind == CKN_FILTER_CUT_GAUSS;
+}
+
 /* h[first + i] = values[i], and 0 elsewhere. There are at most n of them. */
 typedef struct {
     int first, count;

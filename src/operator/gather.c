@@ -54,11 +54,8 @@ const ckn_op *ckn_op_gather(ckn_ctx *ctx, int rows, int cols, const int *sources
                             const double *weights)
 {
     static const ckn_op_kind kind = {.apply = apply, .pinv = invert};
-    gather_op *self = CKN_NEW(ctx, gather_op, 1);
-    if (!self)
-        return NULL;
-    *self = (gather_op){{&kind, rows, cols}, sources, weights};
-    return &self->op;
+    const gather_op self = {{&kind, rows, cols}, sources, weights};
+    return ckn_op_keep(ctx, &self.op, sizeof self);
 }
 
 const ckn_op *ckn_op_patch(ckn_ctx *ctx, int n, ckn_patch patch)

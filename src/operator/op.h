@@ -21,6 +21,9 @@ struct ckn_op {
     int rows, cols;
 };
 
+/* Copies the struct of this size that the operator starts. NULL on failure. */
+const ckn_op *ckn_op_keep(ckn_ctx *ctx, const ckn_op *op, size_t size);
+
 /* True for a length from 1 to CKN_MAX_LENGTH; fails otherwise. */
 bool ckn_length_check(ckn_ctx *ctx, int n);
 /* True when the stride divides n; fails otherwise. */

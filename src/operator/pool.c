@@ -85,11 +85,8 @@ static const ckn_op *invert(ckn_ctx *ctx, const ckn_op *op)
                                         : inverse_taps(ctx, self->filter, n, n / op->rows);
     ckn_scope_keep_block(ctx, scope, taps.values);
 
-    pool_op *inverse = CKN_NEW(ctx, pool_op, 1);
-    if (!inverse)
-        return NULL;
-    *inverse = (pool_op){*op, taps, self->filter, !self->inverts};
-    return ckn_op_transpose(ctx, &inverse->op);
+    const pool_op inverse = {*op, taps, self->filter, !self->inverts};
+    return ckn_op_transpose(ctx, ckn_op_keep(ctx, &inverse.op, sizeof inverse));
 }
 
 static double spread(ckn_ctx *ctx, const ckn_op *op)
@@ -102,10 +99,8 @@ const ckn_op *ckn_op_pool(ckn_ctx *ctx, int n, const ckn_filter *filter, int str
 {
     static const ckn_op_kind kind = {apply, invert, spread};
     const ckn_taps taps = ckn_filter_taps(ctx, filter, n);
-    ckn_stride_check(ctx, n, stride);
-    pool_op *self = CKN_NEW(ctx, pool_op, 1);
-    if (!self)
+    if (!ckn_stride_check(ctx, n, stride))
         return NULL;
-    *self = (pool_op){{&kind, n / stride, n}, taps, filter, false};
-    return &self->op;
+    const pool_op self = {{&kind, n / stride, n}, taps, filter, false};
+    return ckn_op_keep(ctx, &self.op, sizeof self);
 }

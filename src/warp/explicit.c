@@ -24,16 +24,14 @@ const ckn_op *ckn_op_warp(ckn_ctx *ctx, ckn_mat z)
     const ckn_scope results = ckn_scope_begin(ctx);
     const ckn_mat basis = ckn_mat_copy(ctx, svd.right);
     const ckn_mat shrunk = ckn_mat_copy(ctx, svd.right);
-    ckn_warp_op *self = CKN_NEW(ctx, ckn_warp_op, 1);
-    if (!self)
-        return NULL;
-
     for (int i = 0; i < svd.values.cols; i++)
         svd.values.data[i] = expm1(-log1p(pow(svd.values.data[i], 2)) / 2);
     ckn_scale_rows(shrunk, svd.values.data);
-    *self = (ckn_warp_op){{&kind, z.cols, z.cols}, basis, shrunk};
+
+    const ckn_warp_op self = {{&kind, z.cols, z.cols}, basis, shrunk};
+    const ckn_op *op = ckn_op_keep(ctx, &self.op, sizeof self);
     ckn_scope_drop(ctx, work, results);
-    return &self->op;
+    return op;
 }
 
 ckn_mat ckn_warp_rows(ckn_ctx *ctx, const ckn_op *warp, ckn_mat rows)
@@ -52,10 +50,6 @@ static ckn_mat moved(ckn_ctx *ctx, const ckn_op *move, ckn_mat maps)
  * the two thin factors have its norm. */
 double ckn_warp_commutator(ckn_ctx *ctx, ckn_mat z, const ckn_op *move)
 {
-    if (ckn_given(ctx, move, "deformation") && (move->cols == 0 || z.cols % move->cols != 0))
-        ckn_fail(ctx, CKN_ERR_INPUT,
-                 "representers of %d entries are no feature maps on %d positions; check the sizes",
-                 z.cols, move->cols);
     const ckn_scope scope = ckn_scope_begin(ctx);
     const ckn_warp_op *w = (const ckn_warp_op *)ckn_op_warp(ctx, z);
     double norm = 0;
