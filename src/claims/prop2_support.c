@@ -4,7 +4,7 @@
 static ckn_mat bump(ckn_ctx *ctx, ckn_layer layer, int w, int p, int q)
 {
     const ckn_mat a = ckn_defined_pooling(ctx, layer);
-    const int m = ckn_layer_output(layer);
+    const int m = layer.length / layer.stride;
     return ckn_mul_tn(ctx, ckn_mat_rows(a, ckn_wrap(w - p, m), 1),
                       ckn_mat_rows(a, ckn_wrap(w - q, m), 1));
 }

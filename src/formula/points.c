@@ -22,7 +22,7 @@ void ckn_point_variables(const ckn_formula *formula, const ckn_points *points, i
 
 int ckn_point_letter(const ckn_points *points, int point, int position)
 {
-    if (points->letters)
+    if (points->signals && points->letters)
         return points->letters[point * points->signals->length + position];
 
     for (int i = points->reads - 1; i >= 0; i--, point /= points->alphabet->count)
