@@ -84,6 +84,10 @@ class Within(Case):
         jump = "norm(x(u..u+1))*(x(u)>0)"
         self.assertIn("within 80% of f on the unit sphere", self.cknlab(f"{line} {jump}").stdout)
 
+        for question in [jump, "x(u) --curve"]:
+            text = self.cknlab(f"{line.replace(' --within 0.8', '')} {question}").stdout
+            self.assertIn("measured on the patch's unit sphere", text)
+
         answer = self.json(f"{line} {jump}")
         self.assertIs(answer["errors_on_sphere"], True)
         self.assertLessEqual(answer["within"][0]["digits"], answer["up_to_degree"][1]["digits"] + 1)

@@ -314,6 +314,10 @@ static void add_trust(ckn_report *report, const ckn_norm_case *c)
     const ckn_answer *answer = c->answer;
     ckn_report_fact(report, CKN_SUPPORTING, "kind", "%s", kind_words(ctx, c));
     ckn_report_fact(report, CKN_SUPPORTING, "digits", "%s", digits_words(ctx, c));
+    if (answer->harmonics && (answer->norm.membership != CKN_INSIDE || c->options.curve))
+        ckn_report_fact(
+            report, CKN_SUPPORTING, "errors",
+            "measured on the patch's unit sphere, as distances are, and not over signals");
     if (answer->method.zeroed > 0)
         ckn_report_fact(report, CKN_DETAIL, "zeroed",
                         "%d Fourier coefficients under rounding level%s", answer->method.zeroed,
