@@ -36,7 +36,7 @@ ckn_dataset subset(ckn_ctx *ctx, ckn_dataset data, int count, const char **label
 
 static bool has_two_classes(ckn_dataset data)
 {
-    for (int i = 1; i < data.signals.count; i++)
+    for (int i = 1; data.labels && i < data.signals.count; i++)
         if (strcmp(data.labels[i], data.labels[0]) != 0)
             return true;
     return false;
