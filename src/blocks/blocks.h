@@ -69,7 +69,7 @@ typedef struct {
     int live;           /* so many have a gain that is not 0 */
     int *frequencies;   /* of those */
     int rows;           /* the sum of their ranks */
-    int ranks;          /* and of the joint one too, by which two factorisations are compared */
+    int ranks;          /* that plus the joint rank, by which two factorisations are compared */
     /* Of the aliases' ranges, stacked. Where only one has a rank, an empty `left` stands for the
      * identity. */
     ckn_range joint;

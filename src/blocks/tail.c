@@ -77,7 +77,7 @@ double ckn_tail_log_gain(const ckn_tail *tail)
 ckn_tail ckn_reduced_tail_of(ckn_ctx *ctx, const ckn_arch *arch)
 {
     ckn_tail tail = ckn_tail_of(ctx, arch);
-    bool idle = tail.stride > 1;
+    bool idle = tail.copies && tail.stride > 1;
     for (int k = 1; k < tail.length; k++)
         idle &= isinf(tail.gains[k].log_size) != 0;
     if (!idle)

@@ -3,11 +3,13 @@
 #include "solve/bound.h"
 #include "solve/solve_block.h"
 
+#include <math.h>
+
 static const double *sizes_beyond_reach(ckn_ctx *ctx, const ckn_layout *layout, ckn_cmat spectrum,
                                         const bool *outside)
 {
     double *sizes = CKN_NEW(ctx, double, layout->tail->length);
-    for (int row = 0; sizes && row < spectrum.rows; row++)
+    for (int row = 0; sizes && outside && row < spectrum.rows; row++)
         for (int k = 0; outside[row] && k < spectrum.cols; k++)
             if (CKN_AT(spectrum, row, k) != 0)
                 sizes[k] = hypot(sizes[k], cabs(CKN_AT(spectrum, row, k)));
@@ -180,9 +182,12 @@ ckn_solution ckn_solve(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target 
     for (int row = 0; outside && row < target->shape.rows; row++)
         any_outside |= outside[row];
 
-    /* Where rows were left out, the ranks of all blocks decide what is in reach. */
     const ckn_solver s = {blocks, target,
                           sizes_beyond_reach(ctx, layout, target->spectrum, outside), &solution};
+    if (!s.beyond_reach)
+        return (ckn_solution){0};
+
+    /* Where rows were left out, the ranks of all blocks decide what is in reach. */
     const ckn_groups by_role =
         blocks_by_role(ctx, &s, wanted.every_block || (!layout->reach_proven && any_outside));
     solve_blocks(ctx, &s, by_role, ACTIVE);

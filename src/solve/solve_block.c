@@ -2,6 +2,8 @@
 #include "solve/bound.h"
 #include "solve/membership.h"
 
+#include <math.h>
+
 /* What coefficients under the level may leave outside a range. */
 static ckn_residual residual_of_zeroed(const ckn_solver *s, const ckn_alias *alias)
 {

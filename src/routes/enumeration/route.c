@@ -37,9 +37,8 @@ static ckn_mat orbits_to_signals(ckn_ctx *ctx, const ckn_problem *self, ckn_cmat
     const ckn_mat dual = ckn_mat_new(ctx, 1, all->signals.count);
     for (int i = 0; i < dual.cols; i++) {
         const int place = all->orbits.places[i];
-        dual.data[i] = creal(spectrum.data[place]) /
-                       sqrt(all->orbits.lengths[place / spectrum.cols]) *
-                       all->root_probabilities.data[i];
+        const int length = all->orbits.lengths[place / spectrum.cols];
+        dual.data[i] = creal(spectrum.data[place]) / sqrt(length) * all->root_probabilities.data[i];
     }
     return dual;
 }
