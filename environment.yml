@@ -1,4 +1,4 @@
-# Everything that builds and runs cknlab and its Python package, without root. See docs/python.md.
+# Everything that builds and runs cknlab and its Python package, without root. See docs/install.md.
 name: cknlab
 channels:
   - conda-forge

@@ -91,7 +91,7 @@ need_packages() {
     fi
 
     echo "These Debian packages, or their equivalents, were not found: ${missing[*]}" >&2
-    echo "Without root, use the conda environment of environment.yml; see docs/python.md." >&2
+    echo "Without root, use the conda environment of environment.yml; see docs/install.md." >&2
     if can_use_apt; then return 1; fi
 }
 
