@@ -99,8 +99,8 @@ static void loewner_constants(ckn_ctx *ctx, const ckn_alphabet *signs, experimen
     }
 
     const ckn_chart chart = {
-        .axes = {"Two layers: c K_poly:j is below K_exp", "degree j of the last layer", "factor c",
-                 CKN_LINEAR, CKN_LINEAR},
+        .axes = {"Two layers: c times poly:j lies below exp", "degree j of the last layer",
+                 "factor c", CKN_LINEAR, CKN_LINEAR},
         .x = DEGREE,
         .count = 2,
         .curves = {

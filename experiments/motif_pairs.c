@@ -68,8 +68,7 @@ static void run(ckn_ctx *ctx, const experiment_input *in, experiment_output *out
                 const ckn_cell cost = cost_within(ctx, *c, function_of(ctx, panels[p].kind, d));
                 ckn_scope_end(ctx, scope);
                 CKN_PUT(out->table, cost);
-                if (cost.kind != CKN_CELL_NONE)
-                    CKN_PUT(points, ckn_word(c->label), ckn_whole(d), cost);
+                CKN_PUT(points, ckn_word(c->label), ckn_whole(d), cost);
             }
         }
 
