@@ -63,6 +63,11 @@ void ckn_note_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x)
             (int)fmax(0, -log10(ratio * DBL_EPSILON) - 1));
 }
 
+double ckn_entry_error(const ckn_arch *arch, ckn_gram_kind kind)
+{
+    return kind == CKN_GRAM_TANGENT ? ckn_arch_depth(arch) * sqrt(CKN_PARALLEL) : 0;
+}
+
 double ckn_sensitivity(const ckn_arch *arch, double step_slope)
 {
     double factor = fmax(1, step_slope);

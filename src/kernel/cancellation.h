@@ -17,6 +17,10 @@ void ckn_note_cancellation(ckn_ctx *ctx, const ckn_arch *arch, ckn_signals x);
  * slope is the step kernel's steepest at the cosines that occur, or 0 without a tangent kernel. */
 double ckn_sensitivity(const ckn_arch *arch, double step_slope);
 
+/* The error of a Gram matrix's entry beyond plain rounding, relative to the root of K(x, x) K(y,
+ * y). In each layer of a tangent kernel, the step kernel's error is the root of its cosine's. */
+double ckn_entry_error(const ckn_arch *arch, ckn_gram_kind kind);
+
 /* A layer's squared patch norms, beside what they would be if pooling cancelled nothing. */
 typedef struct {
     double net, gross;

@@ -1,5 +1,5 @@
 #include "report/part_spectra.h"
-#include "kernel/patch_kernel.h"
+#include "kernel/cancellation.h"
 #include "operator/filter.h"
 #include "report/kernel_spectrum.h"
 
@@ -229,11 +229,10 @@ const ckn_result *ckn_result_of_gram_spectrum(ckn_ctx *ctx, const ckn_arch *arch
     return ckn_result_new(ctx, arch, view_gram_spectrum, &c, sizeof c);
 }
 
-/* In each layer, the step kernel's error is the root of its cosine's. */
 const ckn_result *ckn_result_of_ntk_spectrum(ckn_ctx *ctx, const ckn_arch *arch, ckn_mat gram)
 {
     ckn_given(ctx, arch, "architecture");
-    const gram_case c = {gram, ckn_arch_depth(arch) * sqrt(CKN_PARALLEL)};
+    const gram_case c = {gram, ckn_entry_error(arch, CKN_GRAM_TANGENT)};
     return ckn_result_new(ctx, arch, view_gram_spectrum, &c, sizeof c);
 }
 

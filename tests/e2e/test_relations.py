@@ -51,7 +51,9 @@ class Relations(Case):
     def test_in_the_saved_costs_by_degree(self) -> None:
         self.cknlab(f"{RELATIONS['estimated'].line} -o degrees.csv")
         rows = (self.folder / "degrees.csv").read_text().splitlines()
-        self.assertEqual({row.split(",")[-1] for row in rows}, {"estimate"})
+        self.assertEqual(
+            {row.split(",")[-1] for row in rows}, {"estimate; errors measured on the unit sphere"}
+        )
 
     def test_in_python(self) -> None:
         package = COMMAND.parent / "python"

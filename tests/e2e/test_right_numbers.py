@@ -110,6 +110,9 @@ class Spectra(Case):
             answer = self.json(line)
             self.assertLess(abs(answer["eigenvalues"][1] - truth), answer["rounding_level"])
 
+            sampled = self.json(line.replace("gram", "kernel --signals"))
+            self.assertEqual(sampled["resolved"], 1 + resolved)
+
             _, shown, *caveat = self.cknlab(line).stdout.splitlines()[2].split()
             self.assertEqual(caveat, [] if resolved else ["(rounding)"])
             if resolved:

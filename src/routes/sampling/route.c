@@ -2,6 +2,7 @@
 #include "base/linalg.h"
 #include "base/threads.h"
 #include "function/homogeneity.h"
+#include "kernel/cancellation.h"
 #include "kernel/plain.h"
 #include "routes/sampling/bound.h"
 #include "routes/sampling/range.h"
@@ -335,8 +336,9 @@ static ckn_spectrum *spectrum(ckn_ctx *ctx, const ckn_question *q)
     const ckn_scope results = ckn_scope_begin(ctx);
     ckn_spectrum *spectrum = CKN_NEW(ctx, ckn_spectrum, 1);
     if (spectrum) {
-        const double hidden =
-            sampled.whole ? ckn_rounding_level(count, count) : NOISE_LEVEL / count;
+        const double rounding =
+            ckn_rounding_level(count, count) + ckn_entry_error(q->arch, q->options.kind);
+        const double hidden = sampled.whole ? rounding : NOISE_LEVEL / count;
         *spectrum =
             (ckn_spectrum){.trace = {sampled.log10_trace, DIGITS_OF_AN_ESTIMATE, CKN_ESTIMATED},
                            .log10_hidden = sampled.log10_trace + log10(hidden),
