@@ -44,7 +44,7 @@ static ckn_range range_of_factor(ckn_ctx *ctx, ckn_csvd svd, double noise, int m
     return range;
 }
 
-/* (N1): an error in C C^H acts along a direction as an error in C that is smaller by its sigma. */
+/* An error in C C^H acts along a direction as an error in C that is smaller by its sigma. */
 static ckn_range range_of_gram(ckn_ctx *ctx, ckn_csvd eigen, double noise, int most)
 {
     ckn_range range = cut_at_rank(eigen, noise, most);

@@ -1,5 +1,4 @@
-/* A kernel's blocks in float64, and their factorisation. The numbers (N1) and so on are those of
- * docs/error-bounds.md. */
+/* A kernel's blocks in float64, and their factorisation. docs/error-bounds.md has the terms. */
 #ifndef CKN_BLOCKS_BLOCKS_H
 #define CKN_BLOCKS_BLOCKS_H
 
@@ -16,7 +15,8 @@ struct ckn_blocks {
     double log_unit;    /* the kernel was divided by its exponential */
     double log_trace;   /* of the sum of all eigenvalues; NaN where that means nothing or is lost */
     double trace_error; /* relative */
-    /* The error of a Gram matrix where the source has them, and otherwise of a factor. */
+    /* The error of a Gram matrix where the source has them, and otherwise of a factor. One serves
+     * all blocks, since a block may consist of rounding alone. */
     double noise;
     const double *row_sizes; /* by which each orbit's entries and their errors grow; NULL for 1 */
     /* Of each orbit, for Gram matrices that reversal leaves as they are; NULL otherwise. Where the
@@ -46,8 +46,8 @@ typedef struct {
     int rank;
     ckn_cmat left, right; /* a singular vector a row; right is empty for a Gram matrix */
     const double *sigmas;
-    const double *noises; /* (N1): the factor's error along each right vector */
-    double misfit_noise;  /* (N8): the error by which a misfit pulls on the solution */
+    const double *noises; /* the factor's error along each right vector */
+    double misfit_noise;  /* the error by which a misfit pulls on the solution */
     double unresolved;    /* singular values up to here may be wrong or missing */
     bool full;            /* structure allows no larger rank */
     bool clear;           /* no value lies just above the cutoff */

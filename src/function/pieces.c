@@ -91,7 +91,7 @@ static void rescale(ckn_pieces *pieces)
     }
 }
 
-/* (N3): a piece's errors may add up along the circle. Each letter's transform rounds once more. */
+/* A piece's errors may add up along the circle. Each letter's transform rounds once more. */
 static double error_of(const ckn_pieces *pieces, const ckn_piece *piece)
 {
     const ckn_mat weights = piece->weights.values;

@@ -1,5 +1,5 @@
 /* The balls carry the errors of the arithmetic. Only the rounding of given numbers needs a bound,
- * which follows (N9) and (N10). */
+ * which follows ckn_bound_norm. */
 #include "solve/ball_solve.h"
 #include "base/parallel.h"
 #include "solve/bound.h"

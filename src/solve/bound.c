@@ -1,3 +1,10 @@
+/* First-order perturbation theory, given the ranks. Each factor C_k is cut to U S V^H, with the
+ * noise eta_i along its i-th right vector. f has the norm 1 and the level tau, and its share of an
+ * alias is y_k = U^H b_k. The gain g_k has the relative error gamma_k. The solution is
+ *
+ *     x = sum_k G_k y_k / |g_k|,
+ *
+ * and the matrices G_k together are the map. */
 #include "solve/bound.h"
 
 /* Beyond these, a residual is too large to call rounding even when it may be. A Gram matrix has
@@ -26,13 +33,14 @@ void ckn_judge(const ckn_working *w, ckn_miss_kind kind, int k, double residual,
         ckn_tally_residual(w->tally, CKN_RESIDUAL_UNCHECKED);
 }
 
-/* (N4): noise turns the range by at most noise / least singular value. */
+/* Wedin's sin theta theorem, with the least singular value as the gap: noise turns a range of rank
+ * r by at most eta_r / sigma_r. */
 double ckn_subspace_angle(const ckn_range *range)
 {
     return range->rank > 0 ? range->noises[range->rank - 1] / range->sigmas[range->rank - 1] : 0;
 }
 
-/* (N5) */
+/* A member has b = sum_i y_i u_i, and each u_i leaves the range by eta_i / sigma_i. */
 double ckn_residual_error(const ckn_working *w, const ckn_range *range, ckn_cmat y)
 {
     double sum = 0;
@@ -41,7 +49,11 @@ double ckn_residual_error(const ckn_working *w, const ckn_range *range, ckn_cmat
     return w->level + sqrt(sum);
 }
 
-/* (N6) */
+/* The turned range lets in a part of the residual rho, so y is off by at most
+ *
+ *     tau + rho sin theta + gamma |y|.
+ *
+ * A share within the first two terms, beside a large residual, is orthogonal to the space. */
 bool ckn_bound_share(const ckn_working *w, const ckn_alias *alias, double rest, ckn_share *share)
 {
     const double leaked = w->level + rest * ckn_subspace_angle(&alias->range);
@@ -54,7 +66,8 @@ static ckn_cmat rows_of(ckn_cmat matrix, const ckn_alias *alias)
     return ckn_cmat_rows(matrix, alias->first, alias->range.rank);
 }
 
-/* (N7) */
+/* A pseudo-inverse follows its first-order expansion only while the perturbation is small against
+ * it. */
 bool ckn_map_is_stable(const ckn_working *w)
 {
     const ckn_block *block = w->block;
@@ -67,7 +80,7 @@ bool ckn_map_is_stable(const ckn_working *w)
     return stable;
 }
 
-/* (N1): the error of C x. */
+/* The error of C x, with those along the directions taken as independent. */
 static double noise_on_solution(const ckn_working *w)
 {
     double noise = 0;
@@ -76,7 +89,11 @@ static double noise_on_solution(const ckn_working *w)
     return noise;
 }
 
-/* (N8) */
+/* Where the misfit is above its error, the least-squares problem A x = y has a true residual r. An
+ * error dA in its matrix then moves x by (A^H A)^-1 dA^H r. With w_k the gain over the block's
+ * strongest, that is at most
+ *
+ *     drift = (sum_k |G_k|^2 / w_k^2) (sum_k w_k |y_k - fit_k|) |dA|. */
 ckn_misfit ckn_bound_misfit(const ckn_working *w, ckn_cmat fit)
 {
     const ckn_block *block = w->block;
@@ -100,7 +117,13 @@ ckn_misfit ckn_bound_misfit(const ckn_working *w, ckn_cmat fit)
     return misfit;
 }
 
-/* (N9) and (N10) */
+/* The equation of alias k is off by e_k = |dC x| + dy_k / |g_k|. With the dual solution
+ * z_k = G_k^H x, the squared norm moves by at most
+ *
+ *     2 |x| drift + 2 sum_k |z_k| e_k + (drift + sum_k |G_k| e_k)^2.
+ *
+ * The first order has z and not |G| |x|, so it is large only where f uses the weak directions. What
+ * a zeroed b_k may hide is the same sum with e_k = tau / |g_k|, and is tallied apart. */
 void ckn_bound_norm(const ckn_working *w, double drift)
 {
     const ckn_block *block = w->block;

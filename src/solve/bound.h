@@ -1,5 +1,5 @@
-/* How far rounding can move a block's solution in float64, and what its residuals prove. The
- * numbers (N1) and so on are those of docs/error-bounds.md. */
+/* How far rounding can move a block's solution in float64, and what its residuals prove.
+ * docs/error-bounds.md has the terms. */
 #ifndef CKN_SOLVE_BOUND_H
 #define CKN_SOLVE_BOUND_H
 

@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-/* (N3): the error of a formula such as cos(2 pi k u / n) grows with its argument, and so with n. */
+/* The error of a formula such as cos(2 pi k u / n) grows with its argument, and so with n. */
 double ckn_rounding_of_length(int length)
 {
     return (16 + 8 * sqrt(length) + length / 4.0) * DBL_EPSILON;

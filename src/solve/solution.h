@@ -1,5 +1,4 @@
-/* What the blocks say of one function, in either arithmetic. The numbers (N1) and so on are those
- * of docs/error-bounds.md. */
+/* What the blocks say of one function, in either arithmetic. */
 #ifndef CKN_SOLVE_SOLUTION_H
 #define CKN_SOLVE_SOLUTION_H
 
@@ -29,7 +28,7 @@ typedef struct {
     ckn_target_shape shape;
     ckn_cmat spectrum;
     double log_size;
-    double level;       /* (N3): under it, coefficients are rounding */
+    double level;       /* under it, coefficients are rounding */
     bool cancelled_out; /* it is no larger than its own error */
     ckn_unreached_part unreached;
     const bool *vanishing; /* the rows that more precision would not tell from 0; may be NULL */

@@ -63,7 +63,7 @@ static const char *explain_misses(ckn_ctx *ctx, const ckn_problem *problem,
     return text;
 }
 
-/* (N11): a logarithm's own rounding is a relative error of the value. */
+/* A logarithm's own rounding is a relative error of the value. */
 static double rounding_of_logarithms(const ckn_solution *solution)
 {
     const double sizes =

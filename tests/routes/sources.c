@@ -65,7 +65,7 @@ static ckn_cmat gram_of(const ckn_blocks *blocks, int k, int other, int sector)
                         : gram_of_factors(blocks, k, other, sector);
 }
 
-/* (N2), for a Gram matrix of this frequency. */
+/* The noise, for a Gram matrix of this frequency. */
 static double gram_noise(const ckn_blocks *blocks, int k, int sector)
 {
     if (!blocks->gram)

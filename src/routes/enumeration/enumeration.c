@@ -146,7 +146,7 @@ static void transform_gram(ckn_ctx *ctx, signal_blocks *s, const ckn_arch *bare,
             s->spectra.data[i * places + place] = CKN_AT(gram, i, members[place]);
     }
 
-    /* (N2) */
+    /* Each entry has the roundings of the layers, and the transform adds those of m / stride. */
     const double roundings = ckn_sensitivity(bare, step_slope(bare, all->kind, x)) *
                              cancellation(ctx, bare, all->tail.first, first);
     s->blocks.noise = 2 * DBL_EPSILON * roundings * ckn_mat_norm(gram) * sqrt((double)m / stride);

@@ -182,7 +182,7 @@ static sizes find_sizes(ckn_ctx *ctx, const ckn_products *p, const double *corre
     return total;
 }
 
-/* (N2), and the trace. */
+/* Sets the noise and the trace. The sums of magnitudes along each orbit bound C_k for every k. */
 static void measure(ckn_ctx *ctx, product_blocks *b)
 {
     const ckn_products *p = b->products;

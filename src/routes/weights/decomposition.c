@@ -89,7 +89,7 @@ ckn_decomposed ckn_decomposed_target(ckn_ctx *ctx, const ckn_weight_blocks *bloc
         }
     }
 
-    /* (N3): the errors scale with F and with B, however much of their product cancels. */
+    /* The errors scale with F and with B, however much of their product cancels. */
     const int n = ckn_arch_length(rows->space->arch);
     const double of_blocks =
         blocks->blocks.noise + ckn_rounding_of_length(n) * sqrt(ckn_mat_max(block_energies));

@@ -100,7 +100,7 @@ ckn_target ckn_weights_target(ckn_ctx *ctx, ckn_weighted *w, ckn_mat given)
         }
     ckn_fft_rows(ctx, spectrum, CKN_FORWARD, 1);
 
-    /* (N3): the rounding errors scale with the weights as they were before any cancellation. The
+    /* The rounding errors scale with the weights as they were before any cancellation. The
      * target's own level holds the part that did not cancel. */
     const double copies = w->by_form ? sqrt(n) : 1;
     double gross = 0;

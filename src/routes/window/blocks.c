@@ -154,7 +154,8 @@ static void find_trace(ckn_ctx *ctx, window_blocks *w)
                          correlation.log_unit);
 }
 
-/* (N2): of M, and from that of the blocks. */
+/* The noise of M: that of the layers, and half a rounding for each sample in the change of basis.
+ */
 static double error_of_terms(const window_blocks *w, const ckn_arch *arch, ckn_word_kernel kernel)
 {
     const double roundings = ckn_sensitivity(arch, kernel.step_slope) * kernel.cancellation +
