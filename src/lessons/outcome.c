@@ -20,7 +20,8 @@ json_t *ckn_json_text(const char *text)
 ckn_bytes ckn_json_bytes(ckn_ctx *ctx, const json_t *json, size_t flags)
 {
     char *text = ckn_ok(ctx) ? json_dumps(json, flags) : NULL;
-    return ckn_adopt(ctx, text, free) ? (ckn_bytes){text, strlen(text)} : (ckn_bytes){"", 0};
+    const char *kept = ckn_adopt(ctx, text, free) && text ? text : "";
+    return (ckn_bytes){kept, strlen(kept)};
 }
 
 json_t *ckn_outcome_data(const ckn_outcome *outcome)
