@@ -4,7 +4,7 @@ import math
 import numbers
 import sys
 from dataclasses import dataclass
-from typing import NamedTuple, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,9 +33,10 @@ class Quantity:
     def __mul__(self, factor: float) -> "Quantity":
         if not isinstance(factor, numbers.Real) or not 0 < factor < math.inf:
             raise ValueError(f"{factor!r} cannot scale a quantity; use a positive number")
+        (low, high), slack = self.sure, 4 * sys.float_info.epsilon  # the product is rounded
         with np.errstate(over="ignore"):
-            scaled = (Interval(i.low * factor, i.high * factor) for i in (self.believed, self.sure))
-            return Quantity(*scaled)
+            sure = Interval(low * (1 - slack * np.sign(low)), high * (1 + slack * np.sign(high)))
+            return Quantity(*(Interval(a * factor, b * factor) for a, b in (self.believed, sure)))
 
     def __truediv__(self, divisor: float) -> "Quantity":
         return self * (1 / divisor)
@@ -65,7 +66,9 @@ def _interval(low: ArrayLike, high: ArrayLike) -> Interval:
 def _of_value(log10: float | None, digits: int, relation: str) -> Quantity:
     """One of the library's values, none of which is negative. Its logarithm is None for 0."""
     low = high = 0.0
-    if log10 is not None:
+    if log10 is not None and digits < 1:
+        high = math.inf
+    elif log10 is not None:
         with np.errstate(over="ignore", under="ignore"):
             value, error = float(np.power(10.0, log10)), max(ROUNDING, 10.0**-digits)
         low = min(value, sys.float_info.max) * (1 - error) if value > sys.float_info.min else 0
@@ -78,9 +81,21 @@ def _of_value(log10: float | None, digits: int, relation: str) -> Quantity:
     return Quantity(believed, _interval(0, math.inf) if relation == "within-rounding" else believed)
 
 
+def _of_price(price: dict[str, Any]) -> Quantity:
+    if price["out_of_reach"]:
+        return quantity(math.inf)
+    if price["high"] is not None or price["log10_high"] is not None:
+        return _of_value(price["log10_high"], price["digits"], price["relation"])
+
+    is_bound = price["relation"] in ("exact", "at-least")
+    return _of_value(price["log10_low"], price["digits"], "at-least" if is_bound else "unknown")
+
+
 def _of_norm(norm: Norm) -> Quantity:
+    if norm.error_asked:
+        return _of_price(norm.within[0])
     if norm.in_rkhs is False:
-        return Quantity(_interval(math.inf, math.inf), _interval(math.inf, math.inf))
+        return quantity(math.inf)
     if norm.relation == "at-least":
         return _of_value(norm.log10_lower_bound, sys.float_info.dig, "at-least")
     if norm.in_rkhs is None:
@@ -92,16 +107,23 @@ def _of_norm(norm: Norm) -> Quantity:
     return value
 
 
+def _rounding(given: ArrayLike) -> float:
+    """ROUNDING, or more for floats that are narrower than float64."""
+    kind = np.asarray(given).dtype
+    return max(ROUNDING, float(np.finfo(kind).resolution) if kind.kind == "f" else 0)
+
+
 def _of_numbers(given: ArrayLike) -> Quantity:
-    """Whole numbers are exact. Others may be off by ROUNDING times the largest, or times 1."""
+    """Whole numbers are exact. Others may be off by their rounding times the largest, or 1."""
     values = v.reals(given, "a side of the comparison")
     largest = np.abs(values[np.isfinite(values)]).max(initial=1)
-    error = 0 if np.asarray(given).dtype.kind in "iub" else ROUNDING * largest
+    error = 0 if np.asarray(given).dtype.kind in "iub" else _rounding(given) * largest
     return Quantity(_interval(values, values), _interval(values - error, values + error))
 
 
 def quantity(given: Operand | Inclusion, key: str | None = None) -> Quantity:
-    """A Norm stands for the squared norm, which is infinite outside the space.
+    """A Norm stands for the squared norm, which is infinite outside the space. One that was
+    asked with `within` stands for the price of that error.
 
     Of an Inclusion, name the value by its key, such as "most_ratio".
     """
@@ -147,7 +169,8 @@ def _ordered(left: Quantity, right: Quantity, sign: str, reverse: bool = False) 
     ends = np.abs(np.concatenate([np.ravel(end) for end in (*a.believed, *b.believed)]))
     scale = ends[np.isfinite(ends)].max(initial=0) or 1
     with np.errstate(invalid="ignore"):
-        margins = np.where(b.believed.low == math.inf, math.inf, b.believed.low - a.believed.high)
+        both_infinite = (b.believed.low == math.inf) & (a.believed.high == math.inf)
+        margins = np.where(both_infinite, math.inf, b.believed.low - a.believed.high)
     broken = a.sure.low > b.sure.high
 
     worst = np.argmin(np.where(broken | ~broken.any(), margins, math.inf))
@@ -179,13 +202,13 @@ def below(left: ArrayLike, right: ArrayLike) -> Check:
     a, b = v.reals(left, "left"), v.reals(right, "right")
     if a.ndim != 2 or a.shape != b.shape or a.shape[0] != a.shape[1] or a.size == 0:
         raise ValueError(f"the sides have the shapes {a.shape} and {b.shape}; give two squares")
-    if any(equal(matrix, matrix.T).holds is False for matrix in (a, b)):
+    if any(equal(side, np.transpose(side)).holds is False for side in (left, right)):
         raise ValueError("a side is not symmetric; the Loewner order needs two that are")
     if not np.isfinite([a, b]).all():
         return Check(None, math.nan, "a comparison of matrices that are not finite")
 
     least = float(np.linalg.eigvalsh(b - a)[0])
     scale = float(max(np.linalg.norm(a), np.linalg.norm(b)))
-    broken = least < -ROUNDING * max(1, scale)
+    broken = least < -max(_rounding(left), _rounding(right)) * max(1, scale)
     holds = False if broken else True if least >= -RESOLUTION * scale else None
     return Check(holds, least / (scale or 1), f"0 <= {least:.6g}, the least eigenvalue of the gap,")

@@ -45,6 +45,7 @@ class Norm(Routed):
     by_frequency: Records
     by_distance: Records
     within: Records  # the least norm within 10%, 1% and 0.1% of f, or the error asked for
+    error_asked: float | None
     errors_on_sphere: bool
     curve: Records | None = None
     decomposition: Floats | None  # the optimal one, as the command saves it

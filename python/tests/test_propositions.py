@@ -116,6 +116,10 @@ def test_mistakes_are_not_counterexamples() -> None:
         (equal(2e-12, 1e-12), None),
         (equal(math.nan, 1), None),
         (equal(math.inf, math.inf), True),
+        (at_most(math.nan, math.inf), None),
+        (equal(quantity(49) / 49, 1), True),
+        (equal(np.float32(0.1), 0.1), True),
+        (below(np.eye(2, dtype=np.float32) / 10, np.eye(2) / 10), True),
         (at_most([1, 2, 3], 2), False),
         (at_most(math.inf, 1), False),
         (below(np.ones((2, 2)), 2 * np.eye(2)), True),
@@ -155,6 +159,14 @@ def test_norms_and_ratios_keep_what_is_known_of_them() -> None:
     assert at_most(quantity(huge, "most_ratio"), outside).holds is True
     assert equal(quantity(huge, "most_ratio"), quantity(huge, "most_ratio")).holds is None
     assert at_most(quantity(arch.inclusion("kernel=power:2"), "most_ratio"), 1).holds is None
+
+
+def test_a_norm_that_was_asked_within_an_error_is_its_price() -> None:
+    arch, f = Architecture(8, "patch=3,kernel=exp"), "x(u)*x(u+1) + 0.01*x(u)*x(u+3)"
+    price = arch.norm(f, within=0.1)
+    assert price.in_rkhs is False and equal(price, price.within[0]["high"]).holds is True
+    assert at_most(arch.norm(f, within=0.001), 1e9).holds is False
+    assert at_most(arch.norm(f, within=0.1, samples=64), 1e9).holds is None
 
 
 def singular(layer: Layer) -> bool:

@@ -135,6 +135,7 @@ void ckn_add_norm_json(ckn_report *report, const ckn_norm_case *c)
         answer->method.route == CKN_ROUTE_HARMONICS)
         ckn_json_set(json, "by_degree", ckn_json_records(ctx, shares->by_degree, "degree share"));
     ckn_json_set(json, "errors_on_sphere", json_boolean(answer->harmonics));
+    ckn_json_set(json, "error_asked", c->options.within > 0 ? json_real(c->options.within) : NULL);
     ckn_json_set(json, "within", ckn_prices_json(ctx, answer->within));
     if (c->options.curve)
         ckn_json_set(json, "curve", ckn_prices_json(ctx, answer->curve));
