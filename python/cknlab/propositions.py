@@ -45,11 +45,27 @@ Statement: TypeAlias = Callable[..., Outcome | list[Outcome]]
 Case: TypeAlias = dict[str, Any]
 
 
-def _code(case: Case) -> str:
-    def spelled(value: object) -> str:
-        return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
+def _spelled(value: object) -> str:
+    """As code, where repr gives none."""
+    if isinstance(value, np.ndarray):
+        kind = "" if value.dtype in (int, float, bool) else f', "{value.dtype}"'
+        return f"np.array({_spelled(value.tolist())}{kind})"
+    if isinstance(value, np.ufunc):
+        return f"np.{value.__name__}"
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
+    if type(value) is list:
+        return f"[{', '.join(map(_spelled, value))}]"
+    if type(value) is tuple:
+        return f"({', '.join(map(_spelled, value))}{',' * (len(value) == 1)})"
+    if type(value) is dict:
+        return f"{{{', '.join(f'{key!r}: {_spelled(item)}' for key, item in value.items())}}}"
+    name = getattr(value, "__qualname__", "")
+    return name if name.isidentifier() else repr(value)
 
-    lines = "\n".join(f"{name} = {spelled(value)}" for name, value in case.items())
+
+def _code(case: Case) -> str:
+    lines = "\n".join(f"{name} = {_spelled(value)}" for name, value in case.items())
     names = ", ".join(name for name in ("Architecture", "Layer") if f"{name}(" in lines)
     imports = ["import numpy as np"] * ("np." in lines) + [f"from cknlab import {names}"] * bool(
         names
@@ -95,6 +111,13 @@ class Finding:
         return f"# {self.name} {headline}.{shown}"
 
 
+def _copied(value: object) -> object:
+    """A statement may change its arguments."""
+    if type(value) is list or type(value) is tuple:
+        return type(value)(map(_copied, value))
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
 def _check_of(outcome: object) -> Check:
     if isinstance(outcome, Check):
         return outcome
@@ -131,8 +154,7 @@ def search(statement: Statement, /, *, cases: int = 100, seed: int = 1, **given:
         case = dict(zip(given, values, strict=True))
         key = _code(case)
         seen[key] = (case, None)
-        copies = {k: x.copy() if isinstance(x, np.ndarray) else x for k, x in case.items()}
-        check = _tried(statement, copies)
+        check = _tried(statement, {name: _copied(value) for name, value in case.items()})
         seen[key] = (case, check)
         return check.holds is False
 

@@ -43,6 +43,7 @@ HOMOGENEOUS_KERNELS = ["linear", "poly:2", "relu", "exp:0.6", "poly:3", "series:
 SYMMETRIC_FILTERS = ["dirac", "box:3", "ckn:1", "gauss:0.6", "gauss:0.8:2"]
 SMALL = st.sampled_from([1, 0, -1, 2, -2])
 NOT_ZERO = st.sampled_from([1, -1, 2, -2, 3])
+USUAL_LENGTHS = (1, 6)
 WAVES = ["", "cos(2*pi*u/n)*", "(-1)^u*"]
 
 
@@ -50,11 +51,23 @@ def _drawn(draw: st.DrawFn, given: Drawn[T]) -> T:
     return draw(given) if isinstance(given, st.SearchStrategy) else given
 
 
-def lengths(least: int = 1, most: int = 6) -> st.SearchStrategy[int]:
-    """Within one case, all that take their length from the same range get the same length."""
+@st.composite
+def _length(draw: st.DrawFn, span: tuple[int, int] | None = None) -> int:
+    """Without a span, that of the case: the usual one if it was drawn, or else the first."""
+    spans: list[tuple[int, int] | None] = draw(st.shared(st.builds(list), key="cknlab spans"))
+    if span not in (None, USUAL_LENGTHS) and set(spans) == {None}:
+        raise ValueError(f"lengths{span} comes after a strategy that needs it; give it first")
+
+    spans.append(span)
+    least, most = span or (None if USUAL_LENGTHS in spans else spans[0]) or USUAL_LENGTHS
+    return draw(st.shared(st.integers(least, most), key=("cknlab length", least, most)))
+
+
+def lengths(least: int = USUAL_LENGTHS[0], most: int = USUAL_LENGTHS[1]) -> st.SearchStrategy[int]:
+    """Within one case, all that take their length from the same range get the same length, and so
+    do the later strategies that are given none."""
     least = v.whole(least, "least", least=1)
-    most = v.whole(most, "most", least=least)
-    return st.shared(st.integers(least, most), key=("cknlab length", least, most))
+    return _length((least, v.whole(most, "most", least=least)))
 
 
 def patches() -> st.SearchStrategy[Patch]:
@@ -90,7 +103,7 @@ def layers(
     strided: bool = True,
 ) -> Layer:
     """A stride divides the length. Unless `pool` is given, a strided layer may pool globally."""
-    n = _drawn(draw, lengths() if length is None else length)
+    n = _drawn(draw, _length() if length is None else length)
     shape = patches() if patch is None else patch
     offsets = draw(shape) if isinstance(shape, st.SearchStrategy) else shape
     kappa = _drawn(draw, kernels() if kernel is None else kernel)
@@ -115,7 +128,7 @@ def architectures(
     strided: bool = True,
 ) -> Architecture:
     """Of one or two layers, unless the depth is given. The keywords are those of `layers`."""
-    n = _drawn(draw, lengths() if length is None else length)
+    n = _drawn(draw, _length() if length is None else length)
     drawn, left = [], n
     for _ in range(_drawn(draw, st.integers(1, 2) if depth is None else depth)):
         layer = draw(layers(left, patch=patch, kernel=kernel, pool=pool, strided=strided))
@@ -132,7 +145,7 @@ def signals(
     letters: Sequence[int] | None = None,
 ) -> NDArray[np.int64]:
     """An array with a signal a row: one to four of them, of -2 to 2, unless those are given."""
-    n = _drawn(draw, lengths() if length is None else length)
+    n = _drawn(draw, _length() if length is None else length)
     sample = SMALL if letters is None else st.sampled_from(letters)
     rows = _drawn(draw, st.integers(1, 4) if count is None else count)
 

@@ -66,6 +66,27 @@ def test_a_counterexample_can_be_pasted() -> None:
     assert not finding and eval(call, names) == finding.check and finding.check.holds is False
 
 
+def test_arrays_within_other_values_can_be_pasted() -> None:
+    def statement(parts: list[object]) -> bool:
+        parts.clear()
+        return False
+
+    parts = [(np.array([0.5, math.inf], np.float32),), {"g": np.tanh}, abs]
+    names: dict[str, object] = {"statement": lambda parts: None}
+    exec(search(statement, parts=parts).code, names)
+    assert repr(names["parts"]) == repr(parts) and len(parts) == 3
+
+
+def test_a_range_of_lengths_holds_for_the_whole_case() -> None:
+    def agree(n: int, arch: Architecture, x: np.ndarray) -> bool:
+        return n == arch.length == x.shape[1]
+
+    n, others = strategies.lengths(7, 9), strategies.architectures()
+    assert search(agree, n=n, arch=others, x=strategies.signals(), cases=10).holds
+    with pytest.raises(ValueError, match="give it first"):
+        search(agree, arch=others, n=n, x=strategies.signals())
+
+
 def test_cases_are_counted_and_the_tightest_is_kept() -> None:
     def statement(k: int, limit: int) -> Check | None:
         assume(k > 1)
