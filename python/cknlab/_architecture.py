@@ -244,6 +244,8 @@ class Architecture:
         """
         if kind not in list(LAYER_SPECTRA):
             raise ValueError(f"{kind!r} is not a spectrum; use one of {', '.join(LAYER_SPECTRA)}")
+        if kind != "patch" and (dimension, degrees) != (None, 16):
+            raise ValueError(f"a spectrum of the {kind} has no dimension or degrees; drop them")
         count = v.whole(v.whole(degrees, "degrees", least=0) + 1, "degrees")
         request = (LAYER_SPECTRA[kind], optional(dimension, "dimension"), count)
         return results.LayerSpectra(partial(questions.layer_spectra, self._design, *request))

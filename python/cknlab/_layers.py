@@ -64,6 +64,8 @@ class Design(NamedTuple):
 def design_of(length: int, layers: Layers) -> Design:
     """Checks the layers, and spells them with every key."""
     listed = [layers] if isinstance(layers, str | Layer) or not np.iterable(layers) else layers
+    if isinstance(layers, set | frozenset):
+        raise ValueError("a set of layers has no order; give a list")
     for layer in (given := tuple(listed)):
         if not isinstance(layer, str | Layer):
             raise ValueError(

@@ -24,10 +24,12 @@ class Subject(NamedTuple):
 
 
 def labels_of(function: Function, signals: v.Floats) -> Labels:
-    """Text and truth values are classes, and numbers are a function's values."""
+    """Text and given truth values are classes. Numbers are a function's values, and so are the
+    truth values of a callable, which count as 0 and 1 as they do on an alphabet."""
     if callable(function):
         rows = signals[:, :, 0] if signals.shape[2] == 1 else signals
-        function = v.tabulate(function, zip(rows.copy()), "the function")
+        table = v.tabulate(function, zip(rows.copy()), "the function")
+        function = table.astype(int) if table.dtype == bool else table
 
     labels = np.asarray(function)
     if any(isinstance(label, Local) for label in labels.flat):

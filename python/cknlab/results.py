@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from types import SimpleNamespace
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -213,6 +213,9 @@ class Inclusion(Plotted):
     bits: int
     certified: bool
     doubt: str
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("an inclusion has two verdicts; read first_in_second or second_in_first")
 
 
 class LayerSpectra(Plotted):

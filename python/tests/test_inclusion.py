@@ -190,3 +190,8 @@ def test_bad_questions() -> None:
         Architecture(60000, "patch=3,kernel=exp,stride=625").inclusion(
             "patch=3,kernel=exp,stride=96"
         )
+
+
+def test_an_inclusion_is_neither_true_nor_false() -> None:
+    with pytest.raises(TypeError, match="two verdicts"):
+        bool(cknlab.Architecture(4, "patch=2,kernel=exp").inclusion("patch=1"))

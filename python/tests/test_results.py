@@ -178,6 +178,8 @@ REFUSALS = {
     "NaN": lambda: ARCH.stability("0", X[0] * np.nan),
     "format of the plot": lambda: ARCH.norm(F).plot("norm.jpg"),
     "huge": lambda: ARCH.norm(F).plot("norm.png", size="huge"),
+    "has no order": lambda: cknlab.Architecture(8, {"patch=2", "patch=3"}),
+    "no dimension or degrees": lambda: ARCH.layer_spectra("filter", degrees=3),
     "nothing to compare": lambda: cknlab.compare({}),
     "give a dict": lambda: cknlab.compare([ARCH.norm(F)]),
     "different columns": lambda: cknlab.compare({1: ARCH.spectrum(), 2: ARCH.spectrum(F)}),

@@ -37,6 +37,11 @@ def test_a_function_on_signals_is_a_formula_a_callable_or_its_values() -> None:
         assert norm.lower_bound == pytest.approx(wanted, rel=1e-8)
 
 
+def test_a_callable_that_compares_is_0_or_1_as_a_formula_is() -> None:
+    bounds = [ARCH.norm(f, signals=X).lower_bound for f in ("x(0)>0", lambda x: x[0] > 0)]
+    assert bounds[1] == pytest.approx(bounds[0], rel=1e-8)
+
+
 def test_text_labels_are_classes() -> None:
     linear = cknlab.Architecture(6, ["patch=1"])
     curve = linear.learning_curve(np.where(X[:, 0] > 0, "up", "down"), [30], signals=X)
