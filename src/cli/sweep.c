@@ -158,6 +158,30 @@ static void check_case(const cli *run, const sweep *sweeps, int index)
     ckn_scope_end(run->ctx, scope);
 }
 
+static bool same_texts(int count, const char *const *a, const char *const *b)
+{
+    bool same = true;
+    for (int i = 0; i < count; i++)
+        same &= a[i] == b[i] || (a[i] && b[i] && strcmp(a[i], b[i]) == 0);
+    return same;
+}
+
+/* A second sweep of the length or of a layer's key may replace all that the first has set. */
+static void check_first_sweep_counts(const cli *run, const sweep *sweeps)
+{
+    if (!ckn_ok(run->ctx) || sweeps[0].count < 2 || same_texts(1, sweeps->texts, sweeps->texts + 1))
+        return;
+
+    ckn_cell values[CKN_MAX_VARIED];
+    const cli a = case_at(run, sweeps, 0, values);
+    const cli b = case_at(run, sweeps, 1, values);
+    if (same_texts(OPTIONS, a.values, b.values) && same_texts(a.depth, a.layers, b.layers) &&
+        same_texts(a.other_depth, a.others, b.others))
+        ckn_fail(run->ctx, CKN_ERR_INPUT,
+                 "the second sweep replaces what the sweep of %.40s sets; leave one out",
+                 sweeps[0].name);
+}
+
 static void run_case(const cli *run, const sweep *sweeps, int index, ckn_comparison *comparison)
 {
     ckn_ctx *ctx = run->ctx;
@@ -249,6 +273,8 @@ static void compare_cases(cli *run)
 
     for (int index = 0; index < cases && ckn_ok(ctx); index++)
         check_case(run, sweeps, index);
+    if (run->sweep_count > 1)
+        check_first_sweep_counts(run, sweeps);
 
     json_decref(run->json);
     run->json = json_array();

@@ -3,20 +3,32 @@
 
 #include <float.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
+
+/* How many digits keep different numbers apart. */
+static int digits_apart(int count, const ckn_cell *values)
+{
+    double ratio = 1;
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < i; j++)
+            if (values[i].number != values[j].number)
+                ratio = fmax(ratio, fabs(values[i].number / (values[i].number - values[j].number)));
+    return ckn_min(DBL_DECIMAL_DIG, 2 + (int)log10(ratio));
+}
 
 const ckn_cell *ckn_comparison_labels(ckn_ctx *ctx, ckn_words labels, int digits)
 {
     ckn_cell *values = CKN_NEW(ctx, ckn_cell, labels.count);
     bool numbers = true;
-    for (int i = 0; values && i < labels.count; i++) {
-        values[i] = ckn_real(0, digits);
+    for (int i = 0; values && i < labels.count; i++)
         numbers &= ckn_parse_real(labels.items[i], &values[i].number);
-    }
-    for (int i = 0; !numbers && i < labels.count; i++) {
-        values[i] = ckn_word(labels.items[i]);
-        values[i].number = i;
-    }
+
+    digits = values && numbers ? ckn_max(digits, digits_apart(labels.count, values)) : digits;
+    for (int i = 0; values && i < labels.count; i++)
+        values[i] = numbers
+                        ? ckn_real(values[i].number, digits)
+                        : (ckn_cell){.kind = CKN_CELL_TEXT, .text = labels.items[i], .number = i};
     return values;
 }
 
@@ -72,6 +84,8 @@ void ckn_comparison_add(ckn_comparison *c, const ckn_cell *values, const ckn_rep
     take_form(c, report);
     if (report->remark && !strstr(c->remark.data, report->remark))
         ckn_text_add(&c->remark, "%s", report->remark);
+    if (!strstr(c->remark.data, report->charts[0].domain))
+        ckn_text_add(&c->remark, "On %s.\n", report->charts[0].domain);
 
     const ckn_cell blank = ckn_no_value(0);
     const int columns = ckn_table_columns(report->table);

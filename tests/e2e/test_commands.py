@@ -180,3 +180,19 @@ class Learning(Case):
             assert_allclose(
                 scores, np.loadtxt(data / f"format1-{kind}.csv", delimiter=","), atol=1e-9
             )
+
+
+class Sweeps(Case):
+    def test_one_sweep_cannot_undo_the_other(self) -> None:
+        line = "norm --length 4 --layer pool=gauss:{s} --weights u==0 --sweep s=1,2"
+        self.refused(f"{line} --sweep pool=dirac,box:3", "replaces what the sweep of s sets")
+        self.assertEqual(len(self.json(f"{line} --sweep n=4,6")), 4)
+
+    def test_close_values_keep_their_own_labels(self) -> None:
+        line = "norm --length 4 --layer pool=gauss:{s} --weights u==0 --sweep s=1,1.0000001"
+        self.assertIn("\n1.0000001 ", self.cknlab(line).stdout)
+
+    def test_spectra_name_their_signals(self) -> None:
+        line = "spectrum kernel --length 4 --layer patch=2,kernel=exp --samples 16 --alphabet {a}"
+        text = self.cknlab(f"{line} --sweep 'a=-1,1;real'").stdout
+        self.assertIn("On signals of −1 and 1.\nOn standard normal signals.\n", text)
