@@ -112,11 +112,17 @@ static const char *beyond_doubles(ckn_ctx *ctx, double logarithm, int digits)
     return ckn_format(ctx, "%.*ge%+.0f", digits, mantissa, exponent);
 }
 
-/* A lower bound must stay one when it is shown with fewer digits. */
-static double rounded_down(double logarithm, int digits)
+/* A bound must stay one when it is shown with fewer digits. An upper one that is a round number
+ * but for its own error stays that number. */
+static double rounded_outward(ckn_cell value)
 {
-    const double unit = floor(logarithm) - digits + 1;
-    return isfinite(logarithm) ? log10(floor(pow(10, logarithm - unit))) + unit : logarithm;
+    const double own_error = 1e-12;
+    const double logarithm = value.number;
+    const double unit = floor(logarithm) - value.digits + 1;
+    const double units = pow(10, logarithm - unit);
+    if (value.caveats & CKN_CAVEAT_LOWER_BOUND)
+        return log10(floor(units)) + unit;
+    return log10(fmax(round(units), ceil(units * (1 - own_error)))) + unit;
 }
 
 const char *ckn_cell_text(ckn_ctx *ctx, ckn_cell value)
@@ -127,8 +133,11 @@ const char *ckn_cell_text(ckn_ctx *ctx, ckn_cell value)
         return value.text;
     if (value.kind == CKN_CELL_FIXED)
         return ckn_format(ctx, "%.*f", value.digits, value.number);
-    if (value.kind == CKN_CELL_LOG10 && value.caveats & CKN_CAVEAT_LOWER_BOUND)
-        value.number = rounded_down(value.number, value.digits);
+    const bool bound =
+        value.caveats & CKN_CAVEAT_LOWER_BOUND ||
+        (value.caveats & CKN_CAVEAT_UPPER_BOUND && !(value.caveats & CKN_CAVEAT_ESTIMATE));
+    if (bound && value.kind == CKN_CELL_LOG10 && isfinite(value.number))
+        value.number = rounded_outward(value);
     if (!fits_a_double(value))
         return beyond_doubles(ctx, value.number, ckn_max(1, value.digits));
     return ckn_format(ctx, "%.*g", value.digits, ckn_cell_number(value));

@@ -33,7 +33,7 @@ ckn_cell ckn_real(double number, int digits);
 ckn_cell ckn_fixed(double number, int decimals);
 ckn_cell ckn_power_of_ten(double exponent, int digits);
 ckn_cell ckn_no_value(ckn_caveats caveats);
-/* The value's relation becomes its caveat. A lower bound's text is rounded down. */
+/* The value's relation becomes its caveat. A bound's text is rounded outward. */
 ckn_cell ckn_value_cell(ckn_value value, int most_digits);
 /* f's squared norm or complexity, which a function outside the space does not have. */
 ckn_cell ckn_member_cell(const ckn_answer *answer, ckn_value value, int most_digits);

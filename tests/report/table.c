@@ -43,3 +43,13 @@ TEST(table, carries_a_caveat_to_every_output)
     const char *script = ckn_figure_script(ctx, figure, CKN_SVG, "a.svg").data;
     cr_assert(strstr(script, "upper bound") && strstr(script, "undetermined"), "%s", script);
 }
+
+TEST(table, a_bound_stays_one_with_fewer_digits)
+{
+    cr_assert_str_eq(ckn_value_words(ctx, (ckn_value){log10(1.44), 9, CKN_AT_MOST}, 2),
+                     "at most 1.5");
+    cr_assert_str_eq(ckn_value_words(ctx, (ckn_value){log10(1.46), 9, CKN_AT_LEAST}, 2),
+                     "at least 1.4");
+    cr_assert_str_eq(ckn_value_words(ctx, (ckn_value){log10(3 + 1e-14), 9, CKN_AT_MOST}, 5),
+                     "at most 3");
+}
