@@ -89,15 +89,20 @@ double ckn_cell_number(ckn_cell value)
     return value.kind == CKN_CELL_LOG10 ? pow(10, value.number) : value.number;
 }
 
-double ckn_cell_log10(ckn_cell value)
-{
-    return value.kind == CKN_CELL_LOG10 ? value.number : log10(ckn_cell_number(value));
-}
-
 static bool fits_a_double(ckn_cell value)
 {
     return value.kind != CKN_CELL_LOG10 || value.number == -HUGE_VAL ||
            isnormal(ckn_cell_number(value));
+}
+
+double ckn_cell_saved(ckn_cell value)
+{
+    return fits_a_double(value) ? ckn_cell_number(value) : (double)NAN;
+}
+
+double ckn_cell_log10(ckn_cell value)
+{
+    return value.kind == CKN_CELL_LOG10 ? value.number : log10(ckn_cell_number(value));
 }
 
 static const char *beyond_doubles(ckn_ctx *ctx, double logarithm, int digits)

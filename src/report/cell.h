@@ -40,6 +40,8 @@ ckn_cell ckn_member_cell(const ckn_answer *answer, ckn_value value, int most_dig
 
 /* NaN for none. A logarithm past the range of a double gives 0 or infinity. */
 double ckn_cell_number(ckn_cell value);
+/* The same with NaN there, since a saved 0 is a true one. */
+double ckn_cell_saved(ckn_cell value);
 double ckn_cell_log10(ckn_cell value);
 /* For people, without the signs of its caveats. */
 const char *ckn_cell_text(ckn_ctx *ctx, ckn_cell value);

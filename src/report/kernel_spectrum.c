@@ -152,9 +152,8 @@ static ckn_saved saved_rows(ckn_ctx *ctx, const ckn_spectrum *spectrum)
     ckn_caveats any = 0;
     for (int i = 0, row = 0; saved.caveats && i < spectrum->count; i++) {
         const ckn_eigenvalue *e = spectrum->eigenvalues[i];
-        const double value = pow(10, e->log10_value);
         const ckn_caveats caveats = cell_of(spectrum, e).caveats;
-        double entries[] = {isnormal(value) ? value : (double)NAN,
+        double entries[] = {ckn_cell_saved(ckn_power_of_ten(e->log10_value, 1)),
                             e->log10_value,
                             sampled ? 0 : e->digits,
                             sampled ? (double)NAN : e->frequency,

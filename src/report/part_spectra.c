@@ -94,7 +94,7 @@ static ckn_mat add_layer(ckn_report *report, const ckn_table *spectrum, int numb
         const ckn_cell value = ckn_table_at(spectrum, k, VALUE);
         const ckn_cell cells[] = {ckn_whole(number), ckn_whole(k), value,
                                   ckn_table_at(spectrum, k, EXTRA)};
-        double saved[] = {number, k, value.kind == CKN_CELL_NONE ? 0 : ckn_cell_number(value),
+        double saved[] = {number, k, value.kind == CKN_CELL_NONE ? 0 : ckn_cell_saved(value),
                           ckn_cell_log10(value)};
         ckn_table_put(report->table, ckn_table_columns(report->table), cells);
         ckn_mat_put(report->ctx, rows, k, 0, (ckn_mat){1, CKN_LENGTH(saved), saved});

@@ -196,3 +196,15 @@ class Sweeps(Case):
         line = "spectrum kernel --length 4 --layer patch=2,kernel=exp --samples 16 --alphabet {a}"
         text = self.cknlab(f"{line} --sweep 'a=-1,1;real'").stdout
         self.assertIn("On signals of −1 and 1.\nOn standard normal signals.\n", text)
+
+
+class Forms(Case):
+    def test_a_number_under_the_range_of_float64_is_not_0(self) -> None:
+        self.cknlab("spectrum filter --length 8 --layer pool=gauss:15 -o gains.npy")
+        gain, logarithm = np.load(self.folder / "gains.npy")[-1, 2:]
+        self.assertTrue(np.isnan(gain) and logarithm < -400)
+
+        line = "norm --length 8 --layer pool=box:2 --weights 1+1e-400*(-1)^u --digits 5"
+        (case,) = self.json(f"{line} --sweep n=8:8:1 -o rows.npy")
+        self.assertEqual((case["distance"], round(case["log10_distance"])), (None, -400))
+        self.assertTrue(np.isnan(np.load(self.folder / "rows.npy")[0, 4]))

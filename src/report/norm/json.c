@@ -91,7 +91,7 @@ static void add_verdict(ckn_ctx *ctx, json_t *json, const ckn_norm_case *c)
         ckn_json_set_power(ctx, json, "lower_bound", norm->squared.log10_value);
     ckn_json_set(json, "reason", inside ? NULL : json_string(ckn_norm_reason(ctx, c)));
 
-    ckn_json_set(json, "distance", ckn_json_real(pow(10, norm->distance.log10_value)));
+    ckn_json_set(json, "distance", ckn_json_power_of_ten(norm->distance.log10_value));
     ckn_json_set(json, "log10_distance", ckn_json_real(norm->distance.log10_value));
     ckn_json_set(json, "distance_relation",
                  json_string(ckn_relation_name(norm->distance.relation)));

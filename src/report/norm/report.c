@@ -125,7 +125,7 @@ static void add_row(ckn_report *report, const ckn_norm_case *c)
                                               ckn_member_cell(answer, norm->squared, TABLE_DIGITS));
     save(&r, 0); /* the caveats, once all are known */
     save(&r, norm->nearest.digits);
-    save(&r, ckn_cell_number(distance));
+    save(&r, ckn_cell_saved(distance));
     show(&r, "digits", ckn_whole(norm->nearest.digits));
     const int distances = show(&r, "distance", ckn_with_measure(answer, distance));
     show(&r, "zeroed", ckn_whole(answer->method.zeroed));
