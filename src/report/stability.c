@@ -16,22 +16,34 @@ static ckn_representers representers_of(ckn_ctx *ctx, ckn_stability_case c)
     return ckn_representers_relative(ctx, c.signal, damped, c.invariance);
 }
 
+static void clear_under(double level, double *value)
+{
+    *value = *value > level ? *value : 0;
+}
+
+/* A side or a term that is only rounding becomes 0. */
 static ckn_stability sides_at(ckn_ctx *ctx, ckn_stability_case c, double factor)
 {
     const ckn_op *move = ckn_op_deform(ctx, ckn_mat_scaled(ctx, factor, c.tau), c.sampling);
-    return ckn_stability_of(ctx, c.arch, representers_of(ctx, c), c.signal, move);
+    ckn_stability s = ckn_stability_of(ctx, c.arch, representers_of(ctx, c), c.signal, move);
+
+    const double rounding = fmax(1e-12 * s.bound, 1e-14 * ckn_mat_norm(c.signal));
+    clear_under(rounding, &s.change);
+    clear_under(rounding, &s.bound);
+    clear_under(rounding, &s.pooling_term);
+    for (int i = 0; i < ckn_mat_size(s.terms); i++)
+        clear_under(rounding, &s.terms.data[i]);
+    return s;
 }
 
-/* Each kind of term, summed over the layers. One that is only rounding becomes 0, which has no
- * place on a logarithmic axis. */
+/* Each kind of term, summed over the layers. */
 static void put_sides(ckn_table *table, ckn_stability s)
 {
-    const double rounding = 1e-12 * s.bound;
     double sides[SIDES] = {[CHANGE] = s.change, [BOUND] = s.bound, [POOLING_TERM] = s.pooling_term};
     for (int i = 0; i < ckn_mat_size(s.terms); i++)
         sides[PATCH_TERMS + i % CKN_TERMS] += s.terms.data[i];
     for (int side = 0; side < SIDES; side++)
-        CKN_PUT(table, ckn_real(sides[side] > rounding ? sides[side] : 0, 4));
+        CKN_PUT(table, ckn_real(sides[side], 4));
 }
 
 /* The sides start at the column `first`. */

@@ -208,3 +208,9 @@ class Forms(Case):
         (case,) = self.json(f"{line} --sweep n=8:8:1 -o rows.npy")
         self.assertEqual((case["distance"], round(case["log10_distance"])), (None, -400))
         self.assertTrue(np.isnan(np.load(self.folder / "rows.npy")[0, 4]))
+
+    def test_stability_shows_no_rounding_as_a_change(self) -> None:
+        line = "stability --length 16 --layer kernel=relu --layer kernel=relu,pool=global"
+        for tau in "--tau 0", "--tau 1 --invariance shift:0":
+            answer = self.json(f"{line} {tau}")
+            self.assertEqual((answer["change"], answer["bound"]), (0, 0))
