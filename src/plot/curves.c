@@ -157,6 +157,29 @@ static const char *series_columns(const plot *p, int s)
                       point);
 }
 
+static bool has_place(const plot *p, int s, int point)
+{
+    const ckn_mat points = p->panel->series[s].points;
+    return point >= 0 && point < points.rows &&
+           isfinite(ckn_axis_place(p->panel->axes.y_scale, CKN_AT(points, point, 1)));
+}
+
+/* A line cannot show a point between two gaps, so that gets a dash. */
+static void add_lone_points(plot *p, int s)
+{
+    ckn_ctx *ctx = p->script->ctx;
+    const ckn_series *series = &p->panel->series[s];
+    const double width = (p->axes[CKN_X].high - p->axes[CKN_X].low) / 16;
+    if (series->style != CKN_LINES || series->points.rows == 1 || p->picture == CKN_TERMINAL)
+        return;
+
+    for (int i = 0; i < series->points.rows; i++)
+        if (has_place(p, s, i) && !has_place(p, s, i - 1) && !has_place(p, s, i + 1))
+            add_part(p, (ckn_csv_rows){p->rows->series[s].first + i, 1},
+                     ckn_format(ctx, "(%s - %g):(%s):(%g):(0)", p->x, width / 2, p->y, width),
+                     ckn_format(ctx, "with vectors nohead lw 1.4 lc rgb '%s'", colour_of(series)));
+}
+
 static const char *mark_height(const plot *p, int s, const ckn_mark *mark)
 {
     const ckn_axis *y = &p->axes[CKN_Y];
@@ -214,8 +237,10 @@ void ckn_add_curves(ckn_text *script, const ckn_panel *panel, const ckn_panel_ro
     const int count = picture == CKN_TERMINAL && panel->image.data ? 0 : panel->count;
     for (int s = 0; s < count; s++)
         add_part(&p, rows->series[s], series_columns(&p, s), series_style(ctx, panel, s, picture));
-    for (int s = 0; s < count; s++)
+    for (int s = 0; s < count; s++) {
+        add_lone_points(&p, s);
         add_marks(&p, s);
+    }
     for (int s = 0; s < count; s++)
         if (panel->series[s].ringed > 0)
             add_ring(&p, s);

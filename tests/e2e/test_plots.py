@@ -74,6 +74,13 @@ class Plots(Case):
         for size, panels in (("3.25in", 1), ("7in", 2)):
             self.assertEqual(self.texts(f"{line} --size {size}").count("training examples"), panels)
 
+    def test_a_prediction_between_withheld_ones_is_drawn(self) -> None:
+        line = "learning-curve --length 8 --layer patch=3,kernel=exp,pool=gauss:1 --examples 4,16"
+        self.assertIsNone(
+            self.json(f"{line} --function x(u)*x(u+1) --plot a.svg --script")["predicted"][1]
+        )
+        self.assertEqual((self.folder / "a.gp").read_text().count("with vectors"), 1)
+
     def test_distances_are_between_what_the_first_layer_takes(self) -> None:
         line = "norm --length 8 --layer {} --layer patch=3,kernel=power:2 --weights u==v"
         line += " --panel distance"
