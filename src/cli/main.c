@@ -20,6 +20,9 @@ static void check_early(cli *run)
     if (cli_has(run, OPT_TERMS))
         ckn_array_path_check(run->ctx, run->values[OPT_TERMS]);
 
+    if (!cli_has(run, OPT_WEIGHTS_FILE) && !cli_has(run, OPT_FUNCTION_FILE))
+        cli_ignore(run, WITH(EXACT), "without a file of weights or of a function's values");
+
     const bool to_file = plot && ckn_picture_of(run->ctx, plot) != CKN_TERMINAL;
     cli_check_look(run);
     if (!cli_has(run, OPT_SWEEP)) /* whose cases name their own */

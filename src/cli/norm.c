@@ -94,6 +94,8 @@ static void run_norm(cli *run)
                    "without --function");
     if (run->sweep_count > 0)
         cli_refuse(run, WITH(TERMS), "with --sweep, which keeps no decomposition");
+    if (run->sweep_count > 0 && cli_has(run, OPT_CURVE) && !cli_has(run, OPT_JSON))
+        cli_ignore(run, WITH(WITHIN) | WITH(BEST_POOL), "on a sweep of curves, except with --json");
     cli_run_cases(run);
 }
 

@@ -214,3 +214,14 @@ class Forms(Case):
         for tau in "--tau 0", "--tau 1 --invariance shift:0":
             answer = self.json(f"{line} {tau}")
             self.assertEqual((answer["change"], answer["bound"]), (0, 0))
+
+    def test_no_option_is_lost_beside_a_curve(self) -> None:
+        line = "norm --length 6 --layer patch=2,kernel=exp --function {a}*x(0) --curve --best-pool"
+        self.cknlab(f"{line.format(a=1)} --plot a.svg")
+        for title in "The price of accuracy", "Best filter":
+            self.assertIn(title, (self.folder / "a.svg").read_text())
+
+        done = self.cknlab(f"{line} --sweep a=0,1 --within 1% --exact")
+        for option in "--within", "--best-pool", "--exact":
+            self.assertIn(f"{option} has no effect", done.stderr)
+        self.assertRegex(done.stdout, r"\n0 +1 +0\n")

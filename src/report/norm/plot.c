@@ -3,7 +3,6 @@
 #include "report/norm/decomposition.h"
 #include "report/norm/facts.h"
 #include "report/norm/harmonics.h"
-#include "report/norm/invariance.h"
 #include "report/norm/prices.h"
 #include "report/norm/sampled.h"
 
@@ -236,10 +235,6 @@ void ckn_draw_norm(ckn_figure *figure, const ckn_norm_case *c)
     const ckn_answer *answer = c->answer;
     const char *verdict =
         ckn_format(figure->ctx, "On %s: %s", answer->domain, ckn_norm_summary(figure->ctx, c));
-    if (answer->best && ckn_is_known(answer->best->complexity)) {
-        ckn_draw_best_pool(figure, answer);
-        return;
-    }
     if (ckn_draw_price_curve(figure, verdict, answer))
         verdict = NULL;
 

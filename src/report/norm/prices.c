@@ -152,9 +152,11 @@ void ckn_report_price_curve(ckn_report *report, const ckn_answer *answer)
         ckn_text_add(&report->text, "%s%s", report->text.size > 0 ? "\n" : "",
                      ckn_table_text(ctx, curve_table(ctx, answer, answer->sampled)));
     } else {
-        const ckn_caveats why =
-            answer->norm.membership == CKN_OUTSIDE ? CKN_CAVEAT_OUTSIDE : CKN_CAVEAT_UNDETERMINED;
-        CKN_PUT(report->table, ckn_real(1, 1), ckn_no_value(why), ckn_no_value(0));
+        const ckn_cell cost =
+            answer->norm.membership == CKN_OUTSIDE
+                ? ckn_no_value(CKN_CAVEAT_OUTSIDE)
+                : ckn_cells_of_price(ckn_price_from_norm(&answer->norm, 1), PRICE_DIGITS).first;
+        CKN_PUT(report->table, ckn_real(1, 1), cost, ckn_no_value(0));
         ckn_report_fact(report, CKN_SUPPORTING, "curve",
                         "none: no member that can be trusted is nearer to f than 0 is");
     }

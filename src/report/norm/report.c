@@ -1,6 +1,7 @@
 /* A norm's report, and its row or curve in a comparison. */
 #include "report/norm/facts.h"
 #include "report/norm/harmonics.h"
+#include "report/norm/invariance.h"
 #include "report/norm/prices.h"
 #include "report/result.h"
 
@@ -226,7 +227,9 @@ static void report_norm(ckn_report *report, const ckn_norm_case *c)
 
     if (c->options.curve)
         ckn_report_draw_charts(report);
-    else if (report->forms.figure)
+    if (report->forms.figure && answer->best && ckn_is_known(answer->best->complexity))
+        ckn_draw_best_pool(report->figure, answer);
+    else if (report->forms.figure && !c->options.curve)
         ckn_draw_norm(report->figure, c);
 }
 
