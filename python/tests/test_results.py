@@ -134,6 +134,13 @@ def test_without_gnuplot_the_numbers_still_come(monkeypatch: pytest.MonkeyPatch)
         norm.plot("norm.png")
 
 
+def test_a_comparison_keeps_labels_that_are_named_like_a_column() -> None:
+    prices = {error: ARCH.norm(F, within=error) for error in (0.1, 0.01)}
+    rows = cknlab.compare(prices, "distance").rows
+    assert [row["distance"] for row in rows] == list(prices)
+    assert {"distance of the result", "within its error"} < set(rows[0])
+
+
 def test_a_comparison_is_the_commands_sweep(command: Command) -> None:
     pools = ["dirac", "box:2", "global"]
     curves = {

@@ -228,7 +228,11 @@ static void view_comparison(ckn_report *report, const void *subject)
         return;
 
     ckn_text_add(&report->text, "%s", ckn_comparison_text(&comparison));
-    ckn_json_set(report->json, "rows", ckn_table_json(ctx, shown_table(&comparison)));
+    ckn_table *rows = shown_table(&comparison);
+    for (int column = 1; column < ckn_table_columns(rows); column++)
+        if (strcmp(ckn_table_heading(rows, column), c->name) == 0) /* a record has each key once */
+            ckn_table_set_heading(rows, column, ckn_format(ctx, "%s of the result", c->name));
+    ckn_json_set(report->json, "rows", ckn_table_json(ctx, rows));
     if (report->forms.figure)
         ckn_comparison_draw(&comparison, report->figure);
 }
@@ -239,7 +243,8 @@ static bool are_alike(const ckn_result *a, const ckn_result *b)
     const int others = ckn_table_columns(b->report.table);
     bool alike = a->view == b->view && (columns == others || a->report.columns_vary);
     for (int i = 0; alike && i < ckn_min(columns, others); i++)
-        alike = strcmp(ckn_table_heading(a->report.table, i),
+        alike = (a->report.extra_columns & b->report.extra_columns) >> i & 1 ||
+                strcmp(ckn_table_heading(a->report.table, i),
                        ckn_table_heading(b->report.table, i)) == 0;
     return alike;
 }
