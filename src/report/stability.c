@@ -1,4 +1,5 @@
 #include "report/stability.h"
+#include "kernel/patch_kernel.h"
 #include "warp/warping.h"
 
 #include <math.h>
@@ -21,11 +22,14 @@ static void clear_under(double level, double *value)
     *value = *value > level ? *value : 0;
 }
 
-/* A side or a term that is only rounding becomes 0. */
+/* A side or a term that is only rounding becomes 0, where the features scale with the signal. */
 static ckn_stability sides_at(ckn_ctx *ctx, ckn_stability_case c, double factor)
 {
     const ckn_op *move = ckn_op_deform(ctx, ckn_mat_scaled(ctx, factor, c.tau), c.sampling);
     ckn_stability s = ckn_stability_of(ctx, c.arch, representers_of(ctx, c), c.signal, move);
+    for (int l = 0; l < ckn_arch_depth(c.arch); l++)
+        if (ckn_kernel_homogeneity(ckn_arch_layer(c.arch, l).kernel) != 1)
+            return s;
 
     const double rounding = fmax(1e-12 * s.bound, 1e-14 * ckn_mat_norm(c.signal));
     clear_under(rounding, &s.change);

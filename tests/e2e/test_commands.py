@@ -215,6 +215,9 @@ class Forms(Case):
             answer = self.json(f"{line} {tau}")
             self.assertEqual((answer["change"], answer["bound"]), (0, 0))
 
+        line = "stability --length 8 --layer kernel=power:4 --signal 1e-5*u --tau 0.5"
+        self.assertGreater(self.json(line)["change"], 0)
+
     def test_no_option_is_lost_beside_a_curve(self) -> None:
         line = "norm --length 6 --layer patch=2,kernel=exp --function {a}*x(0) --curve --best-pool"
         self.cknlab(f"{line.format(a=1)} --plot a.svg")
