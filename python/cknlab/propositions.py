@@ -154,7 +154,11 @@ def search(statement: Statement, /, *, cases: int = 100, seed: int = 1, **given:
         case = dict(zip(given, values, strict=True))
         key = _code(case)
         seen[key] = (case, None)
-        check = _tried(statement, {name: _copied(value) for name, value in case.items()})
+        try:
+            check = _tried(statement, {name: _copied(value) for name, value in case.items()})
+        except (ValueError, AssertionError) as error:
+            error.add_note(f"The case was:\n{key}")
+            raise
         seen[key] = (case, check)
         return check.holds is False
 

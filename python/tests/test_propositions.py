@@ -116,8 +116,9 @@ def test_what_no_case_could_test_does_not_hold() -> None:
 def test_mistakes_are_not_counterexamples() -> None:
     with pytest.raises(ValueError, match="returned a float"):
         search(lambda k: k / 2, k=integers(0, 2))
-    with pytest.raises(ValueError, match="unknown kernel"):
+    with pytest.raises(ValueError, match="unknown kernel") as caught:
         search(lambda n: Architecture(n, "kernel=exq"), n=strategies.lengths())
+    assert "The case was:\nn = 1" in caught.value.__notes__
     with pytest.raises(TypeError, match="may be undecided"):
         search(lambda k: at_most(k, 1) and at_most(k, 2), k=integers(0, 2))
     with pytest.raises(ValueError, match="shapes"):
