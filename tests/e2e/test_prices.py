@@ -45,6 +45,14 @@ class Features(Case):
         self.assertLess(ranges[0.1]["high"] / ranges[0.1]["low"], 2)
         self.assertIsNone(ranges[0.1]["norm_squared"])
 
+    def test_no_high_end_where_the_first_filter_magnifies_what_the_fit_misses(self) -> None:
+        """The alternating part raises the squared norm from 2.57 to 3.1e13."""
+        line = "norm --length 4 --layer pool=gauss:2 --layer patch=5,kernel=power:2 --alphabet real"
+        answer = self.json(
+            f"{line} --function 'sum(x(u) for u)^2+1e-10*sum(cos(pi*u)*x(u) for u)^2'"
+        )
+        self.assertEqual((answer["route"], answer["upper_bound"]), ("features", None))
+
     def test_a_case_past_the_limits_is_sampled(self) -> None:
         layers = "--layer patch=9,kernel=exp --layer patch=9,kernel=power:2"
         answer = self.json(f"norm --length 32 {layers} --function x(u)*x(u+1) --alphabet real")

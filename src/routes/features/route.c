@@ -120,9 +120,25 @@ static void add_upper_bound(ckn_ctx *ctx, const ckn_fit_plan *plan, ckn_features
     }
 }
 
-/* Rounding hides a part of f at each frequency that its form allows, and the last filter magnifies
- * that part's cost. This is its order, as a logarithm to base 10. */
-static double log10_hidden_cost(const ckn_fit_plan *plan)
+/* Of the frequencies that the layer's stride ties together, the strongest counts. */
+static double log_weakest_gain(ckn_ctx *ctx, ckn_layer layer)
+{
+    const ckn_symbol *gains = ckn_filter_symbol(ctx, layer.pool, layer.length);
+    const int outputs = ckn_layer_output(layer);
+    double log_weakest = HUGE_VAL;
+    for (int j = 0; gains && j < outputs; j++) {
+        double log_gain = CKN_LOG_ZERO;
+        for (int k = j; k < layer.length; k += outputs)
+            log_gain = fmax(log_gain, gains[k].log_size);
+        log_weakest = isfinite(log_gain) ? fmin(log_weakest, log_gain) : log_weakest;
+    }
+    return log_weakest;
+}
+
+/* Rounding and the fit's own error hide a part of f at each frequency that its form allows. The
+ * last filter magnifies that part's cost, and so does the first, for each factor of a pair. This is
+ * its order, as a logarithm to base 10. */
+static double log10_hidden_cost(ckn_ctx *ctx, const ckn_fit_plan *plan, const ckn_features_fit *fit)
 {
     const ckn_mat parts = plan->seen.parts;
     double log_gain = 0;
@@ -130,7 +146,12 @@ static double log10_hidden_cost(const ckn_fit_plan *plan)
         const double own = ckn_feature_block_at(plan->features, index).log_gain;
         log_gain = isfinite(own) ? fmin(log_gain, own) : log_gain;
     }
-    const double size = NO_SHARE * ckn_mat_norm(parts) / sqrt(plan->seen.x.count);
+    log_gain += 2 * log_weakest_gain(ctx, plan->features->arch->layers[0]);
+
+    double missed = 1;
+    for (int l = 0; l < fit->degrees; l++)
+        missed = fmin(missed, fit->up_to_degree[l].distance);
+    const double size = fmax(NO_SHARE, missed) * ckn_mat_norm(parts) / sqrt(plan->seen.x.count);
     return 2 * (log(size) - log_gain) / M_LN10;
 }
 
@@ -215,7 +236,7 @@ static ckn_answer norm(ckn_ctx *ctx, const ckn_question *q)
     const double least =
         answer.sampled->lower_bound.log10_value + log10(1 - pow(10, -fit->upper_bound.digits));
     const bool magnified =
-        log10_hidden_cost(&plan) > fit->upper_bound.log10_value - fit->upper_bound.digits;
+        log10_hidden_cost(ctx, &plan, fit) > fit->upper_bound.log10_value - fit->upper_bound.digits;
     if (answer.norm.membership == CKN_OUTSIDE || magnified ||
         !(fit->upper_bound.log10_value >= least)) {
         fit->upper_bound = CKN_UNKNOWN_VALUE;
