@@ -64,6 +64,12 @@ class Sampling(Case):
         line = f"norm --length 8 {SMALL} --function 'x(0)*x(4)' --samples 300"
         self.assertIn("rounding holds the bound down", self.cknlab(line).stdout)
 
+    def test_a_low_end_allows_for_the_errors_of_the_entries(self) -> None:
+        line = "norm --length 4 --layer patch=0:2,kernel=relu,pool=gauss:2 --ntk --alphabet 0,1"
+        line += " --layer patch=2,kernel=relu,pool=box:2,stride=4 --samples 16 --within 0.1"
+        f = "x(u)*x(u+1)+0.3*(u==1)*x(u)+exp(sin(2*pi*u/n))*x(u)"
+        self.assertLess(self.json(f"{line} --function {f}")["within"][0]["low"], 291791202)
+
     def test_homogeneity_decides_real_signals(self) -> None:
         line = f"norm --length 8 {SMALL} {SMALL} --alphabet real --samples 20 --function"
         self.assertIs(self.json(f"{line} 'x(u)*x(u+1)'")["in_rkhs"], False)

@@ -7,7 +7,6 @@
 #include "routes/sampling/bound.h"
 #include "base/linalg.h"
 #include "base/overall_progress.h"
-#include "kernel/gram_error.h"
 
 #include <limits.h>
 #include <math.h>
@@ -161,10 +160,10 @@ ckn_bounds ckn_sampling_bounds(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind
     /* In multiplications of a product of matrices, for each entry of half the matrix. */
     const double for_gram = ckn_gram_cost(ctx, arch, kind, sample.x.channels);
     const double for_factor = count / 3.0;
-    const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_steps steps;
     ckn_steps_begin(ctx, &steps, "sampling", for_gram + for_factor);
     const ckn_signal_error *errors = ckn_gram_errors(ctx, arch, kind, sample.x);
+    const ckn_scope scope = ckn_scope_begin(ctx);
     ckn_steps_next(&steps, for_gram);
     const ckn_mat gram = ckn_gram_quietly(ctx, arch, kind, sample.x, NULL);
     for (int i = 0; i < ckn_min(corner.rows, gram.rows); i++)
@@ -185,6 +184,6 @@ ckn_bounds ckn_sampling_bounds(ckn_ctx *ctx, const ckn_arch *arch, ckn_gram_kind
     }
     ckn_steps_end(&steps);
     ckn_scope_end(ctx, scope);
-    return ckn_ok(ctx) ? (ckn_bounds){growth, last.limited_by_rounding || s.lost_values}
+    return ckn_ok(ctx) ? (ckn_bounds){growth, last.limited_by_rounding || s.lost_values, errors}
                        : (ckn_bounds){0};
 }

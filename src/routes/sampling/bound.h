@@ -2,6 +2,7 @@
 #ifndef CKN_ROUTES_SAMPLING_BOUND_H
 #define CKN_ROUTES_SAMPLING_BOUND_H
 
+#include "kernel/gram_error.h"
 #include "routes/sampling/sample.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
      * the squared norm from them. */
     ckn_mat growth;
     bool limited_by_rounding;
+    const ckn_signal_error *errors; /* of the Gram matrix */
 } ckn_bounds;
 
 /* No rounding of the kernel or of f can make a bound false. `corner` gets the Gram matrix of as

@@ -8,6 +8,8 @@ static const double LARGEST_ERROR = 0.97;
 static const double LEAST_ERROR = 2e-4;
 
 enum { DIGITS_OF_AN_END = 3 };
+/* A penalty is so many times the eigenvalues' rounding, and the worst case of the entries'. */
+enum { ABOVE_LEVEL = 1000, ABOVE_ENTRIES = 100 };
 
 ckn_ridge_path ckn_ridge_path_new(const ckn_ridge *ridge, double least_log_rho)
 {
@@ -149,7 +151,20 @@ static void leave_one_out(ckn_ctx *ctx, ckn_mat vectors, ckn_mat parts, ckn_mat 
         ckn_set_unseen_error(&path->fits[t], ckn_mat_rows(residuals, t, 1), ckn_mat_as_row(y));
 }
 
-ckn_ridge_path ckn_ridge_path_of_gram(ckn_ctx *ctx, ckn_mat gram, ckn_mat y, ckn_mat probabilities)
+/* The most by which its entries' errors move an eigenvalue of the weighted Gram matrix. */
+static double error_of_gram(const ckn_signal_error *errors, ckn_mat roots, double unit)
+{
+    double size = 0;
+    double error = 0;
+    for (int i = 0; i < roots.cols; i++) {
+        size = hypot(size, ldexp(errors[i].size, errors[i].exponent) * roots.data[i]);
+        error = hypot(error, ldexp(errors[i].error, errors[i].exponent) * roots.data[i]);
+    }
+    return 2 * size / unit * error;
+}
+
+ckn_ridge_path ckn_ridge_path_of_gram(ckn_ctx *ctx, ckn_mat gram, const ckn_signal_error *errors,
+                                      ckn_mat y, ckn_mat probabilities)
 {
     const int count = gram.rows;
     const double unit = ckn_mat_max(gram);
@@ -160,6 +175,10 @@ ckn_ridge_path ckn_ridge_path_of_gram(ckn_ctx *ctx, ckn_mat gram, ckn_mat y, ckn
 
     for (int i = 0; i < count; i++)
         roots.data[i] = sqrt(probabilities.data ? probabilities.data[i] : 1.0 / count);
+    const double of_entries = error_of_gram(errors, roots, unit);
+    if (!isfinite(of_entries))
+        return (ckn_ridge_path){0};
+
     for (int i = 0; i < count * count; i++)
         gram.data[i] *= roots.data[i / count] * roots.data[i % count] / unit;
     ckn_scale_rows(y, roots.data);
@@ -176,16 +195,18 @@ ckn_ridge_path ckn_ridge_path_of_gram(ckn_ctx *ctx, ckn_mat gram, ckn_mat y, ckn
     if (!ckn_ok(ctx))
         return (ckn_ridge_path){0};
 
-    /* Rounding may hide eigenvalues up to the level, so no fit uses them and the low end allows for
-     * them. */
+    /* Rounding may hide eigenvalues up to the level and the entries' error, so no fit uses them and
+     * the low end allows for them. */
     const double level = ckn_rounding_level(count, count) * eigen.values.data[0];
     for (int i = 0; i < count; i++)
         ridge.modes[i] = (ckn_mode){.log_sigma = log(fmax(eigen.values.data[i], level)) / 2,
                                     .energy = pow(parts.data[i], 2)};
-    const double above_rounding = 1e3;
-    ckn_ridge_path path = ckn_ridge_path_new(&ridge, log(above_rounding * level) / 2);
+    const double least_penalty = fmax(ABOVE_LEVEL * level, ABOVE_ENTRIES * of_entries);
+    ckn_ridge_path path = ckn_ridge_path_new(&ridge, log(least_penalty) / 2);
 
     const ckn_mat shares = shares_left(ctx, &ridge, &path);
+    for (ckn_ridge_fit *fit = path.fits; fit < path.fits + path.count; fit++)
+        fit->log_reach = ckn_log_add(fit->log_reach, log(of_entries) + 2 * log(fit->residual));
     if (!probabilities.data)
         leave_one_out(ctx, eigen.vectors, parts, y, shares, &path);
     return path;

@@ -10,6 +10,7 @@
 #ifndef CKN_ROUTES_SAMPLING_RANGE_H
 #define CKN_ROUTES_SAMPLING_RANGE_H
 
+#include "kernel/gram_error.h"
 #include "routes/sampling/sample.h"
 #include "solve/approximation.h"
 
@@ -41,6 +42,7 @@ void ckn_add_price_ranges(ckn_ctx *ctx, const ckn_ridge_path *path, const ckn_no
 
 /* From one Gram matrix, which is overwritten, with leave-one-out for the unseen signals. Where the
  * signals are the whole domain, `probabilities` has theirs, and there is no noise. */
-ckn_ridge_path ckn_ridge_path_of_gram(ckn_ctx *ctx, ckn_mat gram, ckn_mat y, ckn_mat probabilities);
+ckn_ridge_path ckn_ridge_path_of_gram(ckn_ctx *ctx, ckn_mat gram, const ckn_signal_error *errors,
+                                      ckn_mat y, ckn_mat probabilities);
 
 #endif

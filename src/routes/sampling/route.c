@@ -255,7 +255,7 @@ ckn_answer ckn_answer_by_sampling(ckn_ctx *ctx, const ckn_question *q, ckn_sampl
     }
 
     ckn_ridge_path path = ckn_ridge_path_of_gram(
-        ctx, gram, ckn_mat_rows(sample.y, 0, priced),
+        ctx, gram, bounds.errors, ckn_mat_rows(sample.y, 0, priced),
         probabilities_of(ctx, &sampler, ckn_signals_slice(sample.x, 0, priced)));
     path.log_unit -= kernel.log10_factor * M_LN10;
     ckn_add_price_ranges(ctx, &path, &q->options, &answer);
