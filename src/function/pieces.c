@@ -108,14 +108,19 @@ static double error_of(const ckn_pieces *pieces, const ckn_piece *piece)
     return of_table * weight + (largest + piece->table.error) * of_weights;
 }
 
-/* A table's errors add up along the circle, as above. */
-static double rounding_of(const ckn_pieces *pieces, const ckn_piece *piece, double rounding)
+/* A table's errors add up along the circle, as above. They are relative to the whole table, and may
+ * all lie in the part of it that a short circle leaves. */
+static double rounding_of(const ckn_pieces *pieces, const ckn_function *f, int index)
 {
-    const ckn_mat weights = piece->weights.values;
+    const ckn_piece *piece = &pieces->items[index];
+    const ckn_given_part *given = &f->parts[index];
+    const ckn_mat table = {1, (int)pow(f->alphabet->count, given->count),
+                           f->numbers + given->table};
+    const ckn_mat weights = piece->given_weights;
     const double places = piece->repeated ? pieces->n : 1;
     const double weight = ckn_mat_norm(weights) * places / sqrt(weights.cols);
     const double likeliest = pow(ckn_mat_max(pieces->alphabet->probabilities), piece->reads);
-    return rounding * ckn_mat_norm(piece->table.values) * sqrt(likeliest) * weight;
+    return ldexp(ckn_mat_norm(table), -pieces->exponent) * weight * f->rounding * sqrt(likeliest);
 }
 
 double ckn_pieces_rounding(const ckn_pieces *pieces, double log_size)
@@ -149,8 +154,9 @@ const ckn_pieces *ckn_pieces_of(ckn_ctx *ctx, const ckn_function *f, int n)
     for (const ckn_piece *p = pieces->items; p < pieces->items + pieces->count; p++) {
         pieces->invariant &= p->weights.values.cols == 1 && (p->repeated || p->reads == 0);
         pieces->error += error_of(pieces, p);
-        pieces->rounding += p->part ? 0 : rounding_of(pieces, p, f->rounding);
     }
+    for (int i = 0; !f->formula && f->rounding > 0 && i < pieces->count; i++)
+        pieces->rounding += rounding_of(pieces, f, i);
     pieces->exact =
         f->formula || ckn_numbers_are_exact(ctx, f, (ckn_mat){1, f->number_count, f->numbers});
     return pieces;

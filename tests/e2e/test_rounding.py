@@ -39,6 +39,11 @@ class GivenNumbers(Case):
         self.assertTrue(given["certified"])
         self.assertIsNone(self.json(f"{arch} --weights-file tenths.csv")["norm_squared"])
 
+    def test_offsets_that_meet_keep_the_rounding_of_the_whole_table(self) -> None:
+        (self.folder / "g.csv").write_text("0.00\n0.67\n-0.67\n0.00\n")
+        line = "norm --length 3 --layer patch=2,kernel=relu --function-file g.csv --offsets 0,3"
+        self.assertIsNone(self.json(line)["norm_squared"])
+
     def test_whole_numbers_are_exact(self) -> None:
         (self.folder / "ones.csv").write_text("1\n2\n" * 32)
         arch = "norm --length 64 --layer pool=gauss:3"
