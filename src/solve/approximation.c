@@ -2,7 +2,7 @@
 
 /* Penalties further from every mode, in logarithms, change nothing that a double holds. */
 static const double MARGIN = 20;
-/* A distance under this is rounding. */
+/* A distance under this does not move the errors of a curve. */
 static const double NO_DISTANCE = 1e-10;
 /* Of the search for a penalty, relative to its logarithm. */
 static const double RESOLUTION = 1e-11;
@@ -12,11 +12,13 @@ enum { ABOVE_UNRESOLVED = 10 };
 ckn_ridge ckn_ridge_of(ckn_ctx *ctx, const ckn_solution *solution, double level,
                        ckn_relation relation)
 {
-    const double missed = exp(solution->total.log_residual / 2);
-    ckn_ridge ridge = {.modes = CKN_NEW(ctx, ckn_mode, solution->total.modes),
-                       .distance = missed > NO_DISTANCE ? missed : 0,
+    const ckn_tally *total = &solution->total;
+    const bool member = total->residual == CKN_RESIDUAL_ZERO && isinf(total->log_residual);
+    ckn_ridge ridge = {.modes = CKN_NEW(ctx, ckn_mode, total->modes),
+                       .distance = exp(total->log_residual / 2),
+                       .distance_error = member ? 0 : level,
                        .level = level,
-                       .log_unresolved = solution->total.log_unresolved,
+                       .log_unresolved = total->log_unresolved,
                        .log_unit = 2 * solution->log_size - solution->log_unit,
                        .relation = relation};
     for (int index = 0; ridge.modes && index < solution->blocks; index++)
@@ -65,18 +67,21 @@ typedef struct {
 
 /* A(e) is the maximum over rho of sum_i energy_i / (sigma_i^2 + rho^2) - e^2 / rho^2. So each
  * mode's error enters with its share of the norm, and hidden modes by at most their size times e^2
- * / rho^4.
- */
+ * / rho^4. The noise eta_i that makes a mode's error also turns it towards what lies outside, which
+ * adds 2 distance eta_i x_i / rho^2 for the solution x. Those count as independent. */
 static ridge_norm norm_at(const ckn_ridge *ridge, double log_rho, double error)
 {
     double log_norm = CKN_LOG_ZERO;
+    double log_turned = CKN_LOG_ZERO;
     double log_error = 2 * (ridge->log_unresolved + log(error)) - 4 * log_rho;
     for (const ckn_mode *mode = ridge->modes; mode < ridge->modes + ridge->count; mode++) {
         const double log_factor = mode->log_sigma - ckn_log_add(2 * mode->log_sigma, 2 * log_rho);
         const double log_share = 2 * log_factor + log(mode->energy);
         log_norm = ckn_log_add(log_norm, log_share);
         log_error = ckn_log_add(log_error, log_share + log(mode->error));
+        log_turned = ckn_log_add(log_turned, log_share + 2 * (log(mode->error) + mode->log_sigma));
     }
+    log_error = ckn_log_add(log_error, log(2 * ridge->distance) + log_turned / 2 - 2 * log_rho);
 
     const double of_search = 4 * RESOLUTION * fmax(1, fabs(log_rho));
     return (ridge_norm){log_norm, exp(log_error - log_norm) + of_search};
@@ -90,7 +95,7 @@ double ckn_ridge_penalty(const ckn_ridge *ridge, double error)
 /* The slope of A is -2 e / rho^2, by which f's own error enters. */
 static ckn_value price_at(const ckn_ridge *ridge, double error)
 {
-    if (ridge->count == 0 || error <= ridge->distance)
+    if (ridge->count == 0 || error <= ridge->distance + ridge->distance_error)
         return CKN_UNKNOWN_VALUE;
 
     const double log_rho = ckn_ridge_penalty(ridge, error);
@@ -135,7 +140,7 @@ ckn_errors ckn_errors_of_curve(double distance)
     ckn_errors errors = {1 - distance > 10 * NO_DISTANCE ? CKN_MOST_PRICES : 0,
                          {0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4,
                           1e-5, 1e-6, 1e-7, 1e-8}};
-    for (int i = 0; i < errors.count; i++)
+    for (int i = 0; distance > NO_DISTANCE && i < errors.count; i++)
         errors.items[i] = distance + (1 - distance) * errors.items[i];
     return errors;
 }

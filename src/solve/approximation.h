@@ -12,6 +12,7 @@ typedef struct {
     int count;
     ckn_mode *modes;       /* on which f has any energy; f has norm 1 */
     double distance;       /* of f from all of them */
+    double distance_error; /* an error that is no further beyond it may be out of reach */
     double level;          /* f's own relative error */
     double log_unresolved; /* modes up to here may be wrong or missing */
     double log_unit;       /* of squared norms */

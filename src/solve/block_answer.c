@@ -23,10 +23,12 @@ typedef struct {
 
 static ckn_ridge ridge_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *solution)
 {
-    const double level =
-        solution->norm && problem->exact ? ckn_rounding_of_length(1) : problem->target.level;
-    return ckn_ridge_of(ctx, solution, level + problem->rounding,
-                        problem->upper_bound ? CKN_AT_MOST : CKN_EXACT);
+    const bool enclosed = solution->norm && problem->exact;
+    const double level = enclosed ? ckn_rounding_of_length(1) : problem->target.level;
+    ckn_ridge ridge = ckn_ridge_of(ctx, solution, level + problem->rounding,
+                                   problem->upper_bound ? CKN_AT_MOST : CKN_EXACT);
+    ridge.distance_error *= enclosed ? ridge.distance : 1;
+    return ridge;
 }
 
 static attempt attempt_of(ckn_ctx *ctx, const ckn_problem *problem, ckn_solution solution,

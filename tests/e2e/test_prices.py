@@ -83,6 +83,29 @@ class Within(Case):
         self.assertEqual((price["low"], price["high"], price["out_of_reach"]), (None, None, True))
         self.assertIn("no member is so near", self.cknlab(line).stdout.splitlines()[0])
 
+    def test_a_tiny_distance_counts(self) -> None:
+        line = "norm --length 6 --layer patch=2,kernel=exp --function"
+        for size, error, beyond in [
+            (1e-11, 1e-12, True),
+            (1e-20, 1e-21, True),
+            (1e-20, 1e-16, False),
+        ]:
+            (price,) = self.json(f"{line} x(u)+{size}*x(u)*x(u+3) --within {error}")["within"]
+            self.assertEqual((price["out_of_reach"], price["high"] is None), (beyond, beyond))
+
+    def test_an_error_that_rounding_may_put_out_of_reach_has_no_price(self) -> None:
+        """The distance is 0.5 / sqrt(1.25) = 0.4472136, give or take 5e-7."""
+        (self.folder / "w.csv").write_text("1.500000\n0.500000\n")
+        line = "norm --length 2 --layer pool=global --weights-file w.csv --within"
+        self.assertIsNone(self.json(f"{line} 0.4472137")["within"][0]["high"])
+        self.assertIsNotNone(self.json(f"{line} 0.4473")["within"][0]["high"])
+
+    def test_the_digits_of_a_price_just_beyond_the_distance(self) -> None:
+        line = "norm --length 4 --layer pool=gauss:3,stride=2 --weights (u==1)*(v==2)"
+        line += " --layer patch=3,kernel=power:2,pool=taps:1:-2:1 --within 0.93541435"
+        (price,) = self.json(line)["within"]
+        self.assertAlmostEqual(price["high"] / 6883905.862697368, 1, delta=10.0 ** -price["digits"])
+
     def test_a_sweep_of_the_error_names_none_in_its_heading(self) -> None:
         text = self.cknlab("norm --length 8 --function x(u) --within {e} --sweep e=0.5,0.25").stdout
         self.assertRegex(text, r"e +within its error .*\n0.5 +2 .*\n0.25 +4.5 ")
