@@ -86,14 +86,12 @@ static void list_eigenvalues(ckn_ctx *ctx, const ckn_term_orbits *orbits,
     if (!pointers)
         return;
 
-    double log_trace = CKN_LOG_ZERO;
-    double log_trace_error = CKN_LOG_ZERO;
     double inside = 0;
     for (int index = 0; index < solution->blocks; index++)
         for (int i = 0; i < solution->tallies[index].modes; i++) {
             const ckn_mode *mode = ckn_mode_at(solution, index, i);
             const double log_value = 2 * mode->log_sigma + solution->log_unit;
-            const double error = mode->error + 4 * (1 + fabs(log_value)) * DBL_EPSILON;
+            const double error = ckn_eigenvalue_error(solution, mode);
             const int digits = error < 1 ? (int)-log10(error) : 0;
             if (!names[mode->orbit])
                 names[mode->orbit] =
@@ -107,18 +105,13 @@ static void list_eigenvalues(ckn_ctx *ctx, const ckn_term_orbits *orbits,
                 .degree = ckn_term_degree(&orbits->leaders[mode->orbit]),
                 .term = names[mode->orbit],
                 .energy = mode->energy * energy};
-            log_trace = ckn_log_add(log_trace, log(mode->twins) + log_value);
-            log_trace_error = ckn_log_add(log_trace_error, log(mode->twins * error) + log_value);
             inside += mode->energy;
         }
 
     sort_eigenvalues(ctx, values, spectrum->count, pointers);
     spectrum->eigenvalues = pointers;
-    const double log_hidden =
-        spectrum->log10_hidden * M_LN10 + log(orbits->count * (double)orbits->n);
-    const double trace_error =
-        isinf(log_trace) ? 0 : exp(ckn_log_add(log_trace_error, log_hidden) - log_trace);
-    spectrum->trace = ckn_value_of(log_trace, trace_error, CKN_EXACT);
+    const ckn_trace trace = ckn_trace_of_modes(solution);
+    spectrum->trace = ckn_value_of(trace.log_value, trace.error, CKN_EXACT);
     spectrum->energy = solution->total.energy * energy;
 
     /* The difference of two sums that agree is only their rounding. */

@@ -20,7 +20,8 @@ ckn_wanted ckn_all_modes(ckn_ctx *ctx, const ckn_problem *problem, const ckn_nor
                         .every_block = true,
                         .warped = options->warped,
                         .log_warp =
-                            isinf(log_trace) ? CKN_LOG_ZERO : log(options->warp) - log_trace};
+                            isinf(log_trace) ? CKN_LOG_ZERO : log(options->warp) - log_trace,
+                        .warp_error = problem->blocks->trace_error};
 }
 
 /* E (f(L x) - f(x))^2 over E f^2, from f's own terms. */
@@ -47,15 +48,25 @@ static double roughness_of_target(ckn_ctx *ctx, const ckn_problem *problem)
     return size * size;
 }
 
-static double log_trace_of(const ckn_solution *solution)
+double ckn_eigenvalue_error(const ckn_solution *solution, const ckn_mode *mode)
 {
+    return mode->error + 4 * (1 + fabs(2 * mode->log_sigma + solution->log_unit)) * DBL_EPSILON;
+}
+
+ckn_trace ckn_trace_of_modes(const ckn_solution *solution)
+{
+    const double most_hidden = (double)solution->layout->orbits * solution->layout->tail->length;
     double log_sum = CKN_LOG_ZERO;
+    double log_error = 2 * solution->total.log_unresolved + log(most_hidden);
     for (int index = 0; index < solution->blocks; index++)
         for (int i = 0; i < solution->tallies[index].modes; i++) {
             const ckn_mode *mode = ckn_mode_at(solution, index, i);
-            log_sum = ckn_log_add(log_sum, log(mode->twins) + 2 * mode->log_sigma);
+            const double log_term = log(mode->twins) + 2 * mode->log_sigma;
+            log_sum = ckn_log_add(log_sum, log_term);
+            log_error =
+                ckn_log_add(log_error, log_term + log(ckn_eigenvalue_error(solution, mode)));
         }
-    return log_sum + solution->log_unit;
+    return (ckn_trace){log_sum + solution->log_unit, isinf(log_sum) ? 0 : exp(log_error - log_sum)};
 }
 
 /* The penalty is a float64. Its error comes from the trace, and from that of the function which it
@@ -117,8 +128,10 @@ ckn_answer ckn_warped_answer(ckn_ctx *ctx, ckn_problem *problem, const ckn_quest
     if (!problem)
         return answer;
 
-    const ckn_wanted wanted = ckn_all_modes(ctx, problem, &question->options);
-    ckn_solution modes = ckn_solve(ctx, problem->blocks, &problem->target, wanted);
+    /* A price needs the distance from these very modes, since their errors offset each other. */
+    ckn_wanted wanted = ckn_all_modes(ctx, problem, &question->options);
+    wanted.distance = true;
+    const ckn_solution modes = ckn_solve(ctx, problem->blocks, &problem->target, wanted);
     if (!ckn_ok(ctx))
         return answer;
 
@@ -130,13 +143,10 @@ ckn_answer ckn_warped_answer(ckn_ctx *ctx, ckn_problem *problem, const ckn_quest
     }
     if (ckn_is_known(norm->nearest))
         add_penalty(ctx, problem, &modes, &answer, warping);
-    const double log_trace = log_trace_of(&modes);
-    answer.complexity = ckn_value_times(norm->squared, log_trace, problem->blocks->trace_error);
-    answer.nearest_complexity =
-        ckn_value_times(norm->nearest, log_trace, problem->blocks->trace_error);
+    const ckn_trace trace = ckn_trace_of_modes(&modes);
+    answer.complexity = ckn_value_times(norm->squared, trace.log_value, trace.error);
+    answer.nearest_complexity = ckn_value_times(norm->nearest, trace.log_value, trace.error);
 
-    /* Ridge solutions start from the plain distance, which all modes together do not give. */
-    modes.total.log_residual = 2 * norm->distance.log10_value * M_LN10;
     ckn_ridge ridge =
         ckn_ridge_of(ctx, &modes, problem->target.level + problem->rounding, CKN_EXACT);
     if (!ckn_is_known(norm->nearest) || ridge.log_unresolved > CKN_LOG_ZERO)

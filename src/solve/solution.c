@@ -213,6 +213,8 @@ static void warp(ckn_ctx *ctx, const ckn_solution *solution, int index, ckn_bloc
     }
     ckn_warp_modes(ctx, terms, solution->wanted.log_warp + solution->log_unit,
                    solution->bits > DBL_MANT_DIG, modes);
+    for (int i = 0; isfinite(solution->wanted.log_warp) && i < modes->count; i++)
+        modes->errors[i] += solution->wanted.warp_error;
 }
 
 /* Keeps the share 1 / (1 + (rho / sigma)^power) of each part. */

@@ -125,10 +125,12 @@ typedef struct {
     bool primal, dual, modes;
     bool idle_modes;  /* also of a block on which the target is only rounding */
     bool every_block; /* also those that the target does not use */
+    bool distance;    /* with every_block: count the aliases' misfit all the same */
     bool ridge;       /* with modes: keep the ridge solution at the penalty exp(log_rho) */
     double log_rho;
-    bool warped;     /* the modes are those of the warped kernel */
-    double log_warp; /* of its weight w, which is W / E K(x, x) */
+    bool warped;       /* the modes are those of the warped kernel */
+    double log_warp;   /* of its weight w, which is W / E K(x, x) */
+    double warp_error; /* relative; no eigenvalue moves by more than the weight */
 } ckn_wanted;
 
 typedef struct {

@@ -225,7 +225,7 @@ void ckn_solve_block(ckn_ctx *ctx, const ckn_solver *s, int index)
     if (wanted.modes &&
         (wanted.every_block || wanted.idle_modes || w.tally->energy > w.level * w.level))
         keep_modes(ctx, s, block, index);
-    if (block.rows > 0 && !wanted.every_block)
+    if (block.rows > 0 && (!wanted.every_block || (wanted.distance && !w.onto)))
         solve_shares(ctx, s, &w, index);
     if ((w.tally->residual == CKN_RESIDUAL_ROUNDING ||
          w.tally->residual == CKN_RESIDUAL_UNCHECKED) &&

@@ -109,6 +109,31 @@ class Warping(Case):
         answer = self.json(f"norm {E} {WAVE} --warp 1000 --curve")
         self.assertAlmostEqual(answer["curve"][-1]["norm_squared"] / answer["norm_squared"], 1, 6)
 
+    def test_a_price_beside_a_distance_from_balls(self) -> None:
+        layers = ["kernel=relu,pool=ckn:2", "patch=0:1:3,kernel=poly:3,pool=gauss:1"]
+        f = "x(u)*x(u+2)+1e-9*x(u)*x(u+1)*x(u+3)+1e-11*exp(sin(2*pi*u/n))*x(u)*x(u+3)"
+        line = f"norm {architecture(6, layers)} --function {f} --warp 1e6 --within 0.9"
+        (price,) = self.json(line)["within"]
+        self.assertAlmostEqual(
+            price["high"] / 0.4047024250408162, 1, delta=10.0 ** -price["digits"]
+        )
+
+    def test_the_complexity_has_the_digits_of_the_warped_trace(self) -> None:
+        layers = [
+            "patch=1:,kernel=exp:30,pool=gauss:0.3",
+            "patch=2,kernel=poly:3,pool=box:3,stride=6",
+        ]
+        text = self.cknlab(
+            f"norm {architecture(6, layers)} --function abs(x(u)) --warp 1e10"
+        ).stdout
+        self.assertRegex(text, r"complexity +(56|55\.9|55\.92|55\.9203)[ ,]")
+
+    def test_eigenvalues_have_the_digits_of_the_weight(self) -> None:
+        layers = ["patch=2,kernel=exp,pool=gauss:2.5", "patch=2,kernel=exp,pool=taps:1:-1"]
+        found = self.json(f"spectrum kernel {architecture(4, layers)} --warp 100")
+        ratio = found["eigenvalues"][0] / 3.088504873824747e-08
+        self.assertAlmostEqual(ratio, 1, delta=10.0 ** -found["digits"][0])
+
     def test_refusals(self) -> None:
         for command in "norm", "spectrum kernel", "learning-curve":
             self.refused(f"{command} {E} {WAVE} --invariance shift:1", "--warp W")
