@@ -15,7 +15,7 @@ static void add_charts(ckn_report *report, const ckn_learning_curve *curve)
 {
     const bool measured = curve->measured.data != NULL;
     ckn_chart errors = ckn_chart_of(
-        (ckn_axes){measured ? "Predicted (approximate), with measured fits"
+        (ckn_axes){measured ? "Predicted (lines, approximate), with measured fits"
                             : "Predicted error (an approximation)",
                    EXAMPLES_LABEL, "mean squared error", CKN_LOGARITHMIC, CKN_LOGARITHMIC},
         EXAMPLES, PREDICTED);
