@@ -1,6 +1,6 @@
-/* What an answer allows for: rounded numbers, hidden modes, zeroed coefficients and slow formulas.
- */
+/* What an answer allows for: rounded numbers, hidden modes, cancellation and slow formulas. */
 #include "routes/sampling/sample.h"
+#include "routes/window/word_kernel.h"
 #include "solve/approximation.h"
 #include "support.h"
 
@@ -82,4 +82,39 @@ static double cost_of(int n)
 TEST(allowances, the_budget_of_sampling_counts_a_formulas_steps)
 {
     NEAR(cost_of(200), 4 * cost_of(100), 0.02);
+}
+
+/* On signs, x[u] - x[u + 1] / 2 has the mean square 5/4, and 9/4 if nothing cancels. */
+TEST(allowances, a_windows_cancellation_counts_every_entry_of_a_patch)
+{
+    const ckn_arch *arch = arch_of(8, "pool=taps:1:-0.5 patch=3,kernel=power:2");
+    const ckn_alphabet *signs = ckn_alphabet_parse(ctx, "-1,1");
+    const ckn_window *window = ckn_window_of(ctx, arch, signs, CKN_GRAM_KERNEL);
+    NEAR(ckn_word_kernel_of(ctx, window, arch, ckn_alphabet_letters(signs)).cancellation, 9.0 / 5,
+         1e-13);
+}
+
+TEST(allowances, balls_judge_a_residual_against_the_size_of_f)
+{
+    static const char *const scales[] = {"1e-200", "1", "1e200"};
+    for (int i = 0; i < CKN_LENGTH(scales); i++) {
+        const ckn_function *f =
+            ckn_function_of_weight_formula(ctx, ckn_format(ctx, "%s*(1+1e-60*(-1)^u)", scales[i]));
+        const ckn_norm norm =
+            ckn_norm_solve(ctx, arch_of(4, "pool=box:2"), f, &(ckn_norm_options){.digits = 10})
+                ->norm;
+        cr_assert_eq(norm.membership, CKN_OUTSIDE);
+        NEAR(number(norm.distance), 1e-60, 1e-9);
+    }
+}
+
+TEST(allowances, a_terms_share_in_balls_sums_the_frequencies_that_a_stride_aliases)
+{
+    const ckn_arch *arch = arch_of(8, "patch=3,kernel=exp,stride=2");
+    const ckn_function *f = ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "-1,1"),
+                                                    "x(0)*x(1) + 3*x(1)*x(2) + 2*x(2)");
+    const ckn_answer *rough = ckn_norm_solve(ctx, arch, f, NULL);
+    const ckn_answer *precise = ckn_norm_solve(ctx, arch, f, &(ckn_norm_options){.digits = 20});
+    cr_assert_eq(rough->shares.by_degree.rows, 2);
+    SAME(precise->shares.by_degree, rough->shares.by_degree, 1e-9);
 }

@@ -1,4 +1,5 @@
 /* A reason names the cause whose removal would change the answer. */
+#include "routes/window/window.h"
 #include "support.h"
 
 static const ckn_answer *solve(int n, const char *layers, const char *formula, int digits)
@@ -69,4 +70,11 @@ TEST(reasons, short_memory_is_not_put_down_to_the_window)
     const ckn_answer *shorter =
         ckn_norm_solve(ctx, arch_of(256, layers), f, &(ckn_norm_options){.samples = 8});
     cr_assert(shorter && shorter->sampled, "%s", ckn_ctx_message(ctx));
+}
+
+TEST(reasons, a_window_that_is_too_wide_names_its_layer)
+{
+    const ckn_arch *arch = arch_of(64, "patch=8,kernel=exp patch=9,kernel=exp pool=box:2");
+    REFUSED(ckn_window_of(ctx, arch, ckn_alphabet_parse(ctx, "-1,1"), CKN_GRAM_KERNEL),
+            "the window of layer 2 is too wide: it has 16 samples");
 }
