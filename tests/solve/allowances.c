@@ -71,6 +71,20 @@ TEST(allowances, harmonics_keep_what_nearly_equal_parts_leave)
     NEAR(number(left), 1e-120 * number(whole), 1e-9);
 }
 
+/* All of a table's rounding may fall on the one word that every signal has. */
+TEST(allowances, a_sample_of_a_rounded_table_allows_for_its_worst_word)
+{
+    enum { SIGNALS = 9 };
+    const double rounding = 1e-3;
+    const ckn_mat table = ROW(0.1, -0.7, 0.3, 1.9);
+    ckn_function *f = ckn_function_new(ctx, ckn_alphabet_parse(ctx, "-1,1"));
+    ckn_function_add(ctx, f, 2, (const int[]){0, 1}, table);
+
+    const ckn_sampler sampler = ckn_sampler_of(ctx, ckn_function_rounded(ctx, f, rounding), 6);
+    NEAR(ckn_sample_draw(ctx, rng, &sampler, SIGNALS).error,
+         sqrt(SIGNALS) * rounding * ckn_mat_norm(table), 1e-9);
+}
+
 static double cost_of(int n)
 {
     const ckn_function *f =
@@ -113,7 +127,8 @@ TEST(allowances, a_terms_share_in_balls_sums_the_frequencies_that_a_stride_alias
     const ckn_arch *arch = arch_of(8, "patch=3,kernel=exp,stride=2");
     const ckn_function *f = ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "-1,1"),
                                                     "x(0)*x(1) + 3*x(1)*x(2) + 2*x(2)");
-    const ckn_answer *rough = ckn_norm_solve(ctx, arch, f, NULL);
+    const ckn_answer *rough =
+        ckn_norm_solve(ctx, arch, f, &(ckn_norm_options){.only_float64 = true});
     const ckn_answer *precise = ckn_norm_solve(ctx, arch, f, &(ckn_norm_options){.digits = 20});
     cr_assert_eq(rough->shares.by_degree.rows, 2);
     SAME(precise->shares.by_degree, rough->shares.by_degree, 1e-9);
