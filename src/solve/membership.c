@@ -39,12 +39,32 @@ static bool holds_every_row_used(ckn_ctx *ctx, const ckn_blocks *blocks, ckn_tar
            blocks->generic_rank(ctx, blocks, block->frequencies, block->live, sector, used) == rest;
 }
 
-bool ckn_ranks_prove_member(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target *target,
-                            const ckn_block *block)
+/* For a target that is linear, but for terms that more precision would not tell from 0. */
+static ckn_residual residual_of_linear(const ckn_layout *layout, const ckn_target *target,
+                                       const ckn_alias *alias)
+{
+    ckn_residual residual = CKN_RESIDUAL_ZERO;
+    for (int i = 0; i < alias->rows.count; i++) {
+        const int orbit = alias->rows.orbits[i];
+        const long index = ckn_target_index(target->shape, orbit, alias->k);
+        if (index < 0 || ckn_term_degree(&layout->terms->leaders[orbit]) == 1)
+            continue;
+        if (!ckn_target_vanishes(target, index))
+            return CKN_RESIDUAL_UNCHECKED;
+        residual = CKN_RESIDUAL_ROUNDING;
+    }
+    return residual;
+}
+
+ckn_residual ckn_residual_by_structure(ckn_ctx *ctx, const ckn_blocks *blocks,
+                                       const ckn_target *target, const ckn_block *block)
 {
     for (int a = block->live; a < block->count; a++)
         if (ckn_target_touches(target->shape, block->aliases[a].rows, block->aliases[a].k))
-            return false;
-    return meets_the_only_condition(&blocks->layout, target, block) ||
-           holds_every_row_used(ctx, blocks, target->shape, block);
+            return CKN_RESIDUAL_UNCHECKED;
+    if (meets_the_only_condition(&blocks->layout, target, block) ||
+        holds_every_row_used(ctx, blocks, target->shape, block))
+        return CKN_RESIDUAL_ZERO;
+    return blocks->holds_samples ? residual_of_linear(&blocks->layout, target, block->aliases)
+                                 : CKN_RESIDUAL_UNCHECKED;
 }

@@ -4,8 +4,9 @@
 
 #include "solve/solution.h"
 
-/* Whether the block's ranks show that the target's part on it is exactly in its range. */
-bool ckn_ranks_prove_member(ckn_ctx *ctx, const ckn_blocks *blocks, const ckn_target *target,
-                            const ckn_block *block);
+/* What the target's part on the block can leave outside its range; unchecked where nothing is
+ * proven. */
+ckn_residual ckn_residual_by_structure(ckn_ctx *ctx, const ckn_blocks *blocks,
+                                       const ckn_target *target, const ckn_block *block);
 
 #endif

@@ -57,6 +57,11 @@ static inline bool ckn_target_is_accurate(const ckn_target *target)
 double ckn_rounding_of_length(int length);
 /* The index of a coefficient; negative where it is exactly 0. */
 long ckn_target_index(ckn_target_shape shape, int orbit, int k);
+/* Whether more precision would not tell the coefficient at this index from 0. */
+static inline bool ckn_target_vanishes(const ckn_target *target, long index)
+{
+    return target->vanishing && target->vanishing[index / target->shape.frequencies];
+}
 double complex ckn_target_at(const ckn_target *target, int orbit, int k);
 /* Its coefficients on these rows, as a column. */
 ckn_cmat ckn_target_on(ckn_ctx *ctx, const ckn_target *target, ckn_rows rows, int k);

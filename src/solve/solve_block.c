@@ -7,11 +7,9 @@
 /* What coefficients under the level may leave outside a range. */
 static ckn_residual residual_of_zeroed(const ckn_solver *s, const ckn_alias *alias)
 {
-    const ckn_target_shape shape = s->target->shape;
     for (int i = 0; i < alias->rows.count; i++) {
-        const long index = ckn_target_index(shape, alias->rows.orbits[i], alias->k);
-        if (index >= 0 &&
-            !(s->target->vanishing && s->target->vanishing[index / shape.frequencies]))
+        const long index = ckn_target_index(s->target->shape, alias->rows.orbits[i], alias->k);
+        if (index >= 0 && !ckn_target_vanishes(s->target, index))
             return CKN_RESIDUAL_UNCHECKED;
     }
     return CKN_RESIDUAL_ROUNDING;
@@ -227,10 +225,12 @@ void ckn_solve_block(ckn_ctx *ctx, const ckn_solver *s, int index)
         keep_modes(ctx, s, block, index);
     if (block.rows > 0 && (!wanted.every_block || (wanted.distance && !w.onto)))
         solve_shares(ctx, s, &w, index);
-    if ((w.tally->residual == CKN_RESIDUAL_ROUNDING ||
-         w.tally->residual == CKN_RESIDUAL_UNCHECKED) &&
-        ckn_ranks_prove_member(ctx, s->blocks, s->target, &block)) {
-        w.tally->residual = CKN_RESIDUAL_ZERO;
+    if (w.tally->residual != CKN_RESIDUAL_ROUNDING && w.tally->residual != CKN_RESIDUAL_UNCHECKED)
+        return;
+
+    const ckn_residual proven = ckn_residual_by_structure(ctx, s->blocks, s->target, &block);
+    if (proven < w.tally->residual) {
+        w.tally->residual = proven;
         w.tally->log_residual = CKN_LOG_ZERO;
     }
 }

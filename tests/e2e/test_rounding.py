@@ -113,6 +113,16 @@ class Verdicts(Case):
         self.assertEqual([case["in_rkhs"] for case in cases], [False, False])
         self.assertAlmostEqual(cases[0]["distance"] / 2.2712e-15, 1, 4)
 
+    def test_a_linear_function_needs_no_balls(self) -> None:
+        """The linear part of relu is <z, z'> / 2, which each sample meets in 6 patches."""
+        line = "norm --length 16 --layer patch=6,kernel=relu --alphabet -1,0,1 --function x(u)"
+        answer = self.json(line)
+        self.assertEqual((answer["in_rkhs"], answer["bits"]), (True, 53))
+        self.assertAlmostEqual(answer["norm_squared"], 16 / 3)
+
+        line = line.replace("patch=6", "patch=3")
+        self.assertIs(self.json(f"{line}+1e-20*x(u)*x(u+1)*x(u+2)")["in_rkhs"], False)
+
     def test_signs_decide_for_more_letters(self) -> None:
         for options in "--length 32 --alphabet real", "--length 16 --alphabet=-1,0,1":
             answer = self.json(f"norm {P2} --function 'x(u)*x(u+3)' {options}")

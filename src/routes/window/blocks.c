@@ -228,6 +228,14 @@ static void find_reversal(ckn_ctx *ctx, window_blocks *w, double tolerance)
     w->blocks.images = images;
 }
 
+/* The power t of the one kernel that is not linear makes each sample a feature. With opposite
+ * letters that is a single term, and without a stride no other frequency comes with it. */
+static bool holds_samples(const ckn_window *window)
+{
+    return window->tail.first == 0 && window->tail.stride == 1 && window->alphabet->opposite &&
+           ckn_kappa_coefficient(window->arch->layers[0].kernel, 1) > 0;
+}
+
 static const ckn_blocks *moderated(ckn_ctx *ctx, const ckn_blocks *self);
 
 static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, const ckn_arch *arch,
@@ -256,6 +264,7 @@ static const ckn_blocks *blocks_for(ckn_ctx *ctx, const ckn_window *window, cons
     *w = (window_blocks){.blocks = {.layout = window->layout,
                                     .log_unit = kernel.log_unit,
                                     .row_sizes = row_sizes,
+                                    .holds_samples = holds_samples(window),
                                     .gram = gram,
                                     .moderated = moderated},
                          .window = window,
