@@ -23,6 +23,11 @@ typedef struct {
 #define CKN_TINY_MISS                                                                              \
     "f has a term, far smaller than its others, whose samples the layers never bring together"
 
+/* Of a miss by shape, where the one that holds is not known. */
+#define CKN_GENERAL_CAUSES                                                                         \
+    "a degree that the kernels lack, or a combination that the kernels, earlier pooling or "       \
+    "strides do not allow"
+
 /* A route's struct starts with this one. */
 typedef struct ckn_problem ckn_problem;
 struct ckn_problem {

@@ -12,8 +12,7 @@ static const char *explain(ckn_ctx *ctx, const ckn_problem *self, const ckn_solu
         return "the layers form f's terms only together with others, in proportions that the "
                "earlier pooling and strides fix, and f does not keep them";
     if (kind != CKN_MISS_REACH)
-        return "f has terms that the layers cannot form: a degree that the kernels lack, or a "
-               "combination that the earlier pooling and strides do not allow";
+        return "f has terms that the layers cannot form: " CKN_GENERAL_CAUSES;
 
     const bool *outside = ckn_rows_outside(ctx, solution->layout, self->target.shape);
     int largest = 0;

@@ -32,7 +32,7 @@ static const char *explain_miss(ckn_ctx *ctx, const ckn_problem *problem,
                           tail->stride, k, ckn_tail_outputs(tail));
     if (!problem->explain)
         return "f has terms that the layers cannot form: an interaction beyond the reach of patch "
-               "and filter, or a degree that the kernels lack";
+               "and filter, " CKN_GENERAL_CAUSES;
     return problem->explain(ctx, problem, solution, kind);
 }
 

@@ -123,6 +123,12 @@ class Verdicts(Case):
         line = line.replace("patch=6", "patch=3")
         self.assertIs(self.json(f"{line}+1e-20*x(u)*x(u+1)*x(u+2)")["in_rkhs"], False)
 
+    def test_a_general_reason_includes_the_true_cause(self) -> None:
+        """Here it is the kernel's division by the patch's norm."""
+        line = "norm --layer patch=3,kernel=poly:2 --alphabet -1,0,1 --function x(u)^2 --length"
+        for length in 3, 8:
+            self.assertIn("a combination that the kernels", self.json(f"{line} {length}")["reason"])
+
     def test_signs_decide_for_more_letters(self) -> None:
         for options in "--length 32 --alphabet real", "--length 16 --alphabet=-1,0,1":
             answer = self.json(f"norm {P2} --function 'x(u)*x(u+3)' {options}")
