@@ -22,7 +22,7 @@ struct ckn_blocks {
     /* Of each orbit, for Gram matrices that reversal leaves as they are; NULL otherwise. Where the
      * tail reads only the offset 0, each column of a factor is then its own conjugated image. */
     const ckn_mirror_image *images;
-    bool holds_samples; /* the row of a single sample x[u] is in each range by itself */
+    bool holds_samples; /* the wave of the samples x[u] is in the range at each frequency */
 
     /* Beside Gram matrices, factors only save work on a stride. Either may be NULL. */
     ckn_cmat (*factor)(ckn_ctx *ctx, const ckn_blocks *self, int k, int sector);

@@ -39,7 +39,9 @@ static bool holds_every_row_used(ckn_ctx *ctx, const ckn_blocks *blocks, ckn_tar
            blocks->generic_rank(ctx, blocks, block->frequencies, block->live, sector, used) == rest;
 }
 
-/* For a target that is linear, but for terms that more precision would not tell from 0. */
+/* For a target that is linear, but for terms that more precision would not tell from 0. Beside the
+ * constant term, a sample brings its mean, so the target must be known to have no other constant.
+ */
 static ckn_residual residual_of_linear(const ckn_layout *layout, const ckn_target *target,
                                        const ckn_alias *alias)
 {
@@ -47,7 +49,10 @@ static ckn_residual residual_of_linear(const ckn_layout *layout, const ckn_targe
     for (int i = 0; i < alias->rows.count; i++) {
         const int orbit = alias->rows.orbits[i];
         const long index = ckn_target_index(target->shape, orbit, alias->k);
-        if (index < 0 || ckn_term_degree(&layout->terms->leaders[orbit]) == 1)
+        const int degree = ckn_term_degree(&layout->terms->leaders[orbit]);
+        if (degree == 0 && !target->vanishes_at_zero)
+            return CKN_RESIDUAL_UNCHECKED;
+        if (index < 0 || degree <= 1)
             continue;
         if (!ckn_target_vanishes(target, index))
             return CKN_RESIDUAL_UNCHECKED;

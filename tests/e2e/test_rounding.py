@@ -119,9 +119,13 @@ class Verdicts(Case):
         answer = self.json(line)
         self.assertEqual((answer["in_rkhs"], answer["bits"]), (True, 53))
         self.assertAlmostEqual(answer["norm_squared"], 16 / 3)
+        self.assertIs(self.json(line.replace("-1,0,1", "0,1,2"))["in_rkhs"], True)
 
         line = line.replace("patch=6", "patch=3")
-        self.assertIs(self.json(f"{line}+1e-20*x(u)*x(u+1)*x(u+2)")["in_rkhs"], False)
+        for letters in "-1,0,1", "0,1,2":
+            for rest in "1e-20*x(u)*x(u+1)*x(u+2)", "1e-20":
+                answer = self.json(f"{line.replace('-1,0,1', letters)}+{rest}")
+                self.assertIs(answer["in_rkhs"], False, (letters, rest))
 
     def test_a_general_reason_includes_the_true_cause(self) -> None:
         """Here it is the kernel's division by the patch's norm."""

@@ -228,11 +228,11 @@ static void find_reversal(ckn_ctx *ctx, window_blocks *w, double tolerance)
     w->blocks.images = images;
 }
 
-/* The power t of the one kernel that is not linear makes each sample a feature. With opposite
- * letters that is a single term, and without a stride no other frequency comes with it. */
+/* The power t of the one kernel that is not linear makes each sample a feature, and without a
+ * stride no other frequency comes with it. */
 static bool holds_samples(const ckn_window *window)
 {
-    return window->tail.first == 0 && window->tail.stride == 1 && window->alphabet->opposite &&
+    return window->tail.first == 0 && window->tail.stride == 1 &&
            ckn_kappa_coefficient(window->arch->layers[0].kernel, 1) > 0;
 }
 
