@@ -83,6 +83,10 @@ static ridge_norm norm_at(const ckn_ridge *ridge, double log_rho, double error)
     }
     log_error = ckn_log_add(log_error, log(2 * ridge->distance) + log_turned / 2 - 2 * log_rho);
 
+    /* Using the rest would save up to energy (1 / rho^2 - 1 / (sigma^2 + rho^2)). */
+    const double log_usable = -ckn_log_add(0, 2 * (log_rho - ridge->rest.log_sigma));
+    log_error = ckn_log_add(log_error, log(ridge->rest.energy) + log_usable - 2 * log_rho);
+
     const double of_search = 4 * RESOLUTION * fmax(1, fabs(log_rho));
     return (ridge_norm){log_norm, exp(log_error - log_norm) + of_search};
 }

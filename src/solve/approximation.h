@@ -15,6 +15,9 @@ typedef struct {
     double distance_error; /* an error that is no further beyond it may be out of reach */
     double level;          /* f's own relative error */
     double log_unresolved; /* modes up to here may be wrong or missing */
+    /* Where modes that are not known count as too costly to use: their energy, and their largest
+     * sigma. */
+    ckn_mode rest;
     double log_unit;       /* of squared norms */
     ckn_relation relation; /* of the prices */
 } ckn_ridge;

@@ -123,6 +123,13 @@ class Within(Case):
         self.assertIs(answer["errors_on_sphere"], True)
         self.assertLessEqual(answer["within"][0]["digits"], answer["up_to_degree"][1]["digits"] + 1)
 
+    def test_harmonics_allow_for_later_degrees_that_would_be_cheap(self) -> None:
+        """The wide filter makes them cheaper at frequency 1 than the first ones are at 4."""
+        line = "norm --length 8 --layer patch=2,kernel=relu,pool=gauss:2 --alphabet real"
+        f = "cos(2*pi*u/n)*abs(x(u)+x(u+1))+cos(pi*u)*abs(x(u))"
+        (price,) = self.json(f"{line} --function {f} --within 0.01")["within"]
+        self.assertAlmostEqual(price["high"] / 2.43619e18, 1, delta=10.0 ** -price["digits"])
+
     def test_saved_rows_by_harmonics_say_how_they_measure_an_error(self) -> None:
         line = "norm --length 6 --layer patch=2,kernel=exp --alphabet real --function 'abs(x(u))'"
         on_sphere = 4096

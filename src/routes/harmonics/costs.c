@@ -291,6 +291,23 @@ static ckn_error_prices down_to(ckn_error_prices prices, double least_error)
     return prices;
 }
 
+/* The most that a mode of this degree or a later one can have. The eigenvalues of each parity fall.
+ */
+static double log_strongest_from(ckn_ctx *ctx, ckn_layer layer, int degree)
+{
+    arb_srcptr eigenvalues =
+        ckn_ball_kernel_spectrum(ctx, layer.kernel, layer.patch.size, 0, degree + 1, CKN_FORM_BITS);
+    const ckn_symbol *gains = ckn_filter_symbol(ctx, layer.pool, layer.length);
+    if (!gains || !eigenvalues)
+        return CKN_LOG_ZERO;
+
+    double log_gain = CKN_LOG_ZERO;
+    for (int k = 0; k < layer.length; k++)
+        log_gain = fmax(log_gain, gains[k].log_size);
+    return log_gain +
+           fmax(ckn_ball_log(eigenvalues + degree), ckn_ball_log(eigenvalues + degree + 1)) / 2;
+}
+
 /* The degrees after the answer's are not known, and stand here as one mode that is too costly
  * to use. Where they are most of the error, using them would pay, so the curve ends there. */
 static void add_prices(ckn_ctx *ctx, const ckn_question *q, const cost_list *costs, double rounding,
@@ -325,6 +342,8 @@ static void add_prices(ckn_ctx *ctx, const ckn_question *q, const cost_list *cos
         rest.log_sigma = fmin(rest.log_sigma, all.modes[i].log_sigma - far_below);
     if (rest.energy > 0 && all.count > 0)
         all.modes[all.count++] = rest;
+    all.rest = (ckn_mode){.log_sigma = log_strongest_from(ctx, q->arch->layers[0], count),
+                          .energy = rest.energy};
 
     bool cut_short = false;
     const double least = hypot(distance_at(costs, count - 1), sqrt(rest.energy));
