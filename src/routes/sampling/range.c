@@ -8,8 +8,6 @@ static const double LARGEST_ERROR = 0.97;
 static const double LEAST_ERROR = 2e-4;
 
 enum { DIGITS_OF_AN_END = 3 };
-/* A penalty is so many times the eigenvalues' rounding, and the worst case of the entries'. */
-enum { ABOVE_LEVEL = 1000, ABOVE_ENTRIES = 100 };
 
 ckn_ridge_path ckn_ridge_path_new(const ckn_ridge *ridge, double least_log_rho)
 {
@@ -201,7 +199,8 @@ ckn_ridge_path ckn_ridge_path_of_gram(ckn_ctx *ctx, ckn_mat gram, const ckn_sign
     for (int i = 0; i < count; i++)
         ridge.modes[i] = (ckn_mode){.log_sigma = log(fmax(eigen.values.data[i], level)) / 2,
                                     .energy = pow(parts.data[i], 2)};
-    const double least_penalty = fmax(ABOVE_LEVEL * level, ABOVE_ENTRIES * of_entries);
+    const double above_rounding = 1e3; /* the entries' error is a worst case, and needs no margin */
+    const double least_penalty = fmax(above_rounding * level, of_entries);
     ckn_ridge_path path = ckn_ridge_path_new(&ridge, log(least_penalty) / 2);
 
     const ckn_mat shares = shares_left(ctx, &ridge, &path);
