@@ -52,7 +52,9 @@ class Quadrature(Case):
         self.assertGreaterEqual(answer["up_to_degree"][0]["digits"], 2)
         self.holds(answer["up_to_degree"][0], 5.116173)
         self.assertIn("about", self.cknlab(f"{line} -o rows.csv").stdout.splitlines()[0])
-        self.assertRegex((self.folder / "rows.csv").read_text(), r"^0,.*,estimate\n")
+        self.assertRegex(
+            (self.folder / "rows.csv").read_text(), r"^0,.*,estimate; errors .* sphere\n"
+        )
 
     def test_jumps_have_the_digits_of_their_exact_integrals(self) -> None:
         draw = random.Random(1)
