@@ -46,7 +46,7 @@ def local_cluster() -> LocalCluster:
 
 
 def main(client: Client) -> None:
-    for sigma, norm in sweep(client, [0.5, 1, 1.5, 2]).items():
+    for sigma, norm in sweep(client, [0.5, 1, 2, 4]).items():
         print(f"sigma {sigma}: squared norm {norm.norm_squared:.6g}")
 
     x = np.random.default_rng(1).normal(size=(500, 32))

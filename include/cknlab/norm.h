@@ -46,7 +46,7 @@ CKN_API const ckn_function *ckn_function_of_weight_formula(ckn_ctx *ctx, const c
  * alphabet. The function borrows the alphabet. */
 CKN_API const ckn_function *ckn_function_of_formula(ckn_ctx *ctx, const ckn_alphabet *alphabet,
                                                     const char *formula);
-/* The function 0 on such signals, to which the next two calls add local parts. They copy what they
+/* The function 0 on such signals, to which the next calls add local parts. They copy what they
  * are given. */
 CKN_API ckn_function *ckn_function_new(ckn_ctx *ctx, const ckn_alphabet *alphabet);
 /* Adds g(x[positions[0]], ...). The table has g's value for each word of so many letters, with the
@@ -56,6 +56,9 @@ CKN_API void ckn_function_add(ckn_ctx *ctx, ckn_function *f, int count, const in
 /* Adds sum_u weights[u] g(x[u + offsets[0]], ...). Empty weights are all 1. */
 CKN_API void ckn_function_add_sum(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
                                   ckn_mat table, ckn_mat weights);
+/* The same with weights that are a formula in u, and so exact. It borrows the formula. */
+CKN_API void ckn_function_add_weighted(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
+                                       ckn_mat table, const char *weights);
 
 /* Sets a value for each of `rows` rows of samples, or returns false to fail the call that asked. It
  * runs on that call's thread, and must give the same values each time. */

@@ -44,7 +44,7 @@ Function: TypeAlias = str | Local | Sequence[Local] | Table
 class Part(NamedTuple):
     offsets: tuple[int, ...]
     table: v.Floats
-    weights: v.Floats | None
+    weights: v.Floats | str | None
     summed: bool
 
 
@@ -133,7 +133,10 @@ def part_of(local: Local, length: int, alphabet: str) -> Part | RealPart:
         words = words_of(len(offsets), alphabet, "read fewer samples in one part")
         table = v.tabulate(table, words, "the function")
     table = cube(table, letter_count(alphabet), len(offsets), "the function's table")
-    return Part(offsets, table, weights_of(local, length), local.summed)
+    numbers = weights_of(local, length)
+    return Part(
+        offsets, table, local.weights if isinstance(local.weights, str) else numbers, local.summed
+    )
 
 
 def tabulated(function: Function, length: int, alphabet: str) -> Tabulated:
@@ -197,7 +200,9 @@ def c_function(ctx: Context, function: Tabulated | None, alphabet: CData) -> CDa
             continue
 
         common = (f, len(part.offsets), part.offsets, v.c_matrix(ctx, part.table))
-        if part.summed:
+        if isinstance(part.weights, str):
+            ctx.call(lib.ckn_function_add_weighted, *common, v.c_text(ctx, part.weights, "weights"))
+        elif part.summed:
             ctx.call(lib.ckn_function_add_sum, *common, v.c_matrix(ctx, part.weights))
         else:
             ctx.call(lib.ckn_function_add, *common)

@@ -113,9 +113,9 @@ def exact_copy(values: object, name: str) -> Floats:
     return array.astype(given) if is_rounded and np.any(array != np.round(array)) else array
 
 
-def rounding_of(*arrays: Floats | None) -> float:
+def rounding_of(*arrays: Floats | str | None) -> float:
     """How far the product of such numbers may be off, beyond the rounding of float64."""
-    types = [np.finfo(array.dtype) for array in arrays if array is not None]
+    types = [np.finfo(array.dtype) for array in arrays if isinstance(array, np.ndarray)]
     return sum(float(kind.eps) / 2 for kind in types if kind.bits < 64)
 
 

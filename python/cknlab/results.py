@@ -72,6 +72,7 @@ class Norm(Routed):
     log10_complexity: float | None = None
     nearest_complexity: float | None = None
     log10_nearest_complexity: float | None = None
+    complexity_digits: int | None = None
     in_rkhs_on_real_signals: bool | None = None
     real_reason: str | None = None
     terms_cancel: bool | None = None

@@ -139,3 +139,29 @@ def test_fractions_are_exact_letters() -> None:
 def test_an_invariance_as_the_command_spells_it() -> None:
     arch, x = Architecture(4, ["patch=2,kernel=exp"]), [[1, 2, 0, 3]]
     assert arch.gram(x, invariance="shift:2") == arch.gram(x, invariance=2) < arch.gram(x)
+
+
+WIDE = [
+    ["patch=3,kernel=exp,pool=gauss:4"],
+    ["patch=3,kernel=exp,pool=gauss:3,stride=2"],
+    ["patch=3,kernel=exp,stride=2", "patch=2,kernel=exp,pool=gauss:4"],
+]
+
+
+@pytest.mark.parametrize("layers", WIDE)
+@pytest.mark.parametrize("weights", ["cos(2*pi*u/n)", "1/(2+cos(2*pi*u/n))", "(-1)^u"])
+def test_a_parts_weight_formula_stays_exact_under_a_wide_filter(
+    layers: list[str], weights: str
+) -> None:
+    arch = Architecture(32, layers)
+    formula = arch.norm(f"({weights})*tanh(x(u)*x(u+1))")
+    local = arch.norm(Local([0, 1], lambda a, b: np.tanh(a * b), weights))
+
+    assert local.digits >= 4
+    assert local.norm_squared == pytest.approx(formula.norm_squared, rel=10.0**-local.digits)
+
+
+def test_a_tiny_wave_in_a_parts_weights_is_not_taken_for_none() -> None:
+    """The formula costs 2.9e9, nearly all of it for a wave far under the table's rounding."""
+    part = Local([0, 1], lambda a, b: np.tanh(a * b), "cos(2*pi*u/n)+1e-30*(-1)^u")
+    assert Architecture(32, WIDE[0]).norm(part).relation == "at-least"

@@ -142,6 +142,14 @@ void ckn_function_add_sum(ckn_ctx *ctx, ckn_function *f, int count, const int *o
     add_part(ctx, f, (ckn_given_part){.count = count, .repeated = true}, offsets, table, weights);
 }
 
+void ckn_function_add_weighted(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
+                               ckn_mat table, const char *weights)
+{
+    const ckn_given_part part = {.count = count, .repeated = true, .weight_formula = weights};
+    if (ckn_given(ctx, weights, "formula of the weights"))
+        add_part(ctx, f, part, offsets, table, (ckn_mat){0});
+}
+
 void ckn_function_add_callable(ckn_ctx *ctx, ckn_function *f, int count, const int *offsets,
                                ckn_callable g, void *data, ckn_mat weights)
 {

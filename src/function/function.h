@@ -11,6 +11,7 @@ typedef struct {
     int positions[CKN_MAX_READS];
     bool repeated;
     int table, weights, weight_count; /* where they start among the function's numbers */
+    const char *weight_formula;       /* in place of those weights; may be NULL */
     /* On real signals. The table then holds the positions, of which there may be any number. */
     ckn_callable g;
     void *data;

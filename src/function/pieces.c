@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+static const ckn_points EVERY_POSITION = {.axes = 1};
+
 /* Positions that meet on a short circle hold one letter, which leaves a part of the table. */
 static ckn_piece given_piece(ckn_ctx *ctx, const ckn_function *f, const ckn_given_part *given,
                              int n)
@@ -40,6 +42,13 @@ static ckn_piece given_piece(ckn_ctx *ctx, const ckn_function *f, const ckn_give
                               : ckn_mat_identity(ctx, 1);
     piece.table.values = ckn_mat_copy(ctx, piece.given_table);
     piece.weights.values = ckn_mat_copy(ctx, piece.given_weights);
+    if (given->weight_formula)
+        piece.weight_formula = ckn_formula_parse(ctx, given->weight_formula, n, 1);
+    if (piece.weight_formula) {
+        piece.weights =
+            ckn_evaluate(ctx, piece.weight_formula, piece.weight_formula->root, &EVERY_POSITION);
+        piece.given_weights = ckn_mat_copy(ctx, piece.weights.values);
+    }
     return piece;
 }
 
@@ -134,8 +143,11 @@ const ckn_pieces *ckn_pieces_of(ckn_ctx *ctx, const ckn_function *f, int n)
     if (!pieces)
         return NULL;
 
-    *pieces =
-        (ckn_pieces){.n = n, .count = f->part_count, .alphabet = f->alphabet, .invariant = true};
+    *pieces = (ckn_pieces){.n = n,
+                           .count = f->part_count,
+                           .alphabet = f->alphabet,
+                           .invariant = true,
+                           .exact_weights = true};
     ckn_parts parts = {0};
     if (f->formula) {
         pieces->formula = ckn_formula_parse(ctx, f->formula, n, 0);
@@ -154,6 +166,9 @@ const ckn_pieces *ckn_pieces_of(ckn_ctx *ctx, const ckn_function *f, int n)
     for (const ckn_piece *p = pieces->items; p < pieces->items + pieces->count; p++) {
         pieces->invariant &= p->weights.values.cols == 1 && (p->repeated || p->reads == 0);
         pieces->error += error_of(pieces, p);
+        pieces->exact_weights &=
+            !p->part && p->repeated &&
+            (p->weight_formula || ckn_numbers_are_exact(ctx, f, p->given_weights));
     }
     for (int i = 0; !f->formula && f->rounding > 0 && i < pieces->count; i++)
         pieces->rounding += rounding_of(pieces, f, i);
@@ -175,6 +190,9 @@ ckn_ball_values ckn_piece_ball_table(ckn_ctx *ctx, const ckn_pieces *pieces, con
 ckn_ball_values ckn_piece_ball_weights(ckn_ctx *ctx, const ckn_pieces *pieces,
                                        const ckn_piece *piece, ckn_precision precision)
 {
+    const ckn_formula *own = piece->weight_formula;
+    if (own)
+        return ckn_evaluate_balls(ctx, own, own->root, &EVERY_POSITION, precision);
     if (!piece->part)
         return ckn_number_balls(ctx, piece->given_weights, pieces->exact, precision.bits);
 

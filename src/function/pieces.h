@@ -13,6 +13,7 @@ typedef struct {
     ckn_values table, weights;
     const ckn_part *part;               /* NULL for given numbers, */
     ckn_mat given_table, given_weights; /* which these hold before any scaling */
+    const ckn_formula *weight_formula;  /* that gave those weights; may be NULL */
 } ckn_piece;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     double error;               /* a bound on the root mean square of their sum's rounding */
     double rounding;            /* and on what that of the given tables adds to it */
     bool exact;                 /* balls give f at any precision */
+    bool exact_weights; /* all are given tables, each repeated with weights that are exact */
 } ckn_pieces;
 
 /* A formula with a step that cannot be decided fails, and marks the error as undecided. */

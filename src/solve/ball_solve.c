@@ -19,6 +19,7 @@ typedef struct {
     const solver *s;
     int index;
     slong bits;
+    double log_level; /* the solver's, or -inf where rounding reaches none of its frequencies */
     ckn_ball_block block;
     ckn_tally *tally;
     arb_ptr sums, energy;
@@ -31,11 +32,15 @@ static double relative(const working *w, const arb_t energy)
     return (w->block.id.twins - 1) * M_LN2 + ckn_ball_log(energy) - w->s->log_energy;
 }
 
+static bool is_silent(const solver *s, int k)
+{
+    return s->target->silent && s->target->silent[k];
+}
+
 /* Whether an energy is at most that of so many times the rounding in given numbers. */
 static bool is_rounding(const working *w, const arb_t energy, double times)
 {
-    return isfinite(w->s->log_level) &&
-           ckn_ball_log_upper(energy) <= w->s->log_level + 2 * log(times);
+    return isfinite(w->log_level) && ckn_ball_log_upper(energy) <= w->log_level + 2 * log(times);
 }
 
 static bool is_miss(const working *w, const arb_t energy)
@@ -121,7 +126,7 @@ static void gather(const working *w)
             ckn_ball_add_abs2(w->energy, w->b + i, w->bits);
         }
         w->tally->energy += exp(relative(w, w->energy));
-        if (!present || !is_rounding(w, w->energy, 1))
+        if (!present || is_silent(w->s, w->block.rows[first].k) || !is_rounding(w, w->energy, 1))
             continue;
 
         w->tally->projection_ignored = true;
@@ -233,12 +238,15 @@ static double log_inverse_norm(ckn_ctx *ctx, const working *w, int first, int en
 
 static void bound_rounding(ckn_ctx *ctx, const working *w)
 {
-    const double log_level = w->s->log_level - w->s->log_energy;
+    const double log_level = w->log_level - w->s->log_energy;
     double log_first_order = CKN_LOG_ZERO;
     double log_change = CKN_LOG_ZERO;
     double log_zeroed_change = CKN_LOG_ZERO;
     for (int first = 0, end = 0; first < w->block.matrix.rows; first = end) {
         end = end_of_alias(w, first);
+        if (is_silent(w->s, w->block.rows[first].k))
+            continue;
+
         const double log_moved = log_inverse_norm(ctx, w, first, end) + log_level;
         if (w->zeroed[first])
             log_zeroed_change = ckn_log_add(log_zeroed_change, log_moved / 2);
@@ -331,6 +339,15 @@ static void keep_modes(ckn_ctx *ctx, const working *w)
     ckn_solution_keep_modes(ctx, w->s->solution, w->index, &modes, coefficients);
 }
 
+static double log_level_of(const solver *s, ckn_block_id id)
+{
+    const ckn_tail *tail = s->blocks->layout.tail;
+    for (int k = id.j; k < tail->length; k += ckn_tail_outputs(tail))
+        if (!is_silent(s, k))
+            return s->log_level;
+    return CKN_LOG_ZERO;
+}
+
 static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
 {
     enum { OVERHEAD = 60 }; /* of a block, in multiplications */
@@ -343,6 +360,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
     working w = {.s = s,
                  .index = index,
                  .bits = s->blocks->precision.bits,
+                 .log_level = log_level_of(s, id),
                  .block = needed ? ckn_ball_block_factorise(ctx, s->blocks, index, CKN_EVERY_ALIAS)
                                  : (ckn_ball_block){.id = id, .resolved = true, .proven = true},
                  .tally = &s->solution->tallies[index],
@@ -365,7 +383,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
         judge_outside(ctx, &w, k);
     gather(&w);
 
-    const bool used = wanted.every_block || isfinite(s->log_level) || !_acb_vec_is_zero(w.b, rows);
+    const bool used = wanted.every_block || isfinite(w.log_level) || !_acb_vec_is_zero(w.b, rows);
     w.tally->rank_unproven = used && !w.block.proven;
     w.tally->log_rest = w.tally->rank_unproven ? w.block.matrix.log_rest : CKN_LOG_ZERO;
     if (!used || rows == 0 || !w.block.resolved)
@@ -378,7 +396,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
         keep_dual(&w);
     if (wanted.modes)
         keep_modes(ctx, &w);
-    if (isfinite(s->log_level) && !wanted.every_block)
+    if (isfinite(w.log_level) && !wanted.every_block)
         bound_rounding(ctx, &w);
 }
 

@@ -74,7 +74,9 @@ static bool rests_on_rounding(const ckn_problem *problem, const attempt *a)
     const bool dismissed = norm->membership == CKN_INSIDE
                                ? a->solution.total.residual == CKN_RESIDUAL_UNCHECKED
                                : norm->nearest.relation == CKN_WITHIN_ROUNDING;
-    return problem->exact && (dismissed || a->answer.method.zeroed_matter);
+    const bool exact_weights = problem->pieces && problem->pieces->exact_weights;
+    return (problem->exact && dismissed) ||
+           ((problem->exact || exact_weights) && a->answer.method.zeroed_matter);
 }
 
 static bool is_in_doubt(const ckn_problem *problem, const attempt *a)
@@ -235,7 +237,7 @@ static ckn_answer undecided(ckn_ctx *ctx, const ckn_function *f)
     char cause[1024];
     ckn_take_error(ctx, cause, sizeof cause);
     ckn_answer answer = ckn_open_answer(CKN_EXACT, ckn_format(ctx, "%s", cause));
-    answer.formula = f->formula;
+    answer.formula = f->formula ? f->formula : "";
     return answer;
 }
 

@@ -281,6 +281,33 @@ static void add_ball_piece(ckn_ctx *ctx, const ckn_function_terms *terms, int p,
     }
 }
 
+/* A table's rounding reaches only the frequencies that its weights have. One that this precision
+ * cannot tell from 0 keeps its ball, which asks for more precision where it matters. */
+static const bool *silent_frequencies(ckn_ctx *ctx, const ckn_function_terms *terms,
+                                      ckn_precision precision)
+{
+    const ckn_pieces *pieces = terms->pieces;
+    const int step = terms->orbits.step;
+    const int period = period_of(terms);
+    bool *silent = CKN_NEW(ctx, bool, period);
+    for (int k = 0; silent && k < period; k++)
+        silent[k] = true;
+
+    for (const ckn_piece *p = pieces->items; p < pieces->items + pieces->count; p++) {
+        const ckn_scope scope = ckn_scope_begin(ctx);
+        arb_srcptr weights = ckn_piece_ball_weights(ctx, pieces, p, precision).values;
+        acb_ptr waves = ckn_complex_balls(ctx, pieces->n, precision.bits);
+        for (int u = 0; waves && u < pieces->n; u++)
+            acb_set_arb(waves + u % step * period + u / step, weights + u % p->weights.values.cols);
+
+        ckn_ball_dft_rows(ctx, waves, step, period, precision);
+        for (int i = 0; silent && i < pieces->n && ckn_ok(ctx); i++)
+            silent[i % period] &= acb_contains_zero(waves + i) != 0;
+        ckn_scope_end(ctx, scope);
+    }
+    return silent;
+}
+
 ckn_ball_target ckn_terms_ball_target(ckn_ctx *ctx, const ckn_problem *problem,
                                       ckn_precision precision)
 {
@@ -292,6 +319,9 @@ ckn_ball_target ckn_terms_ball_target(ckn_ctx *ctx, const ckn_problem *problem,
     ckn_ball_target target = {.shape = shape,
                               .spectrum = ckn_complex_balls(ctx, entries, precision.bits),
                               .level = pieces->exact ? 0 : problem->target.level};
+    if (!pieces->exact && pieces->exact_weights && !pieces->invariant)
+        target.silent = silent_frequencies(ctx, terms, precision);
+
     arb_srcptr analysis = ckn_analysis_balls(ctx, pieces->alphabet, precision.bits);
     arb_ptr scale = ckn_balls(ctx, 1, precision.bits);
     for (int p = 0; p < pieces->count && ckn_ok(ctx); p++) {

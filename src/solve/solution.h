@@ -38,9 +38,10 @@ typedef struct {
 typedef struct {
     ckn_target_shape shape;
     acb_ptr spectrum;
-    double level;      /* as above for given numbers, and 0 for a formula */
-    double span;       /* of the numbers that the formula met, in bits */
-    bool edge_assumed; /* as in ckn_ball_values */
+    double level;       /* as above for given numbers, and 0 for a formula */
+    const bool *silent; /* the frequencies that no rounding of those numbers reaches; may be NULL */
+    double span;        /* of the numbers that the formula met, in bits */
+    bool edge_assumed;  /* as in ckn_ball_values */
 } ckn_ball_target;
 
 /* Scales the spectrum, which was divided by exp(log_unit). `error` is what the evaluation of f has

@@ -43,6 +43,7 @@ static void add_terms(ckn_ctx *ctx, json_t *json, const ckn_answer *answer)
     ckn_json_set_power(ctx, json, "complexity",
                        has_own_norm(answer) ? answer->complexity.log10_value : (double)NAN);
     ckn_json_set_power(ctx, json, "nearest_complexity", answer->nearest_complexity.log10_value);
+    ckn_json_set(json, "complexity_digits", json_integer(answer->nearest_complexity.digits));
     ckn_json_set(json, "by_span", ckn_json_records(ctx, shares->by_span, "span share"));
     ckn_json_set(json, "dearest_terms", terms);
     ckn_json_set(json, "terms_cancel", json_boolean(ckn_terms_cancel(shares)));

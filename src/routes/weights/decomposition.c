@@ -161,5 +161,5 @@ ckn_ball_target ckn_decomposed_ball_target(ckn_ctx *ctx, const ckn_ball_weight_b
         }
     }
     ckn_scope_end(ctx, scope);
-    return (ckn_ball_target){shape, spectrum, 0, 0, false};
+    return (ckn_ball_target){.shape = shape, .spectrum = spectrum};
 }

@@ -182,6 +182,9 @@ ckn_ball_target ckn_weights_ball_target(ckn_ctx *ctx, const ckn_problem *self,
                 acb_zero(row + k);
     }
     ckn_scope_end(ctx, scope);
-    return (ckn_ball_target){shape, spectrum, self->exact ? 0 : self->target.level, weights.span,
-                             weights.edge_assumed};
+    return (ckn_ball_target){.shape = shape,
+                             .spectrum = spectrum,
+                             .level = self->exact ? 0 : self->target.level,
+                             .span = weights.span,
+                             .edge_assumed = weights.edge_assumed};
 }
