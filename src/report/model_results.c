@@ -215,6 +215,22 @@ typedef struct {
     ckn_explanation parts;
 } explanation_case;
 
+static const char *distance_caveats(ckn_ctx *ctx, const explanation_case *c)
+{
+    if (c->parts.by_distance.rows == 0)
+        return "\nA split by interaction distance needs power:2 or poly:2 in the last layer, on "
+               "patches that are not whitened.\n";
+
+    const ckn_arch *arch = c->info.arch;
+    bool blurred = false;
+    for (const ckn_layer *layer = arch->layers; layer < arch->layers + arch->depth - 1; layer++)
+        blurred |= layer->patch.size > 1 || layer->pool->width != 1;
+    const bool divided = ckn_arch_last(arch).kernel->kind != CKN_KERNEL_POWER;
+    return ckn_format(ctx, "%s%s%s", blurred || divided ? "\n" : "",
+                      blurred ? "Earlier patches and pooling blur these distances.\n" : "",
+                      divided ? "poly:2 puts much of the norm at the distance 0.\n" : "");
+}
+
 static void view_explanation(ckn_report *report, const void *subject)
 {
     const explanation_case *c = subject;
@@ -238,12 +254,9 @@ static void view_explanation(ckn_report *report, const void *subject)
     add_parts(report, "position", "position of the last pooling (samples)", parts->by_position,
               total);
     add_parts(report, "distance", "interaction distance (samples)", parts->by_distance, total);
-    ckn_text_add(
-        text, "\n%s\n",
-        parts->by_distance.rows > 0
-            ? "Earlier pooling blurs these distances, and poly:2 puts much of the norm at 0."
-            : "A split by interaction distance needs power:2 or poly:2 in the last layer, on "
-              "patches that are not whitened.");
+    if (ckn_ok(report->ctx) && parts->by_position.rows == 1 && parts->by_distance.rows > 0)
+        report->figure->panels[0].spare = true;
+    ckn_text_add(text, "%s", distance_caveats(report->ctx, c));
     report->array = ckn_array_of(all_parts(report->ctx, parts));
 }
 

@@ -138,6 +138,20 @@ class Learning(Case):
         spectrum = self.json(f"spectrum gram train.csv {options}")["eigenvalues"]
         assert_allclose(spectrum, np.linalg.eigvalsh(k)[::-1])
 
+    def test_an_explanation_has_only_the_panels_and_caveats_of_its_layers(self):
+        self.cknlab("generate --count 12 -o pairs.csv")
+        for layers, caveats in (
+            ("pool=dirac --layer patch=4,kernel=power:2", []),
+            ("pool=box:2 --layer patch=4,kernel=power:2", ["blur"]),
+            ("patch=4,kernel=poly:2", ["poly:2"]),
+        ):
+            self.cknlab(f"fit pairs.csv --layer {layers},pool=global -o m.ckn")
+            said = self.cknlab("explain m.ckn --plot e.svg").stdout
+            self.assertEqual([word for word in ("blur", "poly:2") if word in said], caveats)
+            drawn = (self.folder / "e.svg").read_text()
+            self.assertIn("Norm by distance", drawn)
+            self.assertNotIn("Norm by position", drawn)
+
     def test_awkward_data(self):
         self.save(np.vstack([self.train, self.train[:3]]))
         self.assertIn("singular", self.cknlab("fit other.csv --lambda 0").stderr)
