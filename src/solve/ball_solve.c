@@ -348,6 +348,18 @@ static double log_level_of(const solver *s, ckn_block_id id)
     return CKN_LOG_ZERO;
 }
 
+/* A block on which an exact f is exactly 0 adds nothing. */
+static bool is_needed(ckn_ctx *ctx, const solver *s, ckn_block_id id)
+{
+    const ckn_layout *layout = &s->blocks->layout;
+    const ckn_target_shape shape = s->target->shape;
+    bool needed = isfinite(s->log_level);
+    for (int k = id.j; k < shape.frequencies; k += ckn_tail_outputs(layout->tail))
+        for (int row = 0; row < shape.rows && !needed; row++)
+            needed = !acb_is_zero(s->target->spectrum + (slong)row * shape.frequencies + k);
+    return s->solution->wanted.every_block || (needed && ckn_target_uses(ctx, shape, layout, id));
+}
+
 static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
 {
     enum { OVERHEAD = 60 }; /* of a block, in multiplications */
@@ -355,8 +367,7 @@ static void solve_block(ckn_ctx *ctx, const ckn_job *self, int index)
     const ckn_tail *tail = s->blocks->layout.tail;
     const ckn_wanted wanted = s->solution->wanted;
     const ckn_block_id id = ckn_block_at(&s->blocks->layout, index);
-    const bool needed =
-        wanted.every_block || ckn_target_uses(ctx, s->target->shape, &s->blocks->layout, id);
+    const bool needed = is_needed(ctx, s, id);
     working w = {.s = s,
                  .index = index,
                  .bits = s->blocks->precision.bits,

@@ -8,6 +8,8 @@
 static const double BUDGET = 4;
 static const double TARGET_BUDGET = 1;
 static const double BUDGET_BESIDE_A_PRICE = 0.25;
+/* Blocks that take this share of the budget in one pass are worth a look at f's frequencies. */
+static const double COSTLY = 0.125;
 
 enum {
     DOUBLE_BITS = DBL_MANT_DIG + 3, /* fill a double */
@@ -124,10 +126,59 @@ static bool settle(ckn_pass *pass, const demands *d, double span)
     return true;
 }
 
-/* `least_work` is in multiplications. A pass repeats those of the pass before, so none is begun
- * that the budget cannot see through. */
+/* The frequencies at which f has fallen under all that the weakest gain could bring back, as all
+ * but two have for the weights cos(2 pi u / n). f alone is cheap at such a precision. NULL on
+ * failure. */
+static const bool *absent_frequencies(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted,
+                                      ckn_budget *budget)
+{
+    const ckn_target_shape shape = problem->target.shape;
+    const ckn_tail tail = ckn_tail_of(ctx, problem->arch);
+    const double span =
+        problem->ball_target(ctx, problem, (ckn_precision){GUARD_BITS, budget}).span;
+    if (!ckn_ok(ctx) || span >= MOST_SPAN)
+        return NULL;
+
+    const double bits = demands_of(ctx, problem, &tail, wanted, 0).zero_bits / 2 + span +
+                        ckn_symbol_spread(tail.gains, tail.length) / M_LN2;
+    const ckn_precision precision = {(slong)fmin(MOST_BITS, bits + span) + GUARD_BITS, budget};
+    const ckn_ball_target target = problem->ball_target(ctx, problem, precision);
+    bool *absent = CKN_NEW(ctx, bool, shape.frequencies);
+    for (int k = 0; absent && k < shape.frequencies; k++) {
+        absent[k] = true;
+        for (int row = 0; row < shape.rows; row++) {
+            acb_srcptr entry = target.spectrum + (slong)row * shape.frequencies + k;
+            const double log_size = fmax(ckn_ball_log_upper(acb_realref(entry)),
+                                         ckn_ball_log_upper(acb_imagref(entry)));
+            absent[k] &=
+                acb_contains_zero(entry) && log_size <= problem->target.log_size - bits * M_LN2;
+        }
+    }
+    return absent;
+}
+
+/* Returns whether that took a ball for 0 which was not exactly so. */
+static bool clear_absent(const ckn_ball_target *target, const bool *absent)
+{
+    const ckn_target_shape shape = target->shape;
+    bool believed = false;
+    for (slong i = 0; absent && target->spectrum && i < (slong)shape.rows * shape.frequencies; i++)
+        if (absent[i % shape.frequencies]) {
+            believed |= !acb_is_zero(target->spectrum + i);
+            acb_zero(target->spectrum + i);
+        }
+    return believed;
+}
+
+typedef struct {
+    double least_work;  /* of one pass, in multiplications */
+    const bool *absent; /* NULL where no frequency is left out */
+} pass_plan;
+
+/* A pass repeats the work of the pass before, so none is begun that the budget cannot see through.
+ */
 static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted wanted, int digits,
-                            double least_work, ckn_budget *budget, ckn_solution *solution)
+                            pass_plan plan, ckn_budget *budget, ckn_solution *solution)
 {
     const ckn_tail tail = ckn_tail_of(ctx, problem->arch);
     if (!ckn_ok(ctx))
@@ -141,7 +192,7 @@ static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted
 
     for (; (double)bits <= most && ckn_ok(ctx); bits *= 2) {
         const ckn_precision precision = {bits, budget};
-        if (!ckn_afford(ctx, precision, least_work))
+        if (!ckn_afford(ctx, precision, plan.least_work))
             return false;
 
         const ckn_scope scope = ckn_scope_begin(ctx);
@@ -149,13 +200,18 @@ static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted
         const ckn_ball_blocks *blocks = problem->ball_blocks(ctx, problem, precision);
         const ckn_ball_target target =
             blocks ? problem->ball_target(ctx, problem, precision) : (ckn_ball_target){0};
+        const bool believed = ckn_ok(ctx) && clear_absent(&target, plan.absent);
         ckn_pass pass = ckn_solve_in_balls(ctx, blocks, &target, wanted);
         if (ckn_ok(ctx) && settle(&pass, &d, target.span)) {
             *solution = pass.solution;
+            if (believed) {
+                ckn_tally_residual(&solution->total, CKN_RESIDUAL_ROUNDING);
+                solution->total.rank_unproven = solution->total.projection_ignored = true;
+            }
             return true;
         }
         if (isfinite(left_before) && !wanted.modes) /* whose work is in float64 */
-            least_work = (left_before - budget->left) / ckn_ball_seconds(bits, 1);
+            plan.least_work = (left_before - budget->left) / ckn_ball_seconds(bits, 1);
         d.ranks_before = pass.resolved ? pass.solution.total.ranks : -1;
         ckn_scope_end(ctx, scope);
     }
@@ -165,14 +221,19 @@ static bool raise_precision(ckn_ctx *ctx, const ckn_problem *problem, ckn_wanted
 
 /* The multiplications that one pass takes at least, since balls have float64's rows and ranks or
  * more. Only rows that are terms are split into the same sectors in both. */
-static double least_work_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *rough)
+static double least_work_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_solution *rough,
+                            const bool *absent)
 {
     const ckn_layout *layout = &problem->blocks->layout;
     const int stride = layout->tail->stride;
     double work = 0;
     for (int index = 0; problem->rows && index < rough->blocks; index++) {
         const ckn_block_id id = ckn_block_at(layout, index);
-        if (!rough->wanted.every_block && !ckn_target_uses(ctx, problem->target.shape, layout, id))
+        bool present = !absent;
+        for (int k = id.j; absent && k < layout->tail->length; k += ckn_tail_outputs(layout->tail))
+            present |= !absent[k];
+        if (!rough->wanted.every_block &&
+            !(present && ckn_target_uses(ctx, problem->target.shape, layout, id)))
             continue;
 
         const ckn_scope scope = ckn_scope_begin(ctx);
@@ -183,6 +244,19 @@ static double least_work_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_
         ckn_scope_end(ctx, scope);
     }
     return work;
+}
+
+/* Only where it must does a plan rest on frequencies that are believed to be absent. */
+static pass_plan plan_of(ckn_ctx *ctx, const ckn_problem *problem, const ckn_problem *precise,
+                         const ckn_solution *rough, ckn_wanted wanted, ckn_budget *budget)
+{
+    const double work = least_work_of(ctx, problem, rough, NULL);
+    if (!problem->exact || wanted.every_block || rough->total.zeroed == 0 ||
+        ckn_ball_seconds(2 * GUARD_BITS, work) <= COSTLY * budget->left)
+        return (pass_plan){work, NULL};
+
+    const bool *absent = absent_frequencies(ctx, precise, wanted, budget);
+    return (pass_plan){least_work_of(ctx, problem, rough, absent), absent};
 }
 
 /* The factorisations of two passes, by the sizes of the blocks in float64. */
@@ -220,7 +294,8 @@ ckn_precise_result ckn_solve_precisely(ckn_ctx *ctx, const ckn_problem *problem,
     if (digits > 0)
         ckn_announce(ctx, "ball arithmetic", seconds_for_blocks(ctx, problem, wanted));
     if (precise && precise->ball_blocks &&
-        raise_precision(ctx, precise, wanted, digits, least_work_of(ctx, problem, rough), &budget,
+        raise_precision(ctx, precise, wanted, digits,
+                        plan_of(ctx, problem, precise, rough, wanted, &budget), &budget,
                         &result.solution))
         return (ckn_precise_result){CKN_PRECISE_SOLVED, precise, result.solution, 0};
 

@@ -206,3 +206,25 @@ TEST(shortcuts, vanishing_at_zero_proves_a_member_without_balls)
             NEAR(number(fast.squared), number(balls.squared), pow(10, -fast.squared.digits));
     }
 }
+
+static ckn_norm weighted_motif(const char *weights)
+{
+    const ckn_arch *arch =
+        arch_of(64, "patch=3,kernel=exp,pool=gauss:1 patch=3,kernel=power:2,pool=gauss:5");
+    const char *formula = ckn_format(ctx, "(%s)*tanh(x(u)*x(u+1)+x(u+2))", weights);
+    const ckn_function *f = ckn_function_of_formula(ctx, ckn_alphabet_parse(ctx, "-1,1"), formula);
+    return ckn_norm_solve(ctx, arch, f, NULL)->norm;
+}
+
+/* Balls on all 33 frequencies are past the budget. The value is that of asking for 12 digits, which
+ * leaves none out. */
+TEST(shortcuts, balls_leave_out_only_the_frequencies_that_f_lacks)
+{
+    const ckn_norm wave = weighted_motif("cos(2*pi*u/n)");
+    cr_assert_eq(wave.membership, CKN_INSIDE);
+    cr_assert_eq(wave.squared.relation, CKN_WITHIN_ROUNDING);
+    NEAR(number(wave.squared), 2.20156230435, 1e-11);
+
+    const ckn_norm both = weighted_motif("cos(2*pi*u/n)+1e-40*(-1)^u");
+    NEAR(number(both.squared), 1e-80 * number(weighted_motif("(-1)^u").squared), 1e-6);
+}
