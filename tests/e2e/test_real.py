@@ -41,7 +41,9 @@ class RealSignals(Case):
         self.assertLess(within[0.01], answer["up_to_degree"][3]["norm_squared"])
 
         text = self.cknlab(f"{REAL} {TANH} -o degrees.csv").stdout
-        self.assertTrue(text.startswith("On real signals: no verdict; up to degree"))
+        lead = f"within 1% of f on the unit sphere, squared norm about {within[0.01]:.4g};"
+        self.assertTrue(text.startswith(f"On real signals: {lead} no verdict on f itself\n"), text)
+        self.assertRegex(text, "f itself +no verdict; up to degree")
         degree, log10_norm_squared, distance = map(float, self.rows("degrees.csv")[5][:3])
         self.assertEqual((degree, distance), (5, answer["up_to_degree"][5]["distance"]))
         self.assertAlmostEqual(10**log10_norm_squared, 23.94904098)

@@ -154,15 +154,14 @@ static const char *asked_price_words(ckn_ctx *ctx, const ckn_norm_case *c, int d
 }
 
 /* Where the verdict is open and nothing bounds f's own norm from above: the price of the usual
- * error, or else of a wider one. An open expansion's verdict has a price of its own. */
+ * error, or else of a wider one. */
 static const ckn_error_price *leading_price(const ckn_answer *answer)
 {
     const ckn_norm *norm = &answer->norm;
     const bool only_from_below = norm->membership == CKN_UNDETERMINED &&
                                  norm->squared.relation == CKN_AT_LEAST &&
                                  !(answer->features && ckn_is_known(answer->features->upper_bound));
-    if (norm->membership == CKN_OUTSIDE || ckn_expansion_is_open(answer) ||
-        (ckn_is_known(norm->squared) && !only_from_below))
+    if (norm->membership == CKN_OUTSIDE || (ckn_is_known(norm->squared) && !only_from_below))
         return NULL;
 
     const ckn_error_price *chosen = NULL;

@@ -215,7 +215,7 @@ static cost_list estimated_costs(ckn_ctx *ctx, const ckn_question *q, const ckn_
         *cost = NOTHING;
         cost->energy = cost->missed = log_energy_of(problem);
         if (cost->energy > 2 * log(quadrature->rounding))
-            *cost = cost_of(ctx, q, problem, ckn_wants_prices(&q->options));
+            *cost = cost_of(ctx, q, problem, true);
     }
     add_errors(ctx, q, sum, quadrature->errors, &costs);
     return costs;
@@ -347,7 +347,8 @@ static void add_prices(ckn_ctx *ctx, const ckn_question *q, const cost_list *cos
 
     bool cut_short = false;
     const double least = hypot(distance_at(costs, count - 1), sqrt(rest.energy));
-    answer->curve = down_to(ckn_price_curve(ctx, &all, &cut_short), least);
+    if (ckn_wants_prices(&q->options))
+        answer->curve = down_to(ckn_price_curve(ctx, &all, &cut_short), least);
     answer->within = down_to(ckn_prices_within(ctx, &all, &q->options), least);
 }
 
@@ -383,7 +384,6 @@ ckn_answer ckn_answer_by_quadrature(ckn_ctx *ctx, const ckn_question *q, const c
         (ckn_value){log10(members[degrees - 1].distance), DISTANCE_DIGITS, CKN_AT_MOST};
     answer.shares.by_degree = by_degree(ctx, &costs, degrees);
     add_up_frequencies(ctx, &costs, degrees, &answer);
-    if (ckn_wants_prices(&q->options))
-        add_prices(ctx, q, &costs, rounding, &answer);
+    add_prices(ctx, q, &costs, rounding, &answer);
     return answer;
 }
