@@ -37,6 +37,13 @@ if(CKN_PYTHON_PACKAGE)
                        "${one_thread};CKNLAB=$<TARGET_FILE:command>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endif()
 
+# The longest start first, so that no core waits at the end.
+foreach(name unit python test_docs test_digits test_prices test_products test_tables)
+  if(TEST ${name})
+    set_tests_properties(${name} PROPERTIES COST 1)
+  endif()
+endforeach()
+
 # Compiled here too, so that the linters see them.
 add_library(extras OBJECT fuzz/readers.c ../docs/examples/norm.c)
 target_link_libraries(extras PRIVATE core)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <ftw.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -44,7 +45,7 @@ int cases(int usual)
 {
     const char *text = getenv("CKN_TEST_SCALE");
     double scale = 1;
-    return text && ckn_parse_real(text, &scale) ? (int)(usual * scale) : usual;
+    return text && ckn_parse_real(text, &scale) ? (int)ceil(usual * scale) : usual;
 }
 
 const ckn_arch *arch_of(int length, const char *layers)

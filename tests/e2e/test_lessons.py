@@ -28,7 +28,7 @@ def frame_at(data: dict[str, Any], number: int, names: list[str]) -> dict[str, A
     return data["blocks"][number - 1]["frames"][index]
 
 
-class Lessons(Case):
+class LessonCase(Case):
     def setUp(self) -> None:
         super().setUp()
         if "this build cannot" in self.cknlab("lessons", 2).stderr:
@@ -50,6 +50,8 @@ class Lessons(Case):
             for frame in self.make(block(*lines))[1]["blocks"][0]["frames"]
         ]
 
+
+class Course(LessonCase):
     def test_the_course(self) -> None:
         main, data = self.page("")
         self.assertLess((self.folder / "page.html").stat().st_size, 10e6)
@@ -83,6 +85,8 @@ class Lessons(Case):
         text = (ROOT / "experiments" / "lessons" / "09-warping.md").read_text()
         self.assertIn(f"{gain:.3}, so that part costs {gain**-2:.3} times", text)
 
+
+class Lessons(LessonCase):
     def test_the_example_of_the_manual(self) -> None:
         manual = (ROOT / "docs" / "lessons.md").read_text()
         _, data = self.make(re.search(r"````markdown\n(.*?)````", manual, re.S)[1])
