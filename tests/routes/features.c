@@ -101,6 +101,15 @@ TEST(features, a_filter_that_magnifies_rounding_leaves_no_upper_bound)
     cr_assert(answer && answer->features->upper_bound.relation == CKN_UNKNOWN);
 }
 
+/* The fit misses the second summand, which costs over 20,000 where the first costs 2. */
+TEST(features, a_tiny_coefficient_of_the_kernel_leaves_no_upper_bound)
+{
+    const ckn_arch *arch = arch_of(4, "patch=1,kernel=series:1:1e-12 patch=2,kernel=power:2");
+    const ckn_answer *answer =
+        ckn_norm_solve(ctx, arch, on_reals("x(u)^2+1e-10*x(u)*x(u+1)"), NULL);
+    cr_assert(answer && answer->features->upper_bound.relation == CKN_UNKNOWN);
+}
+
 /* The second summand is odd, and 0 for all but one signal in a few thousand. */
 TEST(features, a_rare_part_of_f_is_not_lost)
 {

@@ -135,9 +135,20 @@ static double log_weakest_gain(ckn_ctx *ctx, ckn_layer layer)
     return log_weakest;
 }
 
+/* Of all degrees where they end. Otherwise there is no least, and the lowest degrees stand in. */
+static double log_weakest_eigenvalue(const ckn_cut_layer *first)
+{
+    const int degree = first->layer.kernel->degree;
+    const int last = degree < 0 ? LOWEST_USEFUL_DEGREE : ckn_min(degree, CKN_HIGHEST_CUT);
+    double weakest = 1;
+    for (int l = 0; l <= last; l++)
+        weakest = first->eigenvalues[l] > 0 ? fmin(weakest, first->eigenvalues[l]) : weakest;
+    return log(weakest);
+}
+
 /* Rounding and the fit's own error hide a part of f at each frequency that its form allows. The
- * last filter magnifies that part's cost, and so does the first, for each factor of a pair. This is
- * its order, as a logarithm to base 10. */
+ * last filter magnifies that part's cost, and so do the first filter and kernel, for each factor of
+ * a pair. This is its order, as a logarithm to base 10. */
 static double log10_hidden_cost(ckn_ctx *ctx, const ckn_fit_plan *plan, const ckn_features_fit *fit)
 {
     const ckn_mat parts = plan->seen.parts;
@@ -147,6 +158,7 @@ static double log10_hidden_cost(ckn_ctx *ctx, const ckn_fit_plan *plan, const ck
         log_gain = isfinite(own) ? fmin(log_gain, own) : log_gain;
     }
     log_gain += 2 * log_weakest_gain(ctx, plan->features->arch->layers[0]);
+    log_gain += log_weakest_eigenvalue(&plan->features->first);
 
     double missed = 1;
     for (int l = 0; l < fit->degrees; l++)
